@@ -1,0 +1,189 @@
+//! The validated board. Every way to make one checks it, so nothing downstream has to.
+
+mod pieces;
+
+use std::fmt;
+use std::str::FromStr;
+
+use fearless_simd::{prelude::*, u8x16};
+
+pub use pieces::{Cell, Direction, Fish, Score};
+
+/// A legal starting position: sixteen different fish, each facing some direction.
+///
+/// It parses from, and displays as, the judge's input.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub struct Board(
+    /// A byte a cell in reading order: the direction's index over the fish's, a nibble each.
+    [u8; 16],
+);
+
+/// Why some numbers are not a board.
+#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
+#[non_exhaustive]
+pub enum BoardError {
+    /// A fish number outside 1 to 16.
+    #[error("fish {number} at {cell}: fish are numbered from 1 to 16")]
+    #[non_exhaustive]
+    NoSuchFish {
+        /// Where it stands.
+        cell: Cell,
+        /// The number given.
+        number: u32,
+    },
+    /// A direction outside 1 to 8.
+    #[error("direction {number} at {cell}: directions run from 1 to 8, counter-clockwise from up")]
+    #[non_exhaustive]
+    NoSuchDirection {
+        /// Where it stands.
+        cell: Cell,
+        /// The number given.
+        number: u32,
+    },
+    /// The same fish in two cells.
+    #[error("fish {fish} stands twice, at {first} and at {cell}: use each of 1 to 16 once")]
+    #[non_exhaustive]
+    RepeatedFish {
+        /// Its second place.
+        cell: Cell,
+        /// Its first place.
+        first: Cell,
+        /// The repeated fish.
+        fish: Fish,
+    },
+    /// More or fewer than 32 numbers.
+    #[error("{count} numbers, but a board has 32: a fish and a direction for each cell")]
+    #[non_exhaustive]
+    WrongCount {
+        /// How many were given.
+        count: usize,
+    },
+    /// Text where a number belongs.
+    #[error("{word:?} is not a whole number: correct or remove it")]
+    #[non_exhaustive]
+    NotANumber {
+        /// The start of that text.
+        word: String,
+    },
+}
+
+impl BoardError {
+    /// The offending cell, when one cell is to blame.
+    pub fn cell(&self) -> Option<Cell> {
+        match self {
+            Self::NoSuchFish { cell, .. }
+            | Self::NoSuchDirection { cell, .. }
+            | Self::RepeatedFish { cell, .. } => Some(*cell),
+            Self::WrongCount { .. } | Self::NotANumber { .. } => None,
+        }
+    }
+
+    pub(crate) fn not_a_number(word: &str) -> Self {
+        let word = word.chars().take(24).collect();
+        Self::NotANumber { word }
+    }
+}
+
+impl Board {
+    /// The board given by 32 numbers: `fish direction` for each cell in reading order.
+    pub fn from_numbers(numbers: &[u32]) -> Result<Self, BoardError> {
+        let count = numbers.len();
+        if count != 32 {
+            return Err(BoardError::WrongCount { count });
+        }
+        let mut seen: [Option<Cell>; 16] = [None; 16];
+        let mut packed = [0; 16];
+        for (cell, &[number, facing]) in Cell::all().zip(numbers.as_chunks().0) {
+            let fish = u8::try_from(number).ok().and_then(Fish::new);
+            let fish = fish.ok_or(BoardError::NoSuchFish { cell, number })?;
+            let number = facing;
+            let direction = u8::try_from(number).ok().and_then(Direction::new);
+            let direction = direction.ok_or(BoardError::NoSuchDirection { cell, number })?;
+            if let Some(first) = seen[fish.index()].replace(cell) {
+                return Err(BoardError::RepeatedFish { cell, first, fish });
+            }
+            packed[cell.index()] = pack(fish, direction);
+        }
+        Ok(Self(packed))
+    }
+
+    /// The 32 numbers that [`Board::from_numbers`] takes.
+    pub fn numbers(&self) -> [u32; 32] {
+        std::array::from_fn(|at| {
+            let (fish, direction) = self.at(Cell::from_index(at / 2));
+            [fish.number(), direction.number()][at % 2].into()
+        })
+    }
+
+    /// The fish in a cell, and the way it faces.
+    pub fn at(&self, cell: Cell) -> (Fish, Direction) {
+        let byte = usize::from(self.0[cell.index()]);
+        (Fish::from_index(byte), Direction::from_index(byte >> 4))
+    }
+
+    /// The fish in reading order, facing the given ways.
+    pub(crate) fn in_order(direction: impl Fn(Cell) -> Direction) -> Self {
+        Self(std::array::from_fn(|at| pack(Fish::from_index(at), direction(Cell::from_index(at)))))
+    }
+
+    /// Exchanges two fish, each keeping its direction.
+    pub(crate) fn swap(&mut self, a: Cell, b: Cell) {
+        self.0.swap(a.index(), b.index());
+    }
+
+    pub(crate) fn face(&mut self, cell: Cell, direction: Direction) {
+        self.0[cell.index()] = pack(self.at(cell).0, direction);
+    }
+
+    pub(crate) fn packed(&self) -> &[u8; 16] {
+        &self.0
+    }
+
+    /// [`Board::from_numbers`] for the vector parser, from each cell's fish and direction index.
+    #[inline(always)]
+    pub(crate) fn from_lanes<S: Simd>(fish: u8x16<S>, directions: u8x16<S>) -> Option<Self> {
+        let simd = fish.simd;
+        let low_bit = u8x16::from_fn(simd, |index| (1_u16 << index) as u8);
+        let high_bit = u8x16::from_fn(simd, |index| (1_u16 << index >> 8) as u8);
+        // A sum of single bits needs eight terms to fill a byte, and more if any two are equal.
+        // So sixteen lanes fill both bytes only by holding every fish once.
+        let low = low_bit.swizzle_dyn_precise(fish).reduce_sum();
+        let high = high_bit.swizzle_dyn_precise(fish).reduce_sum();
+        let legal = low & high == 0xff && directions.simd_lt(8).all_true();
+        legal.then(|| Self((fish | directions << 4).to_array()))
+    }
+}
+
+fn pack(fish: Fish, direction: Direction) -> u8 {
+    (direction.index() << 4 | fish.index()) as u8
+}
+
+impl FromStr for Board {
+    type Err = BoardError;
+
+    fn from_str(text: &str) -> Result<Self, BoardError> {
+        let number = |word: &str| word.parse().map_err(|_| BoardError::not_a_number(word));
+        let numbers: Result<Vec<u32>, _> = text.split_whitespace().map(number).collect();
+        Self::from_numbers(&numbers?)
+    }
+}
+
+impl fmt::Display for Board {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        Cell::all().try_for_each(|cell| {
+            let (fish, direction) = self.at(cell);
+            let before = match (cell.row(), cell.column()) {
+                (0, 0) => "",
+                (_, 0) => "\n",
+                _ => " ",
+            };
+            write!(f, "{before}{} {}", fish.number(), direction.number())
+        })
+    }
+}
+
+impl fmt::Debug for Board {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "Board({:?})", self.numbers())
+    }
+}

@@ -1,0 +1,112 @@
+//! One round of the game, in every lane at once: the fish swim, and the shark looks ahead.
+//!
+//! An eaten fish travels in the shark's cell. No fish may swim there, so none displaces it, and
+//! the tables give it no way out. So the eaten need no flag and no special case.
+
+use fearless_simd::prelude::*;
+
+use super::tables::{ALONE, CLEAR, FIRST_HIGH, FIRST_LOW, NEAR, ONWARD, OPEN, RAISED, STEP};
+
+/// A vector of positions just after a bite.
+#[derive(Clone, Copy)]
+pub(super) struct Lanes<S: Simd> {
+    /// By fish: its direction's index over its cell, a nibble each.
+    pub fish: [S::u8s; 16],
+    /// The shark, packed as a fish is.
+    pub shark: S::u8s,
+    /// The cell that the shark has just left, where the fish eaten earlier still are.
+    pub wake: S::u8s,
+    pub score: S::u8s,
+}
+
+/// The bite at one distance, in the lanes that have a fish there.
+#[derive(Clone, Copy)]
+pub(super) struct Bite<S: Simd> {
+    pub shark: S::u8s,
+    /// Unchanged in the lanes with no bite.
+    pub score: S::u8s,
+    /// The lanes that bit, and do not face a wall afterwards.
+    pub goes_on: S::mask8s,
+}
+
+/// Repeats a block with a constant index, so that the fish can stay in registers.
+macro_rules! unroll {
+    ($index:ident in [$($value:literal)*] $body:block) => {
+        $({ let $index: usize = $value; $body })*
+    };
+}
+
+/// Moves the fish of `lanes`, and returns the bites at distances one, two and three.
+#[inline(always)]
+pub(super) fn advance<S: Simd>(simd: S, lanes: &mut Lanes<S>) -> [Bite<S>; 3] {
+    let (shark, heading) = (lanes.shark & 15, lanes.shark >> 4);
+    let near_shark = shark + NEAR;
+    let mut cells = lanes.fish;
+    for cell in &mut cells {
+        *cell &= 15;
+        *cell = cell.simd_eq(lanes.wake).select(shark, *cell);
+    }
+
+    let mut raised = lanes.fish;
+    unroll!(fish in [0 1 2 3 4 5 6 7 8 9 10 11 12 13 14 15] {
+        let from = cells[fish];
+        let direction = turn(simd, from, lanes.fish[fish] >> 4, near_shark);
+        let to = from + STEP.get(simd, direction);
+        for cell in &mut cells {
+            *cell = cell.simd_eq(to).select(from, *cell);
+        }
+        cells[fish] = to;
+        raised[fish] = RAISED.get(simd, direction);
+    });
+
+    let mut targets = [shark; 3];
+    let (mut target, mut on_board) = (shark, S::mask8s::splat(simd, true));
+    for slot in &mut targets {
+        on_board &= !faces_wall(simd, target, heading);
+        target = (target + STEP.get(simd, heading)) & 15;
+        *slot = on_board.select(target, S::u8s::splat(simd, NOWHERE));
+    }
+
+    // The prey in each target: its direction's index over its own, a nibble each.
+    let mut prey = [S::u8s::splat(simd, NOWHERE); 3];
+    for fish in 0..16 {
+        let label = raised[fish] | fish as u8;
+        for (prey, target) in prey.iter_mut().zip(targets) {
+            *prey = cells[fish].simd_eq(target).select(label, *prey);
+        }
+        lanes.fish[fish] = raised[fish] | cells[fish];
+    }
+    [
+        bite(simd, lanes.score, targets[0], prey[0]),
+        bite(simd, lanes.score, targets[1], prey[1]),
+        bite(simd, lanes.score, targets[2], prey[2]),
+    ]
+}
+
+/// Neither a cell nor a fish's label.
+const NOWHERE: u8 = 0xff;
+
+/// The first direction, from a fish's own onward, with neither a wall nor the shark.
+#[inline(always)]
+fn turn<S: Simd>(simd: S, cell: S::u8s, direction: S::u8s, near_shark: S::u8s) -> S::u8s {
+    let free = OPEN.get(simd, cell) & CLEAR.get(simd, (near_shark - cell).min(15));
+    let onward = free & ONWARD.get(simd, direction);
+    let choice = onward.simd_eq(0).select(free, onward);
+    FIRST_LOW.get(simd, choice & 15).min(FIRST_HIGH.get(simd, choice >> 4))
+}
+
+#[inline(always)]
+fn faces_wall<S: Simd>(simd: S, cell: S::u8s, direction: S::u8s) -> S::mask8s {
+    (OPEN.get(simd, cell) & ALONE.get(simd, direction)).simd_eq(0)
+}
+
+#[inline(always)]
+fn bite<S: Simd>(simd: S, score: S::u8s, target: S::u8s, prey: S::u8s) -> Bite<S> {
+    let cell = target & 15;
+    Bite {
+        shark: prey & 0xf0 | cell,
+        score: prey.simd_eq(NOWHERE).select(score, score + (prey & 15) + 1),
+        // With no prey the direction is 15, which is open nowhere.
+        goes_on: !faces_wall(simd, cell, prey >> 4),
+    }
+}
