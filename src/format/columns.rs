@@ -1,0 +1,146 @@
+//! Which fields of a CSV record hold the board, its id and its answer.
+
+use std::borrow::Cow;
+
+use super::Problem;
+use super::line::{self, is_space};
+use super::scan::Fields;
+use crate::board::Board;
+
+/// A record's field, with replacement characters where it was not UTF-8.
+pub(super) type Field<'a> = Cow<'a, str>;
+
+#[derive(Debug)]
+enum BoardColumns {
+    One(usize),
+    ByCell(Box<[usize; 32]>),
+}
+
+#[derive(Debug)]
+pub(super) struct Columns {
+    board: BoardColumns,
+    pub id: Option<usize>,
+    pub answer: Option<usize>,
+    width: usize,
+}
+
+pub(super) fn is_empty(field: &str) -> bool {
+    field.chars().all(is_space)
+}
+
+fn column_name(number: usize) -> String {
+    format!("{}{}", ["fish", "dir"][number % 2], number / 2 + 1)
+}
+
+impl Columns {
+    /// Reads a header. `None` if these fields are not one.
+    pub fn from_header(fields: &[Field]) -> Option<Result<Self, Problem>> {
+        let tidy = |field: &Field| -> String {
+            let letters: String = field.chars().filter(|c| c.is_alphanumeric()).collect();
+            letters.to_lowercase().replace("direction", "dir")
+        };
+        let names: Vec<String> = fields.iter().map(tidy).collect();
+        let named = |wanted: &str| names.iter().any(|name| name == wanted);
+        let by_cell = (0..32).filter(|&number| named(&column_name(number))).count() > 1;
+        let is_header = by_cell || (named("board") && names.len() > 1);
+        is_header.then(|| Self::from_names(&names, by_cell))
+    }
+
+    fn from_names(names: &[String], by_cell: bool) -> Result<Self, Problem> {
+        let find = |wanted: &str| {
+            let mut places = (0..names.len()).filter(|&at| names[at] == wanted);
+            match (places.next(), places.next()) {
+                (first, None) => Ok(first),
+                _ => Err(Problem::RepeatedColumn(wanted.to_owned())),
+            }
+        };
+        let require =
+            |name: &str| find(name)?.ok_or_else(|| Problem::MissingColumn(name.to_owned()));
+        let board = if by_cell {
+            let mut places = Box::new([0; 32]);
+            for (number, place) in places.iter_mut().enumerate() {
+                *place = require(&column_name(number))?;
+            }
+            BoardColumns::ByCell(places)
+        } else {
+            BoardColumns::One(require("board")?)
+        };
+        let (id, answer) = (find("id")?.or(find("name")?), find("expected")?.or(find("answer")?));
+        Ok(Self { board, id, answer, width: names.len() })
+    }
+
+    /// The reading of a record that has no header. At most one reading is a legal board, because
+    /// fish above 8 cannot be directions. Of two illegal ones, this is the one that gets further.
+    pub fn guess(fields: &[Field]) -> Result<Self, Problem> {
+        let first = fields.iter().position(|field| !is_empty(field)).unwrap_or(0);
+        let width = fields.iter().rposition(|field| !is_empty(field)).map_or(0, |last| last + 1);
+        let reading = |start: usize| Self {
+            board: BoardColumns::ByCell(Box::new(std::array::from_fn(|number| start + number))),
+            id: (start > first).then_some(first),
+            answer: Some(start + 32),
+            width: start + 33,
+        };
+        let progress = |columns: &Self| match columns.board(fields) {
+            Ok(_) => 16,
+            Err(Problem::Board(error)) => error.cell().map_or(0, |cell| cell.index()),
+            Err(_) => 0,
+        };
+        match width - first {
+            32 => Ok(reading(first)),
+            33 => Ok(std::cmp::max_by_key(reading(first), reading(first + 1), progress)),
+            34 => Ok(reading(first + 1)),
+            count => Err(Problem::FieldCount(count)),
+        }
+    }
+
+    pub fn board(&self, fields: &[Field]) -> Result<Board, Problem> {
+        if fields.iter().skip(self.width).any(|field| !is_empty(field)) {
+            return Err(Problem::ExtraFields { found: fields.len(), named: self.width });
+        }
+        let filled = |at: usize| fields.get(at).filter(|field| !is_empty(field));
+        let numbers: Vec<u32> = match &self.board {
+            BoardColumns::One(at) => {
+                let field = filled(*at).ok_or_else(|| Problem::EmptyColumn("board".to_owned()))?;
+                line::numbers_in_cell(field)?
+            }
+            BoardColumns::ByCell(places) => {
+                let read = |(number, &at): (usize, &usize)| {
+                    let field =
+                        filled(at).ok_or_else(|| Problem::EmptyColumn(column_name(number)))?;
+                    Ok(line::number(field)?)
+                };
+                places.iter().enumerate().map(read).collect::<Result<_, Problem>>()?
+            }
+        };
+        Ok(Board::from_numbers(&numbers)?)
+    }
+
+    pub fn holds_board(&self, field: usize) -> bool {
+        matches!(self.board, BoardColumns::One(at) if at == field)
+    }
+
+    /// What the vector parser needs, if the board's 32 columns stand together and in order.
+    pub fn regular(&self, delimiter: u8) -> Option<Fields> {
+        let BoardColumns::ByCell(places) = &self.board else {
+            return None;
+        };
+        let (board, &Self { id, answer, width, .. }) = (places[0], self);
+        let in_order = places.iter().copied().eq(board..board + 32);
+        in_order.then_some(Fields { delimiter, board, id, answer, width })
+    }
+}
+
+/// The id in a field, or `None` if it is not text.
+#[inline]
+pub(super) fn id_in(field: &[u8]) -> Option<&str> {
+    Some(str::from_utf8(field).ok()?.trim_matches(is_space))
+}
+
+/// The answer in a field. An empty field states none.
+#[inline]
+pub(super) fn answer_in(field: &str) -> Result<Option<u32>, Problem> {
+    match line::whole_number(field) {
+        None if !is_empty(field) => Err(Problem::bad_answer(field)),
+        answer => Ok(answer),
+    }
+}
