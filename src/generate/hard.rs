@@ -1,0 +1,124 @@
+//! Boards whose answer depends on a rare situation.
+//!
+//! Finding such a board takes up to millions of tries, far too many at run time. So a pool of
+//! parents is found in advance, a few for each situation. The stream takes the situations in turn,
+//! and mutates a parent for as long as its situation survives.
+
+use std::sync::LazyLock;
+
+use super::situation::{Family, Situation, situations};
+use super::{Dice, Tree, mutate, uniform_board};
+use crate::board::{Board, Cell, Direction, Score};
+use crate::format::read_boards;
+use crate::solver::{Sea, Solver, Split, Stroke};
+
+/// Generations of mutants, and how many are tried in each.
+const GENERATIONS: usize = 4;
+const LITTER: usize = 12;
+
+/// One board in this many owes nothing to the pool: it is the best scorer of some uniform boards.
+const FRESH_EVERY: u64 = 12;
+const FRESH_FROM: usize = 512;
+
+struct Pool {
+    /// By family: each situation with its parents.
+    families: Vec<Vec<(Situation, Vec<Board>)>>,
+    /// The families in turn, each as often as its share, with its count of turns so far.
+    rota: Vec<(Family, usize)>,
+}
+
+static POOL: LazyLock<Pool> = LazyLock::new(|| {
+    let mut families = vec![Vec::<(Situation, Vec<Board>)>::new(); Family::ALL.len()];
+    for record in read_boards(&include_bytes!("../../data/hard-pool.csv")[..], None) {
+        let record = record.expect("the pool holds legal boards");
+        let situation = Situation::parse(&record.id).expect("the pool names known situations");
+        let family = &mut families[situation.family as usize];
+        match family.last_mut() {
+            Some((last, parents)) if *last == situation => parents.push(record.board),
+            _ => family.push((situation, vec![record.board])),
+        }
+    }
+    let turns =
+        |&(family, _, share): &(Family, &str, usize)| (0..share).map(move |turn| (family, turn));
+    let mut rota: Vec<(Family, usize)> = Family::ALL.iter().flat_map(turns).collect();
+    rota.sort_by_key(|&(family, turn)| (2 * turn + 1) * 1000 / Family::ALL[family as usize].2);
+    Pool { families, rota }
+});
+
+/// Board number `index` (from 0) of the hard stream for `seed`.
+///
+/// It is the same on every platform, but may improve between releases.
+pub fn hard_board(seed: u64, index: u64) -> Board {
+    let mut dice = Dice::new(!seed, index);
+    let Some((situation, parents)) = target(seed, index) else {
+        let stream = dice.word();
+        let boards: Vec<Board> =
+            (0..FRESH_FROM as u64).map(|at| uniform_board(stream, at)).collect();
+        let scored = answers(&boards).into_iter().zip(boards);
+        return scored.max().expect("there are boards").1;
+    };
+    descend(parents[dice.below(parents.len())], *situation, &mut dice)
+}
+
+/// The situation that a board of the stream is made for, with its parents.
+pub(super) fn target(seed: u64, index: u64) -> Option<&'static (Situation, Vec<Board>)> {
+    if index % FRESH_EVERY == FRESH_EVERY - 1 {
+        return None;
+    }
+    let (turn, length) = (index - index / FRESH_EVERY, POOL.rota.len() as u64);
+    let (family, nth) = POOL.rota[(turn % length) as usize];
+    let members = &POOL.families[family as usize];
+    let visit = u128::from(turn / length) * Family::ALL[family as usize].2 as u128 + nth as u128;
+    // A prime stride meets every member before any comes again, and scatters neighbours.
+    let start = Dice::new(seed, family as u64).word();
+    members.get(((u128::from(start) + visit * 1_000_003) % members.len().max(1) as u128) as usize)
+}
+
+/// Boards with trees of a hundred bites or more, repeated to make `count`.
+pub(crate) fn largest_trees(count: usize) -> Vec<Board> {
+    let parents = POOL.families.iter().flatten().flat_map(|(_, parents)| parents.iter().copied());
+    let large: Vec<Board> = parents.filter(|board| Tree::of(board).complexity().0 >= 100).collect();
+    large.into_iter().cycle().take(count).collect()
+}
+
+fn answers(boards: &[Board]) -> Vec<Score> {
+    Solver::new().split(Split::Boards).solve_all(boards)
+}
+
+/// A descendant of `parent` that is still in the situation.
+///
+/// Reading a board's situations costs a hundred times as much as solving it. So mutants are first
+/// chosen by an answer near their parent's, which mostly means that the route has survived.
+pub(super) fn descend(parent: Board, situation: Situation, dice: &mut Dice) -> Board {
+    let mut line = vec![parent];
+    for _ in 0..GENERATIONS {
+        let latest = line[line.len() - 1];
+        let mut litter: Vec<Board> = (0..LITTER).map(|_| mutate(latest, dice)).collect();
+        litter.push(latest);
+        let scores = answers(&litter);
+        let near = |at: &usize| scores[*at].get().abs_diff(scores[LITTER].get()) <= 2;
+        line.extend((0..LITTER).filter(near).map(|at| litter[at]).find(|it| !line.contains(it)));
+    }
+    let mut youngest_first = line.iter().rev().map(|&board| disguise(board, dice));
+    youngest_first.find(|board| situations(board).contains(&situation)).unwrap_or(parent)
+}
+
+/// Re-aims some fish that start out facing a wall. Such a fish turns to the same free cell
+/// whichever part of the wall it faces, so the tree stays as it is unless it is displaced first.
+fn disguise(mut board: Board, dice: &mut Dice) -> Board {
+    let mut unmoved = [true; 16];
+    let mut movers: Vec<Cell> = Vec::new();
+    Sea::enter(&board).swim(|Stroke { from, to, .. }| {
+        if unmoved[from.index()] {
+            movers.push(from);
+        }
+        (unmoved[from.index()], unmoved[to.index()]) = (false, false);
+    });
+    for cell in movers {
+        let (facing, other) = (board.at(cell).1, Direction::from_index(dice.below(8)));
+        if cell.neighbour(facing).is_none() && cell.neighbour(other).is_none() {
+            board.face(cell, other);
+        }
+    }
+    board
+}

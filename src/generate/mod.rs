@@ -1,0 +1,59 @@
+//! Seeded boards: uniform ones, hard ones, and the suite.
+
+mod dice;
+mod hard;
+mod mutate;
+mod rebuild;
+mod situation;
+mod suite;
+#[cfg(test)]
+mod tests;
+mod tree;
+mod uniform;
+
+pub(crate) use dice::Dice;
+pub use hard::hard_board;
+pub(crate) use hard::largest_trees;
+pub(crate) use mutate::mutate;
+pub(crate) use rebuild::{rebuild_pool, rebuild_suite};
+pub use suite::suite;
+pub(crate) use tree::Tree;
+pub use uniform::uniform_board;
+
+use crate::board::Board;
+
+/// An endless stream of boards, in which each depends only on the seed and its index.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Stream {
+    Uniform,
+    Hard,
+}
+
+impl Stream {
+    #[inline]
+    pub fn board(self, seed: u64, index: u64) -> Board {
+        match self {
+            Self::Uniform => uniform_board(seed, index),
+            Self::Hard => hard_board(seed, index),
+        }
+    }
+
+    pub fn boards(self, seed: u64, indices: std::ops::Range<u64>) -> Vec<Board> {
+        indices.map(|index| self.board(seed, index)).collect()
+    }
+
+    pub fn name(self) -> &'static str {
+        match self {
+            Self::Uniform => "uniform",
+            Self::Hard => "hard",
+        }
+    }
+
+    /// How many boards make a task of about a millisecond or more.
+    pub fn task_size(self) -> u64 {
+        match self {
+            Self::Uniform => 4096,
+            Self::Hard => 64,
+        }
+    }
+}

@@ -1,0 +1,147 @@
+//! The searches that make the embedded pool and suite. Both are deterministic.
+
+use std::collections::{BTreeMap, HashMap};
+
+use rayon::prelude::*;
+
+use super::hard::descend;
+use super::situation::{Family, Situation, situations};
+use super::{Dice, Stream, Tree, mutate, uniform_board};
+use crate::board::{Board, Cell};
+use crate::format::BoardLayout;
+use crate::mistakes::{Mistake, Rules};
+use crate::solver::{Solver, solve};
+
+/// Independent searches. Each gives a situation one parent, so its parents are unrelated.
+const ISLANDS: u64 = 4;
+const SAMPLED: u64 = 2_000_000;
+const MUTATED: usize = 1_000_000;
+
+/// A situation on more uniform boards than one in this many needs no help to be met.
+const COMMON: u64 = 1500;
+
+const SUITE_SIZE: usize = 100;
+
+/// How often the suite catches each form of each mistake.
+const CATCHES: usize = 3;
+
+/// The text of `data/hard-pool.csv`.
+pub(crate) fn rebuild_pool() -> Vec<u8> {
+    let islands: Vec<Island> = (0..ISLANDS).into_par_iter().map(Island::search).collect();
+    let mut parents: BTreeMap<Situation, Vec<Board>> = BTreeMap::new();
+    for (situation, board) in islands.iter().flat_map(|island| &island.parents) {
+        let seen: u64 = islands.iter().filter_map(|island| island.seen.get(situation)).sum();
+        // No long hunt starts facing a wall, so openings are not met along the way.
+        if seen * COMMON < ISLANDS * SAMPLED || situation.family == Family::Opening {
+            parents.entry(*situation).or_default().push(*board);
+        }
+    }
+    let mut text = BoardLayout::Csv.header(false);
+    // What some island missed is too rare for a program to be wrong only there.
+    for (situation, boards) in parents.iter().filter(|(_, boards)| boards.len() as u64 == ISLANDS) {
+        for board in boards {
+            text +=
+                &format!("{situation},{}\n", board.numbers().map(|it| it.to_string()).join(","));
+        }
+    }
+    text.into_bytes()
+}
+
+#[derive(Default)]
+struct Island {
+    parents: Vec<(Situation, Board)>,
+    /// On how many of the sampled boards each known situation stood.
+    seen: HashMap<Situation, u64>,
+}
+
+impl Island {
+    fn search(seed: u64) -> Self {
+        let (mut island, mut dice) = (Self::default(), Dice::new(seed, u64::MAX));
+        (0..SAMPLED).for_each(|index| island.meet(uniform_board(seed, index), 1));
+        for _ in 0..MUTATED {
+            // The later a situation was found, the rarer it is, and the nearer to unknown ones.
+            let known = island.parents.len();
+            let (_, parent) = island.parents[dice.below(known).max(dice.below(known))];
+            island.meet(mutate(parent, &mut dice), 0);
+        }
+        // One board may be the first in many situations. Let each of its copies drift away.
+        for (situation, board) in &mut island.parents {
+            *board = (0..20).fold(*board, |board, _| descend(board, *situation, &mut dice));
+        }
+        island
+    }
+
+    fn meet(&mut self, board: Board, weight: u64) {
+        for situation in distinct_situations(&board) {
+            *self.seen.entry(situation).or_insert_with(|| {
+                self.parents.push((situation, board));
+                0
+            }) += weight;
+        }
+    }
+}
+
+fn distinct_situations(board: &Board) -> Vec<Situation> {
+    let mut all = situations(board);
+    all.sort_unstable();
+    all.dedup();
+    all
+}
+
+/// What a board can do for the suite.
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+enum Goal {
+    Catch {
+        model: usize,
+    },
+    Meet(Situation),
+    /// The shark's first direction: five of the eight end the hunt at once.
+    Start {
+        direction: usize,
+    },
+}
+
+/// The text of `data/suite.csv`: a greedy cover of the mistakes first, then of the situations.
+pub(crate) fn rebuild_suite() -> Vec<u8> {
+    let models: Vec<Rules> = Mistake::ALL.iter().flat_map(Rules::with).collect();
+    let goals = |board: Board| {
+        let right = u32::from(solve(&board).get());
+        let caught =
+            (0..models.len()).filter(|&it| models[it].answer(&board).is_some_and(|it| it != right));
+        let start = Goal::Start { direction: board.at(Cell::START).1.index() };
+        let met = distinct_situations(&board).into_iter().map(Goal::Meet);
+        (board, caught.map(|model| Goal::Catch { model }).chain(met).chain([start]).collect())
+    };
+    let boards = [Stream::Hard.boards(0, 0..20_000), Stream::Uniform.boards(0, 0..200)].concat();
+    let candidates: Vec<(Board, Vec<Goal>)> = boards.into_par_iter().map(goals).collect();
+
+    let mut met: HashMap<Goal, usize> =
+        candidates.iter().flat_map(|it| &it.1).map(|&goal| (goal, 0)).collect();
+    let mut family_sizes = vec![0_u64; Family::ALL.len()];
+    for goal in met.keys() {
+        if let Goal::Meet(situation) = goal {
+            family_sizes[situation.family as usize] += 1;
+        }
+    }
+    let mut suite = Vec::new();
+    while suite.len() < SUITE_SIZE {
+        let worth = |goal: &Goal| match (goal, met[goal]) {
+            (Goal::Catch { .. }, 0..CATCHES) | (Goal::Start { .. }, 0) => 1 << 32,
+            (Goal::Meet(Situation { family, .. }), 0) => {
+                ((Family::ALL[*family as usize].2 as u64) << 20) / family_sizes[*family as usize]
+            }
+            _ => 0,
+        };
+        let unused = candidates.par_iter().filter(|(board, _)| !suite.contains(board));
+        let best =
+            unused.max_by_key(|(board, goals)| (goals.iter().map(worth).sum::<u64>(), *board));
+        let (board, goals) = best.expect("there are more candidates than places");
+        goals.iter().for_each(|&goal| *met.entry(goal).or_default() += 1);
+        suite.push(*board);
+    }
+    // A submission is shown its first failure, so the simplest boards come first.
+    suite.sort_by_cached_key(|board| Tree::of(board).complexity());
+    let answers = Solver::new().solve_all(&suite);
+    [BoardLayout::Csv.header(true).into_bytes(), BoardLayout::Csv.write(&suite, &answers, 1, false)]
+        .concat()
+}

@@ -1,0 +1,97 @@
+//! A board's whole search tree, with what happens at each bite.
+
+use crate::board::{Board, Cell, Direction, Fish, Score};
+use crate::solver::{Sea, Stroke};
+
+/// One bite. Sets of fish and of cells are a bit each.
+#[derive(Clone, Copy, Debug)]
+pub(super) struct Bite {
+    pub parent: usize,
+    /// Bites before this one.
+    pub depth: u8,
+    pub cell: Cell,
+    pub heading: Direction,
+    pub prey: Fish,
+    pub score: Score,
+    pub eaten: u16,
+    pub empty_cells: u16,
+    /// How it was reached: a 1, then a bit for each cell passed over, set where that was empty.
+    pub jump: u8,
+    /// The fish in reach afterwards.
+    pub options: u16,
+    pub round: Round,
+}
+
+/// What the fish did after a bite.
+#[derive(Clone, Copy, Debug, Default)]
+pub(super) struct Round {
+    /// The most turns that one fish made, and that fish's cell.
+    pub most_turns: (u8, u8),
+    /// The most fish that swam into one cell.
+    pub most_arrivals: u8,
+}
+
+/// The bites in the order of a search that tries the nearest first.
+pub(crate) struct Tree {
+    pub(super) bites: Vec<Bite>,
+}
+
+impl Tree {
+    pub fn of(board: &Board) -> Self {
+        let mut tree = Self { bites: Vec::with_capacity(64) };
+        tree.grow(Sea::enter(board), None, 1);
+        tree
+    }
+
+    /// All bites in the tree, then those on its longest route: what a person must follow.
+    pub fn complexity(&self) -> (usize, u8) {
+        (self.bites.len(), self.bites.iter().map(|bite| bite.depth + 1).max().unwrap_or(0))
+    }
+
+    /// The bites from the first to `last`, as indices.
+    pub(super) fn route_to(&self, last: usize) -> Vec<usize> {
+        let back = |&at: &usize| (at > 0).then(|| self.bites[at].parent);
+        let mut route: Vec<usize> = std::iter::successors(Some(last), back).collect();
+        route.reverse();
+        route
+    }
+
+    fn grow(&mut self, sea: Sea, parent: Option<usize>, jump: u8) {
+        let before = parent.map(|at| self.bites[at]);
+        let empty = Cell::all().filter(|&cell| sea.fish_in(cell).is_none());
+        let mut bite = Bite {
+            parent: parent.unwrap_or(0),
+            depth: before.map_or(0, |bite| bite.depth + 1),
+            cell: sea.shark,
+            heading: sea.heading(),
+            prey: sea.prey,
+            score: sea.score,
+            eaten: before.map_or(0, |bite| bite.eaten) | 1 << sea.prey.index(),
+            empty_cells: empty.fold(0, |set, cell| set | 1 << cell.index()),
+            jump,
+            options: 0,
+            round: Round::default(),
+        };
+        let at = self.bites.len();
+        if sea.ahead().next().is_none() {
+            return self.bites.push(bite);
+        }
+        let (round, mut arrivals) = (&mut bite.round, [0; 16]);
+        let sea = sea.swim(|Stroke { from, to, turns }| {
+            arrivals[to.index()] += 1;
+            round.most_arrivals = round.most_arrivals.max(arrivals[to.index()]);
+            round.most_turns = round.most_turns.max((turns, from.index() as u8));
+        });
+        let in_reach = sea.ahead().filter_map(|cell| sea.fish_in(cell));
+        bite.options = in_reach.fold(0, |set, fish| set | 1 << fish.index());
+        self.bites.push(bite);
+        let mut jump = 1;
+        for cell in sea.ahead() {
+            let next = sea.bite(cell);
+            if let Some(next) = next {
+                self.grow(next, Some(at), jump);
+            }
+            jump = jump << 1 | u8::from(next.is_none());
+        }
+    }
+}

@@ -1,0 +1,158 @@
+//! The shark's search under some rules, on one shared state, as a wrong program runs it.
+
+use super::pond::{Content, Pond, Round};
+use super::rules::{Cleared, Ghosts, Reach, Rules, Scoring};
+use crate::board::{Board, Cell, Direction, Fish};
+
+/// A program whose eaten fish come back may never finish. These bounds stand for its crash.
+const MOST_BITES: u32 = 2000;
+const DEEPEST: u32 = 64;
+
+/// The shark just after a bite.
+#[derive(Clone, Copy, Debug)]
+pub(super) struct Shark {
+    pub cell: Cell,
+    pub heading: Direction,
+    pub prey: Fish,
+    pub score: u32,
+}
+
+/// Sees the search as it goes. The unit type sees nothing, at no cost.
+pub(super) trait Watcher {
+    fn bit(&mut self, _pond: &Pond, _shark: &Shark) {}
+    fn swam(&mut self, _pond: &Pond, _shark: &Shark, _fish: Fish, _from: Cell, _to: Cell) {}
+    /// The branch of the latest unfinished bite is over.
+    fn returned(&mut self, _counted: bool) {}
+}
+
+impl Watcher for () {}
+
+struct Hunt<'a, W> {
+    rules: &'a Rules,
+    watcher: &'a mut W,
+    pond: Pond,
+    latest_backup: Pond,
+    first_prey: Fish,
+    best: u32,
+    bites: u32,
+}
+
+impl Rules {
+    /// What a program with these rules prints, or `None` if it would not finish.
+    pub fn answer(&self, board: &Board) -> Option<u32> {
+        self.watch(board, &mut ())
+    }
+
+    pub(super) fn watch(&self, board: &Board, watcher: &mut impl Watcher) -> Option<u32> {
+        let (pond, first_prey) = (Pond::new(board), board.at(Cell::START).0);
+        let mut hunt =
+            Hunt { rules: self, watcher, pond, latest_backup: pond, first_prey, best: 0, bites: 0 };
+        let score = u32::from(first_prey.number() * self.first_fish_counts);
+        hunt.bite(None, Cell::START, first_prey, score, 0)?;
+        Some(hunt.best)
+    }
+}
+
+impl<W: Watcher> Hunt<'_, W> {
+    fn bite(
+        &mut self,
+        from: Option<Cell>,
+        cell: Cell,
+        prey: Fish,
+        score: u32,
+        depth: u32,
+    ) -> Option<()> {
+        self.bites += 1;
+        if self.bites > MOST_BITES || depth > DEEPEST {
+            return None;
+        }
+        let rules = self.rules;
+        let meal = self.pond.grid[cell.index()];
+        let heading = self.pond.direction(rules, prey, cell).turned(rules.shark_skew.into());
+        let shark = Shark { cell, heading, prey, score };
+        let marked = from.filter(|_| rules.style.marks_shark);
+        if let Some(from) = marked {
+            self.pond.set(from, Content::Empty);
+        }
+        if rules.ghosts != Ghosts::OnGrid {
+            self.pond
+                .set(cell, if rules.style.marks_shark { Content::Shark } else { Content::Empty });
+        }
+        self.pond.eaten[prey.index()] = true;
+        if rules.style.scans {
+            self.pond.cell_of[prey.index()] = cell;
+        }
+        self.watcher.bit(&self.pond, &shark);
+
+        let backup = self.pond;
+        if rules.undo.one_backup {
+            self.latest_backup = backup;
+        }
+        if rules.swims_again || depth == 0 {
+            let round = Round { rules, shark: cell, first_prey: self.first_prey };
+            let watcher = &mut *self.watcher;
+            self.pond.swim(&round, &mut |pond, fish, from, to| {
+                watcher.swam(pond, &shark, fish, from, to)
+            });
+        }
+        let counted = self.choose(&shark, depth)?;
+        if counted {
+            self.best = self.best.max(score);
+        }
+        self.watcher.returned(counted);
+
+        if rules.undo.one_backup {
+            self.pond = Pond { eaten: self.pond.eaten, ..self.latest_backup };
+        } else {
+            self.pond.restore(&backup, rules.undo.swim);
+        }
+        self.pond.eaten[prey.index()] &= !rules.undo.revives;
+        match rules.undo.cell {
+            Cleared::Refilled => self.pond.grid[cell.index()] = meal,
+            Cleared::Emptied => self.pond.set(cell, Content::Empty),
+            Cleared::StillMarked => {}
+            Cleared::Untouched => return Some(()),
+        }
+        if let Some(from) = marked {
+            self.pond.set(from, Content::Shark);
+        }
+        Some(())
+    }
+
+    /// Follows each of the shark's choices, and says whether its present score is recorded.
+    fn choose(&mut self, shark: &Shark, depth: u32) -> Option<bool> {
+        let rules = self.rules;
+        let ahead = || shark.cell.line(shark.heading).take(rules.steps.into());
+        let (mut largest, mut left_board) = (None, ahead().count() < rules.steps.into());
+        for (passed, cell) in ahead().enumerate() {
+            // Looked up afresh, because an earlier branch may have changed the pond.
+            match (self.edible(cell), rules.reach) {
+                (Some(prey), _) if rules.greedy => largest = largest.max(Some((prey, cell))),
+                (Some(prey), _) => self.go(shark, cell, prey, depth)?,
+                (None, Reach::PastEmpty) => {}
+                (None, Reach::IfNextFilled) if passed > 0 => {}
+                (None, Reach::UntilEmpty | Reach::IfNextFilled) => {
+                    left_board = false;
+                    break;
+                }
+            }
+        }
+        if let Some((prey, cell)) = largest {
+            self.go(shark, cell, prey, depth)?;
+        }
+        Some(match rules.scoring {
+            Scoring::Always => true,
+            Scoring::WhenStepsLeave => left_board,
+            Scoring::FacingWall => ahead().next().is_none(),
+        })
+    }
+
+    fn go(&mut self, shark: &Shark, cell: Cell, prey: Fish, depth: u32) -> Option<()> {
+        self.bite(Some(shark.cell), cell, prey, shark.score + u32::from(prey.number()), depth + 1)
+    }
+
+    fn edible(&self, cell: Cell) -> Option<Fish> {
+        let checks = matches!(self.rules.ghosts, Ghosts::Inedible | Ghosts::OnGrid);
+        self.pond.fish_in(cell).filter(|fish| !(checks && self.pond.eaten[fish.index()]))
+    }
+}

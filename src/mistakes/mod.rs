@@ -1,0 +1,18 @@
+//! Wrong rule sets, and matching a program's answers to them.
+//!
+//! A [`Mistake`] is what a person is told. Ordinary code makes each in several forms that give
+//! different answers, so what is run is a [`Rules`]: some forms, in a style of program.
+
+mod catalogue;
+mod diagnose;
+mod hunt;
+mod pond;
+mod rules;
+mod story;
+#[cfg(test)]
+mod tests;
+
+pub(crate) use catalogue::Mistake;
+pub(crate) use diagnose::{Diagnosis, Reply, diagnose};
+pub(crate) use rules::Rules;
+pub(crate) use story::{Explanation, Frame, Step, Story};

@@ -1,0 +1,184 @@
+//! A program's state, kept as programs keep it, and the fish's moves under some rules.
+//!
+//! The grid and the table say the same thing twice. Wrong programs let them drift apart, and their
+//! answers can be reproduced only by drifting in the same way.
+
+use super::rules::{Displaced, Ghosts, Order, Parts, Rules};
+use crate::board::{Board, Cell, Direction, Fish};
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(super) enum Content {
+    Empty,
+    Shark,
+    Fish(Fish),
+}
+
+/// A cell of the grid. Its direction is used only by programs that have no table.
+#[derive(Clone, Copy, Debug)]
+pub(super) struct Square {
+    pub content: Content,
+    pub facing: Direction,
+}
+
+#[derive(Clone, Copy, Debug)]
+pub(super) struct Pond {
+    pub grid: [Square; 16],
+    pub cell_of: [Cell; 16],
+    pub facing: [Direction; 16],
+    pub eaten: [bool; 16],
+}
+
+/// What stays the same through a round.
+pub(super) struct Round<'a> {
+    pub rules: &'a Rules,
+    pub shark: Cell,
+    pub first_prey: Fish,
+}
+
+impl Pond {
+    pub fn new(board: &Board) -> Self {
+        let square = |at: usize| {
+            let (fish, facing) = board.at(Cell::from_index(at));
+            Square { content: Content::Fish(fish), facing }
+        };
+        let grid: [Square; 16] = std::array::from_fn(square);
+        let mut pond = Self {
+            grid,
+            cell_of: [Cell::START; 16],
+            facing: [grid[0].facing; 16],
+            eaten: [false; 16],
+        };
+        for cell in Cell::all() {
+            let (fish, facing) = board.at(cell);
+            (pond.cell_of[fish.index()], pond.facing[fish.index()]) = (cell, facing);
+        }
+        pond
+    }
+
+    pub fn fish_in(&self, cell: Cell) -> Option<Fish> {
+        match self.grid[cell.index()].content {
+            Content::Fish(fish) => Some(fish),
+            Content::Empty | Content::Shark => None,
+        }
+    }
+
+    pub fn set(&mut self, cell: Cell, content: Content) {
+        self.grid[cell.index()].content = content;
+    }
+
+    /// The direction that the program has stored for a fish in a cell.
+    pub fn direction(&self, rules: &Rules, fish: Fish, cell: Cell) -> Direction {
+        if rules.style.scans { self.grid[cell.index()].facing } else { self.facing[fish.index()] }
+    }
+
+    pub fn restore(&mut self, saved: &Self, parts: Parts) {
+        let pick = |wanted: bool| if wanted { saved } else { &*self };
+        *self = Self {
+            grid: pick(parts.grid).grid,
+            cell_of: pick(parts.cells).cell_of,
+            facing: pick(parts.facing).facing,
+            eaten: pick(parts.eaten).eaten,
+        };
+    }
+
+    /// Gives every fish its turn. `watch` sees the pond after each move, with who went where.
+    pub fn swim(&mut self, round: &Round, watch: &mut impl FnMut(&Self, Fish, Cell, Cell)) {
+        let rules = round.rules;
+        if rules.displaced == Displaced::FoundEachRound {
+            for cell in Cell::all() {
+                if let Some(fish) = self.fish_in(cell) {
+                    self.cell_of[fish.index()] = cell;
+                }
+            }
+        }
+        let (before, mut moved) = (*self, [false; 16]);
+        for (numbered, cell) in Fish::all().zip(Cell::all()) {
+            let fish = match rules.order {
+                Order::Number => Some(numbered),
+                Order::Cell => self.fish_in(cell),
+                Order::CellOnce => self.fish_in(cell).filter(|fish| !moved[fish.index()]),
+                Order::StartingCell => before.fish_in(cell),
+            };
+            let Some(fish) = fish.filter(|fish| fish.number() <= rules.last_mover) else {
+                continue;
+            };
+            moved[fish.index()] = true;
+            if let Some(from) = self.find(round, &before, fish)
+                && let Some(to) = self.stroke(round, fish, from)
+            {
+                watch(self, fish, from, to);
+            }
+        }
+    }
+
+    /// Where the program believes a fish to be, if it gets a turn at all.
+    fn find(&self, round: &Round, before: &Self, fish: Fish) -> Option<Cell> {
+        let rules = round.rules;
+        let haunts = match rules.ghosts {
+            Ghosts::None => false,
+            Ghosts::All | Ghosts::Inedible | Ghosts::OnGrid => true,
+            Ghosts::First => fish == round.first_prey,
+            Ghosts::AllButFirst => fish != round.first_prey,
+        };
+        let recorded = self.cell_of[fish.index()];
+        if !rules.style.scans {
+            return (haunts || !self.eaten[fish.index()]).then_some(recorded);
+        }
+        let seen = if rules.displaced == Displaced::Followed { self } else { before };
+        Cell::all().find(|&cell| seen.fish_in(cell) == Some(fish)).or(haunts.then_some(recorded))
+    }
+
+    /// Turns and moves one fish, and says where to.
+    fn stroke(&mut self, round: &Round, fish: Fish, from: Cell) -> Option<Cell> {
+        let rules = round.rules;
+        let is_free = |to: &Cell| {
+            let content = self.grid[to.index()].content;
+            let shark = if rules.style.marks_shark {
+                content == Content::Shark
+            } else {
+                *to == round.shark
+            };
+            if shark {
+                !rules.shark_blocks
+            } else {
+                !(rules.empty_blocks && content == Content::Empty)
+            }
+        };
+        let stored = self.direction(rules, fish, from);
+        let (direction, to) = (0..8).find_map(|turns| {
+            let direction = stored.turned(turns * usize::from(rules.turn));
+            let to = from.neighbour(direction.turned(rules.fish_skew.into())).filter(is_free)?;
+            Some((direction, to))
+        })?;
+        if rules.keeps_turn {
+            (self.facing[fish.index()], self.grid[from.index()].facing) = (direction, direction);
+        }
+        let displaced = self.fish_in(to);
+        self.grid.swap(from.index(), to.index());
+        if rules.style.writes {
+            self.set(to, Content::Fish(fish));
+        }
+        if !rules.style.scans {
+            self.record(rules, displaced, from, to);
+            self.cell_of[fish.index()] = to;
+        }
+        Some(to)
+    }
+
+    fn record(&mut self, rules: &Rules, displaced: Option<Fish>, from: Cell, to: Cell) {
+        let fish =
+            if rules.displaced == Displaced::ReadAfterSwap { self.fish_in(to) } else { displaced };
+        let Some(cell) = fish.map(|fish| &mut self.cell_of[fish.index()]) else {
+            return;
+        };
+        let mixed =
+            |row: Cell, column: Cell| Cell::from_index((row.row() * 4 + column.column()).into());
+        *cell = match rules.displaced {
+            Displaced::Followed | Displaced::ReadAfterSwap => from,
+            Displaced::Forgotten | Displaced::FoundEachRound => *cell,
+            Displaced::GivenNewCell => to,
+            Displaced::RowOnly => mixed(from, *cell),
+            Displaced::ColumnOnly => mixed(*cell, from),
+        };
+    }
+}

@@ -1,0 +1,188 @@
+//! The knobs that turn the right game into a wrong one.
+
+use super::Mistake;
+
+/// How a program keeps its state. All styles play the right game alike; they part only when a
+/// mistake has set the grid and the table of fish at odds.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(super) struct Style {
+    /// The shark is a mark on the grid, not a pair of coordinates.
+    pub marks_shark: bool,
+    /// There is no table: directions lie on the grid, and fish are found by scanning it.
+    pub scans: bool,
+    /// A move writes the mover's number into its new cell, instead of swapping two cells.
+    pub writes: bool,
+}
+
+impl Style {
+    const fn new(marks_shark: bool, scans: bool, writes: bool) -> Self {
+        Self { marks_shark, scans, writes }
+    }
+
+    pub const ALL: [Self; 6] = [
+        Self::new(false, false, false),
+        Self::new(false, false, true),
+        Self::new(true, false, false),
+        Self::new(true, false, true),
+        Self::new(false, true, false),
+        Self::new(true, true, false),
+    ];
+
+    pub fn that_matter(corrupted: bool) -> &'static [Self] {
+        if corrupted { &Self::ALL } else { &Self::ALL[..1] }
+    }
+}
+
+/// Parts of a program's state.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(super) struct Parts {
+    pub grid: bool,
+    pub cells: bool,
+    pub facing: bool,
+    pub eaten: bool,
+}
+
+impl Parts {
+    pub const ALL: Self = Self { grid: true, cells: true, facing: true, eaten: true };
+    pub const NONE: Self = Self { grid: false, cells: false, facing: false, eaten: false };
+    pub const GRID: Self = Self { grid: true, ..Self::NONE };
+    pub const TABLE: Self = Self { grid: false, ..Self::ALL };
+    pub const MOVES: Self = Self { eaten: false, ..Self::ALL };
+}
+
+/// What becomes of the prey's cell after its branch. The shark steps back unless `Untouched`.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(super) enum Cleared {
+    Refilled,
+    Emptied,
+    StillMarked,
+    Untouched,
+}
+
+/// What is put back when a branch returns.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(super) struct Undo {
+    /// What returns to the state just after the bite.
+    pub swim: Parts,
+    /// Every level saves into the same backup.
+    pub one_backup: bool,
+    pub cell: Cleared,
+    pub revives: bool,
+}
+
+impl Undo {
+    pub const fn of(swim: Parts, cell: Cleared, revives: bool) -> Self {
+        Self { swim, one_backup: false, cell, revives }
+    }
+}
+
+/// Which eaten fish still move.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(super) enum Ghosts {
+    None,
+    All,
+    /// All, but one that reappears on the grid cannot be eaten again.
+    Inedible,
+    /// All, and they never leave the grid.
+    OnGrid,
+    First,
+    AllButFirst,
+}
+
+/// What the table learns about a displaced fish.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(super) enum Displaced {
+    Followed,
+    Forgotten,
+    /// Nothing, but the table is rebuilt from the grid before each round.
+    FoundEachRound,
+    /// The old cell goes to whichever fish is in the new one after the swap.
+    ReadAfterSwap,
+    /// It is given the mover's cell after that was overwritten.
+    GivenNewCell,
+    RowOnly,
+    ColumnOnly,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(super) enum Order {
+    Number,
+    /// Whatever is in each cell when the scan gets there, so a fish may move twice.
+    Cell,
+    CellOnce,
+    StartingCell,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(super) enum Reach {
+    PastEmpty,
+    UntilEmpty,
+    IfNextFilled,
+}
+
+/// When a score is compared with the best so far.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(super) enum Scoring {
+    Always,
+    WhenStepsLeave,
+    FacingWall,
+}
+
+/// A version of the game, as some program plays it.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) struct Rules {
+    pub(super) style: Style,
+    pub(super) undo: Undo,
+    pub(super) ghosts: Ghosts,
+    pub(super) displaced: Displaced,
+    pub(super) order: Order,
+    pub(super) reach: Reach,
+    pub(super) scoring: Scoring,
+    /// Eighths of a circle, counter-clockwise: in a fish's turn, and added on reading a direction.
+    pub(super) turn: u8,
+    pub(super) fish_skew: u8,
+    pub(super) shark_skew: u8,
+    pub(super) steps: u8,
+    pub(super) last_mover: u8,
+    pub(super) first_fish_counts: u8,
+    pub(super) keeps_turn: bool,
+    pub(super) shark_blocks: bool,
+    pub(super) empty_blocks: bool,
+    pub(super) swims_again: bool,
+    pub(super) greedy: bool,
+}
+
+impl Rules {
+    pub const RIGHT: Self = Self {
+        style: Style::ALL[0],
+        undo: Undo::of(Parts::ALL, Cleared::Refilled, true),
+        ghosts: Ghosts::None,
+        displaced: Displaced::Followed,
+        order: Order::Number,
+        reach: Reach::PastEmpty,
+        scoring: Scoring::Always,
+        turn: 1,
+        fish_skew: 0,
+        shark_skew: 0,
+        steps: 3,
+        last_mover: 16,
+        first_fish_counts: 1,
+        keeps_turn: true,
+        shark_blocks: true,
+        empty_blocks: false,
+        swims_again: true,
+        greedy: false,
+    };
+
+    /// Every form of a mistake, in every style that can matter, the commonest first.
+    pub fn with(mistake: &Mistake) -> impl Iterator<Item = Self> {
+        let styles = Style::that_matter(mistake.corrupts);
+        mistake.forms.iter().flat_map(move |form| {
+            styles.iter().map(move |&style| {
+                let mut rules = Self { style, ..Self::RIGHT };
+                form(&mut rules);
+                rules
+            })
+        })
+    }
+}
