@@ -4,6 +4,7 @@ mod batch;
 mod board;
 mod format;
 mod generate;
+mod judge;
 mod mistakes;
 mod solver;
 
