@@ -1,14 +1,58 @@
 //! A solver for the Teenage Shark puzzle (Baekjoon 19236).
+//!
+//! ```
+//! use teenshark::{Board, Solver, best_route, solve, uniform_board};
+//!
+//! let board: Board = "7 6 2 3 15 6 9 8
+//!                     3 1 1 8 14 7 10 1
+//!                     6 1 13 6 4 3 11 4
+//!                     16 1 8 7 5 2 12 2"
+//!     .parse()?;
+//! assert_eq!(solve(&board).get(), 33);
+//! assert_eq!(best_route(&board).fish().len(), 3);
+//!
+//! // Many boards go through the SIMD engine, on the current rayon pool.
+//! let boards: Vec<Board> = (0..10_000).map(|index| uniform_board(1, index)).collect();
+//! assert_eq!(Solver::new().solve_all(&boards)[0], solve(&boards[0]));
+//! # Ok::<(), teenshark::BoardError>(())
+//! ```
+//!
+//! [`read_boards`] reads every layout that the command line does.
+
+// Each part imports only from those above it.
+mod board;
+
+mod solver;
+
+mod format;
 
 mod batch;
-mod board;
-mod format;
-mod generate;
-mod judge;
+
 mod mistakes;
-mod solver;
+
+mod generate;
+
+mod judge;
+
+mod bench;
+mod grade;
+mod stress;
+
+mod report;
+
+mod cli;
 
 pub use board::{Board, BoardError, Cell, Direction, Fish, Score};
 pub use format::{Boards, Layout, ReadError, Record, read_boards};
 pub use generate::{hard_board, suite, uniform_board};
 pub use solver::{Engine, Route, Solver, Split, best_route, solve};
+
+/// For the `teenshark` binary alone. Unstable: it may change or go in any release.
+#[doc(hidden)]
+pub mod unstable {
+    pub use crate::cli::main;
+}
+
+#[cfg(doctest)]
+#[doc = include_str!("../README.md")]
+struct ReadmeExamples;

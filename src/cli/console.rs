@@ -1,0 +1,104 @@
+//! Standard error: progress, notes and errors.
+
+use std::fmt::Display;
+use std::io::{IsTerminal, Write};
+use std::time::Duration;
+
+use anstyle::{AnsiColor, Style};
+use indicatif::{ProgressBar, ProgressDrawTarget, ProgressFinish, ProgressStyle};
+
+use crate::format::one_line;
+
+#[derive(Clone)]
+pub(super) struct Console {
+    quiet: bool,
+    /// Hidden until a command asks for it.
+    bar: ProgressBar,
+}
+
+impl Console {
+    pub fn new(quiet: bool) -> Self {
+        Self { quiet, bar: ProgressBar::hidden().with_finish(ProgressFinish::AndClear) }
+    }
+
+    pub fn shows_progress(&self) -> bool {
+        !self.quiet && std::io::stderr().is_terminal()
+    }
+
+    /// Shows a bar, or a spinner if the length is unknown. `counter` is an indicatif template.
+    pub fn start(&self, length: Option<u64>, counter: &str) {
+        if !self.shows_progress() {
+            return;
+        }
+        let template = match length {
+            Some(_) => format!("{{wide_bar}} {counter}, {{eta}} left"),
+            None => format!("{{spinner}} {counter}, {{elapsed}}"),
+        };
+        self.bar.set_style(ProgressStyle::with_template(&template).expect("the template is ours"));
+        self.bar.reset();
+        self.bar.set_length(length.unwrap_or(u64::MAX));
+        self.bar.set_draw_target(ProgressDrawTarget::stderr());
+        self.bar.enable_steady_tick(Duration::from_millis(100));
+    }
+
+    pub fn advance(&self, steps: u64) {
+        self.bar.inc(steps);
+    }
+
+    /// For a bar whose position is not in boards, and whose counter is `{msg}`.
+    pub fn show_boards(&self, position: u64, boards: u64) {
+        if !self.bar.is_hidden() {
+            self.bar.set_message(throughput(boards, self.bar.elapsed()));
+            self.bar.set_position(position);
+        }
+    }
+
+    pub fn stop(&self) {
+        self.bar.finish_and_clear();
+        self.bar.set_draw_target(ProgressDrawTarget::hidden());
+    }
+
+    /// Takes the bar off the screen while something else is written there.
+    pub fn suspend<R>(&self, write: impl FnOnce() -> R) -> R {
+        self.bar.suspend(write)
+    }
+
+    /// Ends the progress with a line that `--quiet` hides.
+    pub fn summary(&self, text: impl Display) {
+        self.stop();
+        if !self.quiet {
+            self.print(&format!("{text}\n"));
+        }
+    }
+
+    /// Something that the user must know, even under `--quiet`.
+    pub fn note(&self, text: impl Display) {
+        self.labelled("note", AnsiColor::Yellow, text);
+    }
+
+    pub fn passed_over(&self, file: &str) {
+        self.note(format_args!("{file}: no boards in it, so it was passed over"));
+    }
+
+    pub fn error(&self, text: impl Display) {
+        self.labelled("error", AnsiColor::Red, text);
+    }
+
+    /// Prints text that is safe already. If standard error is closed there is nobody to tell.
+    pub fn print(&self, text: &str) {
+        self.suspend(|| anstream::stderr().write_all(text.as_bytes()).ok());
+    }
+
+    fn labelled(&self, label: &str, colour: AnsiColor, text: impl Display) {
+        let style: Style = colour.on_default().bold();
+        self.print(&format!("{style}{label}:{style:#} {}\n", one_line(&text.to_string())));
+    }
+}
+
+/// `2,000,000 boards, 25.1 million a second`.
+pub(super) fn throughput(boards: u64, time: Duration) -> String {
+    let rate = boards as f64 / time.as_secs_f64().max(1e-6);
+    let rate =
+        if rate >= 1e6 { format!("{:.1} million", rate / 1e6) } else { format!("{rate:.0}") };
+    format!("{}, {rate} a second", crate::report::counted(boards, "board"))
+}

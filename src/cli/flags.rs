@@ -1,0 +1,105 @@
+//! Flags that several commands share, and the options that they become.
+
+use std::hash::{BuildHasher, RandomState};
+use std::time::Duration;
+
+use clap::{Args, ValueEnum};
+use encoding_rs::Encoding;
+
+use super::console::Console;
+use super::interrupt;
+use crate::format::{Layout, ReadOptions};
+use crate::judge::{Judge, JudgeError, Limits, Submission, confinement_gaps};
+
+#[derive(Clone, Copy, ValueEnum)]
+enum LayoutFlag {
+    Lines,
+    Judge,
+    Csv,
+    Jsonl,
+}
+
+#[derive(Args)]
+pub(super) struct ReadFlags {
+    /// How the boards are laid out [default: recognised from the content]
+    #[arg(long)]
+    layout: Option<LayoutFlag>,
+    /// The input's encoding, such as euc-kr [default: UTF-8, or by byte-order mark]
+    #[arg(long, value_name = "LABEL", value_parser = encoding)]
+    encoding: Option<&'static Encoding>,
+}
+
+impl ReadFlags {
+    pub fn options(&self) -> ReadOptions {
+        let layout = self.layout.map(|layout| match layout {
+            LayoutFlag::Lines => Layout::Lines,
+            LayoutFlag::Judge => Layout::Judge,
+            LayoutFlag::Csv => Layout::Csv,
+            LayoutFlag::Jsonl => Layout::Jsonl,
+        });
+        ReadOptions { layout, encoding: self.encoding, ..ReadOptions::default() }
+    }
+}
+
+fn encoding(label: &str) -> Result<&'static Encoding, &'static str> {
+    // The name that Korean users know best is not among the standard's labels.
+    let label = if label.eq_ignore_ascii_case("cp949") { "euc-kr" } else { label };
+    Encoding::for_label_no_replacement(label.as_bytes())
+        .ok_or("try a label such as euc-kr or utf-16le")
+}
+
+#[derive(Args)]
+pub(super) struct JudgeFlags {
+    /// CPU time for one board
+    #[arg(long, value_name = "SECONDS", default_value = "1", value_parser = seconds)]
+    time_limit: Duration,
+    /// Memory for one board
+    #[arg(long, value_name = "MB", default_value_t = 512, value_parser = clap::value_parser!(u32).range(1..))]
+    memory_limit: u32,
+    /// Let -s submissions do whatever you can
+    #[arg(long)]
+    no_sandbox: bool,
+}
+
+impl JudgeFlags {
+    pub fn judge(
+        &self,
+        submissions: &[Submission],
+        console: &Console,
+    ) -> Result<Judge, JudgeError> {
+        let limits =
+            Limits { cpu: self.time_limit, memory_kb: u64::from(self.memory_limit) * 1024 };
+        let judge = interrupt::guarded(
+            || Judge::new(submissions, limits, !self.no_sandbox),
+            Judge::folder,
+        )?;
+        let confines = !self.no_sandbox && submissions.iter().any(|it| it.language().is_some());
+        if let Some(gaps) = confines.then(confinement_gaps).flatten() {
+            console.note(format_args!("confinement is incomplete: {gaps}"));
+        }
+        Ok(judge)
+    }
+
+    /// Those that were changed, as words of a command line.
+    pub fn words(&self) -> Vec<String> {
+        let time = format!("--time-limit={}", self.time_limit.as_secs_f64());
+        let flags = [
+            (self.time_limit != Duration::from_secs(1), time),
+            (self.memory_limit != 512, format!("--memory-limit={}", self.memory_limit)),
+            (self.no_sandbox, "--no-sandbox".to_owned()),
+        ];
+        flags.into_iter().filter_map(|(changed, word)| changed.then_some(word)).collect()
+    }
+}
+
+pub(super) fn seconds(text: &str) -> Result<Duration, &'static str> {
+    let seconds = text.parse::<f64>().ok().filter(|seconds| (0.001..=1e9).contains(seconds));
+    seconds
+        .map(Duration::from_secs_f64)
+        .ok_or("give a positive number of seconds, such as 2 or 0.5")
+}
+
+/// A seed for a user who gave none, short enough to type again.
+pub(super) fn new_seed() -> u64 {
+    RandomState::new().hash_one(()) >> 32
+}

@@ -1,0 +1,68 @@
+//! On Ctrl-C: stop all programs, remove all temporary files, then die of the signal.
+
+use std::io::{self, IsTerminal};
+use std::path::{Path, PathBuf};
+use std::sync::atomic::{AtomicUsize, Ordering::SeqCst};
+use std::sync::{Arc, LazyLock, Mutex, PoisonError};
+use std::time::Duration;
+
+use signal_hook::consts::{SIGINT, SIGTERM};
+
+use crate::judge::dismiss_wardens;
+
+/// The signal that arrived, or 0.
+static SIGNAL: LazyLock<Arc<AtomicUsize>> = LazyLock::new(Arc::default);
+
+/// Absent until there is something to clean up: until then, the default action is right.
+static TEMPORARY: Mutex<Option<Vec<PathBuf>>> = Mutex::new(None);
+
+/// Makes a temporary file or folder, which an interruption will remove.
+pub(super) fn guarded<T, E: From<io::Error>>(
+    create: impl FnOnce() -> Result<T, E>,
+    path: impl FnOnce(&T) -> &Path,
+) -> Result<T, E> {
+    let mut temporary = TEMPORARY.lock().unwrap_or_else(PoisonError::into_inner);
+    if temporary.is_none() {
+        listen()?;
+    }
+    let paths = temporary.get_or_insert_default();
+    create().inspect(|created| paths.push(path(created).to_owned()))
+}
+
+fn listen() -> io::Result<()> {
+    let mut signals = vec![SIGINT, SIGTERM];
+    // Under `nohup` there is no terminal, and a hang-up must stay ignored.
+    if io::stderr().is_terminal() {
+        #[cfg(unix)]
+        signals.push(signal_hook::consts::SIGHUP);
+    }
+    for signal in signals {
+        signal_hook::flag::register_usize(signal, Arc::clone(&SIGNAL), signal as usize)?;
+    }
+    // With any handler, exceeding `ulimit -f` is a failed write instead of sudden death.
+    #[cfg(unix)]
+    signal_hook::flag::register(signal_hook::consts::SIGXFSZ, Arc::default())?;
+    std::thread::Builder::new().spawn(|| {
+        loop {
+            std::thread::sleep(Duration::from_millis(20));
+            die_if_interrupted();
+        }
+    })?;
+    Ok(())
+}
+
+/// Called before anything final. Ctrl-C also kills whatever feeds our input, and that must not
+/// pass for the input's end.
+pub(super) fn die_if_interrupted() {
+    let signal = SIGNAL.load(SeqCst) as i32;
+    if signal == 0 {
+        return;
+    }
+    let temporary = TEMPORARY.lock().unwrap_or_else(PoisonError::into_inner);
+    dismiss_wardens();
+    for path in temporary.iter().flatten() {
+        std::fs::remove_file(path).or_else(|_| std::fs::remove_dir_all(path)).ok();
+    }
+    signal_hook::low_level::emulate_default_handler(signal).ok();
+    std::process::exit(128 + signal);
+}

@@ -1,0 +1,149 @@
+//! The one place that opens outputs. A file is replaced only by a finished run.
+
+use std::fs::{self, File};
+use std::io::{self, ErrorKind, IsTerminal, Write};
+use std::path::{Path, PathBuf};
+
+use anyhow::{Context, bail};
+use flate2::Compression;
+use flate2::write::GzEncoder;
+use same_file::Handle;
+use tempfile::TempPath;
+
+use super::interrupt;
+use crate::format::{Input, is_gzip};
+
+enum Sink {
+    Standard,
+    File(File),
+    Gzip(Box<GzEncoder<File>>),
+}
+
+pub(super) struct Output {
+    sink: Sink,
+    name: String,
+    /// The file being written, and the one that it will replace.
+    staged: Option<(TempPath, PathBuf)>,
+}
+
+/// Whether anyone still reads the output.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(super) enum Reader {
+    Present,
+    Gone,
+}
+
+/// The extension that chooses a format, in lower case and without `.gz`.
+pub(super) fn extension(path: Option<&Path>) -> String {
+    let path =
+        path.map(|path| if is_gzip(path) { path.with_extension("") } else { path.to_owned() });
+    path.as_deref().and_then(Path::extension).unwrap_or_default().to_string_lossy().to_lowercase()
+}
+
+impl Output {
+    pub fn standard() -> Self {
+        Self { sink: Sink::Standard, name: "standard output".into(), staged: None }
+    }
+
+    /// Opens `path`, unless it is one of the `inputs`.
+    pub fn open<'a>(
+        path: Option<&Path>,
+        inputs: impl IntoIterator<Item = &'a Input>,
+    ) -> anyhow::Result<Self> {
+        let Some(path) = path.filter(|&path| path != Path::new("-")) else {
+            return Ok(Self::standard());
+        };
+        let name = path.display().to_string();
+        // Only regular files are compared: opening a pipe to identify it would block.
+        if let Some(existing) = path.is_file().then(|| Handle::from_path(path).ok()).flatten() {
+            let is_it = |handle: io::Result<Handle>| handle.is_ok_and(|handle| handle == existing);
+            let mut inputs = inputs.into_iter();
+            if inputs.any(|it| {
+                if it.is_stdin() {
+                    is_it(Handle::stdin())
+                } else {
+                    it.path.is_file() && is_it(Handle::from_path(&it.path))
+                }
+            }) {
+                bail!("{name} is also an input, and would be overwritten: give -o another place");
+            }
+            if is_it(Handle::stdout()) {
+                return Ok(Self::standard());
+            }
+        }
+        let (file, staged) = create(path).with_context(|| format!("{name}: cannot write"))?;
+        let sink = if is_gzip(path) {
+            Sink::Gzip(GzEncoder::new(file, Compression::fast()).into())
+        } else {
+            Sink::File(file)
+        };
+        Ok(Self { sink, name, staged })
+    }
+
+    pub fn is_terminal(&self) -> bool {
+        matches!(self.sink, Sink::Standard) && io::stdout().is_terminal()
+    }
+
+    pub fn write(&mut self, bytes: &[u8]) -> anyhow::Result<Reader> {
+        let written = match &mut self.sink {
+            Sink::Standard => io::stdout().write_all(bytes).and_then(|()| io::stdout().flush()),
+            Sink::File(file) => file.write_all(bytes),
+            Sink::Gzip(encoder) => encoder.write_all(bytes),
+        };
+        match written {
+            Ok(()) => Ok(Reader::Present),
+            Err(error) if error.kind() == ErrorKind::BrokenPipe => Ok(Reader::Gone),
+            Err(error) => Err(error).with_context(|| format!("{}: cannot write", self.name)),
+        }
+    }
+
+    /// Puts the file in its place. Dropping the output instead leaves the old one as it was.
+    pub fn finish(self) -> anyhow::Result<()> {
+        let finish = || {
+            match self.sink {
+                Sink::Gzip(encoder) => drop(encoder.finish()?),
+                sink => drop(sink),
+            }
+            interrupt::die_if_interrupted();
+            self.staged
+                .map_or(Ok(()), |(written, target)| written.persist(target).map_err(|it| it.error))
+        };
+        finish().with_context(|| format!("{}: cannot write", self.name))
+    }
+
+    pub fn finish_with(mut self, bytes: &[u8]) -> anyhow::Result<()> {
+        self.write(bytes)?;
+        self.finish()
+    }
+
+    /// Writes a whole report, keeping its colours only where they are wanted.
+    pub fn finish_with_report(self, report: &str) -> anyhow::Result<()> {
+        let coloured = matches!(self.sink, Sink::Standard)
+            && anstream::AutoStream::choice(&io::stdout()) != anstream::ColorChoice::Never;
+        if coloured || !report.contains('\x1b') {
+            return self.finish_with(report.as_bytes());
+        }
+        self.finish_with(anstream::adapter::strip_str(report).to_string().as_bytes())
+    }
+}
+
+/// A device or a pipe is written directly. Anything else is written beside its target first.
+fn create(path: &Path) -> io::Result<(File, Option<(TempPath, PathBuf)>)> {
+    let existing = fs::metadata(path).ok();
+    if existing.as_ref().is_some_and(|metadata| !metadata.is_file()) {
+        return Ok((File::options().write(true).open(path)?, None));
+    }
+    if existing.is_some() {
+        // Renaming would get round a file's write protection.
+        File::options().write(true).open(path)?;
+    }
+    let target = path.canonicalize().or_else(|_| std::path::absolute(path))?;
+    let folder = target.parent().unwrap_or(&target);
+    // Made as any new file is, with the permissions that the user's mask gives.
+    let make = || {
+        tempfile::Builder::new().prefix(".teenshark-").make_in(folder, |it| File::create_new(it))
+    };
+    let (file, written) = interrupt::guarded(make, |file| file.path())?.into_parts();
+    existing.map_or(Ok(()), |metadata| file.set_permissions(metadata.permissions()))?;
+    Ok((file, Some((written, target))))
+}

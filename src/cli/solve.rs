@@ -1,0 +1,144 @@
+//! `teenshark solve`.
+
+use std::io::IsTerminal;
+use std::path::PathBuf;
+use std::sync::Arc;
+use std::sync::atomic::Ordering::Relaxed;
+use std::time::Instant;
+
+use anyhow::bail;
+use clap::{Args, ValueEnum};
+
+use super::console::throughput;
+use super::flags::ReadFlags;
+use super::output::{self, Output, Reader};
+use super::{Context, Status};
+use crate::batch::{Reading, SolveJob};
+use crate::format::{Input, ResultFormat, ResultWriter};
+use crate::report::counted;
+use crate::solver::{Engine, Solver, Split};
+
+/// Print the answer of every board, in order
+#[derive(Args)]
+#[command(after_help = "\
+Examples:
+  teenshark solve < sample.txt
+  teenshark solve week3.csv --route -o answers.csv
+  teenshark solve tests/ more.txt.gz --keep-going --format jsonl")]
+pub(super) struct Flags {
+    /// Files, .gz files or folders [default: standard input]
+    #[arg(value_name = "PATH")]
+    paths: Vec<PathBuf>,
+    /// Write to this file, which is replaced only by a finished run
+    #[arg(short, long, value_name = "FILE")]
+    output: Option<PathBuf>,
+    /// How answers are written [default: by the extension of -o, else plain]
+    #[arg(long)]
+    format: Option<FormatFlag>,
+    /// Add the fish in the order eaten
+    #[arg(long)]
+    route: bool,
+    /// Write an error in a bad board's place, and go on
+    #[arg(long)]
+    keep_going: bool,
+    /// Which search to use
+    #[arg(long, default_value = "simd")]
+    engine: EngineFlag,
+    /// Whether the shark's first choices are separate tasks
+    #[arg(long, default_value = "branches")]
+    split: SplitFlag,
+    #[command(flatten)]
+    read: ReadFlags,
+}
+
+#[derive(Clone, Copy, ValueEnum)]
+enum FormatFlag {
+    Plain,
+    Csv,
+    Jsonl,
+}
+
+#[derive(Clone, Copy, ValueEnum)]
+enum EngineFlag {
+    Simd,
+    Reference,
+}
+
+#[derive(Clone, Copy, ValueEnum)]
+enum SplitFlag {
+    Branches,
+    Boards,
+}
+
+impl Flags {
+    fn job(&self) -> SolveJob {
+        let format = match (self.format, output::extension(self.output.as_deref()).as_str()) {
+            (Some(FormatFlag::Csv), _) | (None, "csv") => ResultFormat::Csv,
+            (Some(FormatFlag::Jsonl), _) | (None, "jsonl" | "ndjson" | "json") => {
+                ResultFormat::Jsonl
+            }
+            _ => ResultFormat::Plain,
+        };
+        let engine = match self.engine {
+            EngineFlag::Simd => Engine::Simd,
+            EngineFlag::Reference => Engine::Reference,
+        };
+        let split = match self.split {
+            SplitFlag::Branches => Split::Branches,
+            SplitFlag::Boards => Split::Boards,
+        };
+        let writer = ResultWriter { format, routes: self.route, errors: self.keep_going };
+        SolveJob { solver: Solver::new().engine(engine).split(split), writer }
+    }
+
+    pub fn run(mut self, Context { pool, console }: &Context) -> anyhow::Result<Status> {
+        if self.paths.is_empty() {
+            self.paths.push("-".into());
+        }
+        let (job, inputs) = (self.job(), Input::find(&self.paths)?);
+        let mut output = Output::open(self.output.as_deref(), &inputs)?;
+        if inputs.iter().any(Input::is_stdin) && std::io::stdin().is_terminal() {
+            console.summary("Type or paste boards. Ctrl-D ends (on Windows, Ctrl-Z and Enter).");
+        } else if console.shows_progress() {
+            console.start(inputs.iter().map(Input::size).sum(), "{msg}");
+        }
+        let reading = Reading::new(inputs, self.read.options());
+        let (bytes_read, start) = (Arc::clone(&reading.bytes_read), Instant::now());
+        let (mut header, mut boards, mut errors) = (job.writer.header().into_bytes(), 0, 0_u64);
+        let status = |errors: u64| if errors > 0 { Status::Trouble } else { Status::Passed };
+        for mut solved in job.run(pool, reading) {
+            // The header waits for a row, so that a run with none prints nothing.
+            if !solved.text.is_empty() && !header.is_empty() {
+                solved.text.splice(..0, std::mem::take(&mut header));
+            }
+            let on_screen = output.is_terminal();
+            let mut write = || output.write(&solved.text);
+            let reader = if on_screen { console.suspend(write)? } else { write()? };
+            for error in &solved.errors {
+                console.error(format_args!("{}: {error}", solved.file));
+                errors += 1;
+            }
+            if solved.passed_over {
+                console.passed_over(&solved.file);
+            }
+            if reader == Reader::Gone || (errors > 0 && !self.keep_going) {
+                return Ok(status(errors));
+            }
+            boards += solved.boards;
+            console.show_boards(bytes_read.load(Relaxed), boards);
+        }
+        if boards + errors == 0 {
+            bail!("no boards found in {}", self.paths[0].display());
+        }
+        output.finish()?;
+        let (time, bad) =
+            (start.elapsed(), (errors > 0).then(|| format!("; {}", counted(errors, "error"))));
+        let done = if boards > 1000 { throughput(boards, time) } else { counted(boards, "board") };
+        console.summary(format_args!(
+            "Solved {done}, in {:.3} s{}",
+            time.as_secs_f64(),
+            bad.unwrap_or_default()
+        ));
+        Ok(status(errors))
+    }
+}

@@ -1,0 +1,189 @@
+//! Streams the test files past the solver, and notes each test that is at fault.
+
+use std::sync::atomic::AtomicU64;
+use std::sync::{Arc, OnceLock};
+
+use rayon::ThreadPool;
+
+use super::{TestFiles, answers};
+use crate::batch::{Batch, Reading};
+use crate::board::{Board, Score};
+use crate::format::{Entry, Id, Input, ReadOptions, Wanted};
+use crate::solver::Solver;
+
+/// Of each kind of fault, so many are listed and the rest only counted: memory stays bounded.
+const MOST_LISTED: u64 = 100_000;
+
+#[derive(Clone, Debug)]
+pub(crate) struct Test {
+    pub name: String,
+    pub board: Board,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub(crate) enum Fault {
+    Wrong { stated: u32, answer: Score },
+    Missing { answer: Score },
+    Invalid { message: String },
+}
+
+#[derive(Clone, Debug)]
+pub(crate) struct FaultyTest {
+    pub name: String,
+    pub fault: Fault,
+}
+
+#[derive(Debug, Default)]
+pub(crate) struct Checked {
+    /// Every legal board, if they were to be kept for submissions.
+    pub tests: Vec<Test>,
+    pub faulty: Vec<FaultyTest>,
+    pub right: u64,
+    pub wrong: u64,
+    pub missing: u64,
+    pub invalid: u64,
+    /// Stray files in a folder that held no boards.
+    pub passed_over: Vec<String>,
+}
+
+impl Checked {
+    /// Tests that need no checking.
+    pub fn trusted(tests: Vec<Test>) -> Self {
+        Self { right: tests.len() as u64, tests, ..Self::default() }
+    }
+
+    /// The first invalid test and its fault, as `name: message`.
+    pub fn first_invalid(&self) -> Option<String> {
+        self.faulty.iter().find_map(|test| match &test.fault {
+            Fault::Invalid { message } => Some(format!("{}: {message}", test.name)),
+            _ => None,
+        })
+    }
+
+    fn count_of(&mut self, fault: &Fault) -> &mut u64 {
+        match fault {
+            Fault::Wrong { .. } => &mut self.wrong,
+            Fault::Missing { .. } => &mut self.missing,
+            Fault::Invalid { .. } => &mut self.invalid,
+        }
+    }
+
+    fn add(&mut self, test: FaultyTest) {
+        let count = self.count_of(&test.fault);
+        *count += 1;
+        if *count <= MOST_LISTED {
+            self.faulty.push(test);
+        }
+    }
+
+    fn append(&mut self, mut later: Self) {
+        for test in std::mem::take(&mut later.faulty) {
+            *later.count_of(&test.fault) -= 1;
+            self.add(test);
+        }
+        self.tests.append(&mut later.tests);
+        self.passed_over.append(&mut later.passed_over);
+        (self.right, self.wrong) = (self.right + later.right, self.wrong + later.wrong);
+        (self.missing, self.invalid) = (self.missing + later.missing, self.invalid + later.invalid);
+    }
+}
+
+/// A test file's answer files, read when its first batch needs them.
+struct AnswerFiles(Vec<Input>, OnceLock<Result<Vec<u32>, String>>);
+
+/// Checks every stated answer. With `for_submissions` the boards are kept, and a missing answer is
+/// no fault, since the solver supplies it.
+pub(crate) fn check_tests(
+    pool: &ThreadPool,
+    files: TestFiles,
+    options: ReadOptions,
+    for_submissions: bool,
+    progress: impl Fn(&AtomicU64, &Checked),
+) -> Checked {
+    let (inputs, answers): (Vec<Input>, Vec<AnswerFiles>) = files
+        .tests
+        .into_iter()
+        .map(|(input, files)| (input, AnswerFiles(files, OnceLock::new())))
+        .unzip();
+    let reading = Reading::new(inputs, ReadOptions { wanted: Wanted::ALL, ..options });
+    let bytes_read = Arc::clone(&reading.bytes_read);
+    let check = move |batch: Batch| {
+        let AnswerFiles(files, stated) = &answers[batch.input_index];
+        check_batch(
+            batch,
+            stated.get_or_init(|| answers::stated_in(files, options.encoding)),
+            for_submissions,
+        )
+    };
+    let mut all = Checked::default();
+    for checked in reading.map(pool, check) {
+        all.append(checked);
+        progress(&bytes_read, &all);
+    }
+    all
+}
+
+fn check_batch(
+    mut batch: Batch,
+    in_files: &Result<Vec<u32>, String>,
+    for_submissions: bool,
+) -> Checked {
+    let mut checked = Checked::default();
+    let file = batch.input.name();
+    if batch.pass_over_if_stray() {
+        checked.passed_over.push(file);
+        return checked;
+    }
+    let Batch { records, is_last, .. } = batch;
+    let name = |id: Option<Id>| match id {
+        Some(id) if !(is_last && records.places() == 1 && id.own.is_empty()) => {
+            format!("{file}#{}", id.text())
+        }
+        _ => file.clone(),
+    };
+    let invalid = |id: Option<Id>, message: String| FaultyTest {
+        name: name(id),
+        fault: Fault::Invalid { message },
+    };
+    let answers = Solver::new().solve_all(records.boards());
+    for entry in records.entries() {
+        let (id, index) = match entry {
+            Entry::Board { id, index } => (id, index),
+            Entry::Fault { id, error } => {
+                checked.add(invalid(id, error.to_string()));
+                continue;
+            }
+        };
+        if for_submissions {
+            checked.tests.push(Test { name: name(Some(id)), board: records.boards()[index] });
+        }
+        let Ok(in_files) = in_files else {
+            continue;
+        };
+        let answer = answers[index];
+        let stated = [records.stated(index), in_files.get(id.number as usize - 1).copied()];
+        let fault = match stated.into_iter().flatten().find(|&stated| !answer.is(stated)) {
+            Some(stated) => Fault::Wrong { stated, answer },
+            None if stated == [None; 2] && !for_submissions => Fault::Missing { answer },
+            None => {
+                checked.right += 1;
+                continue;
+            }
+        };
+        checked.add(FaultyTest { name: name(Some(id)), fault });
+    }
+    match in_files {
+        Err(message) if is_last => checked.add(invalid(None, message.clone())),
+        Ok(stated)
+            if is_last && !records.has_faults() && stated.len() as u64 > records.places() =>
+        {
+            let (stated, boards) = (stated.len(), records.places());
+            let message = format!(
+                "its answer file has {stated} numbers for {boards} board(s): keep one for each"
+            );
+            checked.add(invalid(None, message));
+        }
+        _ => {}
+    }
+    checked
+}

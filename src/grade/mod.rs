@@ -1,0 +1,17 @@
+//! Grading: the test files against the solver, and submissions against the tests.
+
+mod answers;
+mod archive;
+mod check;
+mod find;
+mod submissions;
+
+pub(crate) use check::{Checked, Fault, FaultyTest, Test, check_tests};
+pub(crate) use find::TestFiles;
+pub(crate) use submissions::{Graded, grade_submissions};
+
+/// Everything that a grading report shows.
+pub(crate) struct Grading {
+    pub checked: Checked,
+    pub submissions: Vec<Graded>,
+}

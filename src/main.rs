@@ -1,0 +1,5 @@
+//! The `teenshark` command.
+
+fn main() -> std::process::ExitCode {
+    teenshark::unstable::main()
+}

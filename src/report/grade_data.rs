@@ -1,0 +1,199 @@
+//! A grading, for other programs: CSV, JSON and JUnit.
+
+use std::io;
+
+use quick_junit::{NonSuccessKind, Report, TestCase, TestCaseStatus, TestSuite};
+use serde::Serialize;
+
+use super::words;
+use crate::format::{printable, spreadsheet_text};
+use crate::grade::{Checked, Fault, FaultyTest, Graded, Grading, Test};
+use crate::judge::Outcome;
+
+#[derive(Serialize)]
+struct Whole<'a> {
+    faulty_tests: Vec<Faulty<'a>>,
+    test_counts: Counts,
+    submissions: Vec<Submission<'a>>,
+}
+
+#[derive(Serialize)]
+struct Counts {
+    right: u64,
+    wrong: u64,
+    missing: u64,
+    invalid: u64,
+}
+
+#[derive(Serialize)]
+struct Faulty<'a> {
+    name: &'a str,
+    problem: &'static str,
+    stated: Option<u32>,
+    answer: Option<u8>,
+    message: String,
+}
+
+#[derive(Serialize)]
+struct Submission<'a> {
+    name: &'a str,
+    verdict: &'static str,
+    passed: usize,
+    skipped: usize,
+    total: usize,
+    message: &'a str,
+    hints: &'a [String],
+    diagnosis: Vec<&'static str>,
+    tests: Vec<Run<'a>>,
+}
+
+#[derive(Serialize)]
+struct Run<'a> {
+    name: &'a str,
+    verdict: &'static str,
+    expected: u8,
+    got: &'a str,
+    cpu_ms: u128,
+    memory_kb: u64,
+}
+
+fn faulty(test: &FaultyTest) -> Faulty<'_> {
+    let (stated, answer) = match test.fault {
+        Fault::Wrong { stated, answer } => (Some(stated), Some(answer.get())),
+        Fault::Missing { answer } => (None, Some(answer.get())),
+        Fault::Invalid { .. } => (None, None),
+    };
+    Faulty { name: &test.name, problem: test.problem(), stated, answer, message: test.message() }
+}
+
+fn submission<'a>(graded: &'a Graded, tests: &'a [Test]) -> Submission<'a> {
+    let run = |(test, outcome): (&'a Test, &'a Outcome)| Run {
+        name: &test.name,
+        verdict: outcome.verdict.code(),
+        expected: outcome.expected.get(),
+        got: &outcome.got,
+        cpu_ms: outcome.cpu.as_millis(),
+        memory_kb: outcome.memory_kb,
+    };
+    Submission {
+        name: &graded.name,
+        verdict: graded.verdict().code(),
+        passed: graded.passed(),
+        skipped: graded.skipped(),
+        total: graded.total,
+        message: graded.message(),
+        hints: &graded.findings.hints,
+        diagnosis: graded.findings.ids(),
+        tests: tests.iter().zip(&graded.outcomes).map(run).collect(),
+    }
+}
+
+pub(crate) fn json(Grading { checked, submissions }: &Grading) -> io::Result<String> {
+    let &Checked { right, wrong, missing, invalid, .. } = checked;
+    let whole = Whole {
+        faulty_tests: checked.faulty.iter().map(faulty).collect(),
+        test_counts: Counts { right, wrong, missing, invalid },
+        submissions: submissions.iter().map(|graded| submission(graded, &checked.tests)).collect(),
+    };
+    Ok(serde_json::to_string(&whole)? + "\n")
+}
+
+/// A row for each submission or, with none, for each faulty test.
+pub(crate) fn csv(Grading { checked, submissions }: &Grading) -> io::Result<String> {
+    fn text(value: Option<impl ToString>) -> String {
+        value.map(|value| value.to_string()).unwrap_or_default()
+    }
+    let mut writer = csv::Writer::from_writer(Vec::new());
+    let mut write = |row: &[String]| {
+        writer.write_record(row.iter().map(|it| spreadsheet_text(it).into_owned()))
+    };
+    let header = |names: &str| names.split(',').map(String::from).collect::<Vec<String>>();
+    if submissions.is_empty() {
+        write(&header("name,problem,stated,answer,message"))?;
+        for Faulty { name, problem, stated, answer, message } in checked.faulty.iter().map(faulty) {
+            write(&[name.into(), problem.into(), text(stated), text(answer), message])?;
+        }
+    } else {
+        write(&header(
+            "name,verdict,passed,skipped,total,cpu_ms,memory_kb,first_failure,diagnosis,message,hints",
+        ))?;
+    }
+    for graded in submissions {
+        write(&[
+            graded.name.clone(),
+            graded.verdict().to_string(),
+            graded.passed().to_string(),
+            graded.skipped().to_string(),
+            graded.total.to_string(),
+            text(graded.peaks().map(|(cpu, _)| cpu.as_millis())),
+            text(graded.peaks().map(|(_, memory_kb)| memory_kb)),
+            text(graded.failure().map(|(at, _)| &checked.tests[at].name)),
+            graded.findings.ids().join(" "),
+            graded.message().to_owned(),
+            graded.findings.hints.join(" "),
+        ])?;
+    }
+    String::from_utf8(writer.into_inner().map_err(|it| it.into_error())?).map_err(io::Error::other)
+}
+
+/// A suite for each submission, and one for the test files if they were all that was graded or
+/// any is at fault.
+pub(crate) fn junit(Grading { checked, submissions }: &Grading) -> io::Result<String> {
+    let mut report = Report::new("teenshark");
+    if submissions.is_empty() || !checked.faulty.is_empty() {
+        report.add_test_suite(test_files(checked));
+    }
+    report.add_test_suites(submissions.iter().map(|graded| suite(graded, &checked.tests)));
+    report.to_string().map_err(io::Error::other)
+}
+
+fn case(name: &str, mut status: TestCaseStatus, kind: &str, message: &str) -> TestCase {
+    status.set_type(kind).set_message(&*printable(message));
+    TestCase::new(&*printable(name), status)
+}
+
+fn test_files(checked: &Checked) -> TestSuite {
+    let mut suite = TestSuite::new("test files");
+    let right = format!("{} with the right answer", words::counted(checked.right, "test"));
+    suite.add_test_cases(
+        (checked.right > 0).then(|| TestCase::new(right, TestCaseStatus::success())),
+    );
+    for test in &checked.faulty {
+        let status = match test.fault {
+            Fault::Wrong { .. } => TestCaseStatus::non_success(NonSuccessKind::Failure),
+            Fault::Invalid { .. } => TestCaseStatus::non_success(NonSuccessKind::Error),
+            Fault::Missing { .. } => TestCaseStatus::skipped(),
+        };
+        suite.add_test_case(case(&test.name, status, test.problem(), &test.message()));
+    }
+    suite
+}
+
+fn suite(graded: &Graded, tests: &[Test]) -> TestSuite {
+    let name = printable(&graded.name);
+    let mut suite = TestSuite::new(&*name);
+    let failure = || TestCaseStatus::non_success(NonSuccessKind::Failure);
+    let mistakes =
+        words::mistakes(&graded.findings).into_iter().map(|it| format!("{}: {}", it.ids, it.does));
+    let notes: Vec<String> = mistakes.chain(graded.findings.hints.iter().cloned()).collect();
+    if !notes.is_empty() {
+        suite.set_system_out(&*printable(&notes.join("\n")));
+    }
+    if let Some(message) = &graded.compile_error {
+        suite.add_test_case(case("compile", failure(), "CE", message));
+        return suite;
+    }
+    for (at, test) in tests.iter().enumerate() {
+        let outcome = graded.outcomes.get(at);
+        let mut case = match outcome {
+            Some(it) if it.passed() => case(&test.name, TestCaseStatus::success(), "", ""),
+            Some(it) => case(&test.name, failure(), it.verdict.code(), &it.message),
+            None => {
+                case(&test.name, TestCaseStatus::skipped(), "skipped", "after too many timeouts")
+            }
+        };
+        case.set_classname(&*name).time = outcome.map(|it| it.cpu);
+        suite.add_test_case(case);
+    }
+    suite
+}

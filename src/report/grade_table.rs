@@ -1,0 +1,119 @@
+//! A grading, for a terminal.
+
+use super::terminal::{self, BOLD, Column, paint, paragraph, quotation};
+use super::words::counted;
+use crate::format::one_line;
+use crate::grade::{Checked, Fault, Graded, Grading};
+use crate::judge::Verdict;
+
+/// Faulty tests of one kind that are shown. The other formats list the rest.
+const MOST_SHOWN: usize = 50;
+
+/// Lines of a compiler's or a program's message that are shown.
+const MOST_QUOTED: usize = 10;
+
+pub(crate) fn table(grading: &Grading) -> String {
+    let Grading { checked, submissions } = grading;
+    if submissions.is_empty() {
+        let summary = summary(grading) + "\n";
+        return faulty_tests(checked)
+            .into_iter()
+            .chain([summary])
+            .collect::<Vec<String>>()
+            .join("\n");
+    }
+    let details = submissions.iter().filter_map(|graded| details(graded, checked));
+    let sections = faulty_tests(checked).into_iter().chain(details);
+    // The table comes last, where a terminal leaves it in view.
+    sections.chain([overview(grading)]).collect::<Vec<String>>().join("\n")
+}
+
+pub(crate) fn summary(Grading { checked, submissions }: &Grading) -> String {
+    let Checked { right, wrong, missing, invalid, .. } = checked;
+    if submissions.is_empty() {
+        let all = counted(right + wrong + missing + invalid, "test");
+        return format!(
+            "{all}: {right} right, {wrong} wrong, {missing} missing, {invalid} invalid"
+        );
+    }
+    let passed = submissions.iter().filter(|graded| graded.verdict() == Verdict::Accepted).count();
+    let faulty =
+        (wrong + invalid > 0).then(|| format!("; {} at fault", counted(wrong + invalid, "test")));
+    let (all, tests) =
+        (counted(submissions.len(), "submission"), counted(checked.tests.len(), "test"));
+    format!("{passed} of {all} passed {tests}{}", faulty.unwrap_or_default())
+}
+
+pub(crate) fn faulty_tests(checked: &Checked) -> Option<String> {
+    let (missing, others): (Vec<_>, Vec<_>) =
+        checked.faulty.iter().partition(|it| matches!(it.fault, Fault::Missing { .. }));
+    let shown: Vec<_> = others
+        .into_iter()
+        .take(MOST_SHOWN)
+        .chain(missing.into_iter().take(MOST_SHOWN / 5))
+        .collect();
+    let hidden = checked.wrong + checked.missing + checked.invalid - shown.len() as u64;
+    let lines = shown.iter().map(|test| {
+        paragraph(
+            &format!("{:9}", test.problem()),
+            &format!("{}: {}", one_line(&test.name), test.message()),
+        )
+    });
+    let more = (hidden > 0).then(|| format!("and {hidden} more, which --format csv lists\n"));
+    (!shown.is_empty()).then(|| {
+        format!("{}\n", paint(BOLD, "Faulty tests")) + &lines.chain(more).collect::<String>()
+    })
+}
+
+fn overview(Grading { checked, submissions }: &Grading) -> String {
+    let row = |graded: &Graded| {
+        let (time, memory) = graded.peaks().map_or_else(Default::default, |(cpu, memory_kb)| {
+            (format!("{} ms", cpu.as_millis()), format!("{} MB", memory_kb.div_ceil(1024)))
+        });
+        let failure =
+            graded.failure().map(|(at, _)| last_part(&checked.tests[at].name)).unwrap_or_default();
+        let passed = format!("{}/{}", graded.passed(), graded.total);
+        [graded.name.clone(), graded.verdict().to_string(), passed, time, memory, failure]
+    };
+    let columns = [
+        ("submission", Column::Wraps),
+        ("verdict", Column::Word),
+        ("passed", Column::Number),
+        ("time", Column::Number),
+        ("memory", Column::Number),
+        ("first failure", Column::Wraps),
+    ];
+    // Colour goes on after the layout, which would count its codes as text.
+    let verdicts = submissions.iter().map(Graded::verdict);
+    verdicts.fold(terminal::table(columns, submissions.iter().map(row)), |table, verdict| {
+        table.replace(&format!("  {verdict}  "), &format!("  {}  ", terminal::verdict(verdict)))
+    })
+}
+
+/// The end of a long name, which is where tests differ.
+fn last_part(name: &str) -> String {
+    const MOST: usize = 20;
+    let excess = name.chars().count().saturating_sub(MOST);
+    if excess == 0 {
+        name.to_owned()
+    } else {
+        ['…'].into_iter().chain(name.chars().skip(excess + 1)).collect()
+    }
+}
+
+fn details(graded: &Graded, checked: &Checked) -> Option<String> {
+    let mut lines = graded.message().lines();
+    let mut text = String::new();
+    if let Some((at, _)) = graded.failure() {
+        text +=
+            &paragraph("  ", &format!("{}: {}", one_line(&checked.tests[at].name), lines.next()?));
+    }
+    text += &quotation("  ", lines.take(MOST_QUOTED));
+    text += &terminal::findings("  ", &graded.findings);
+    let title = format!(
+        "{} {}\n",
+        terminal::verdict(graded.verdict()),
+        paint(BOLD, one_line(&graded.name))
+    );
+    (!text.is_empty()).then(|| title + &text)
+}

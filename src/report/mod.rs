@@ -1,0 +1,15 @@
+//! Results as tables, JSON, JUnit, HTML and pictures.
+//!
+//! Everything here returns text and prints nothing. Text for a terminal carries colour codes, which
+//! the command line strips wherever they do not belong.
+
+pub(crate) mod bench;
+pub(crate) mod grade_data;
+pub(crate) mod grade_table;
+pub(crate) mod html;
+pub(crate) mod picture;
+pub(crate) mod stress;
+mod terminal;
+mod words;
+
+pub(crate) use words::counted;

@@ -1,0 +1,64 @@
+//! The result of a stress run.
+
+use serde_json::json;
+
+use super::picture;
+use super::terminal::{self, BOLD, GOOD, paint, paragraph, quotation};
+use super::words::counted;
+use crate::format::one_line;
+use crate::judge::Verdict;
+use crate::stress::{Counterexample, Stressed};
+
+pub(crate) fn json(stressed: &Stressed) -> String {
+    let counterexample = stressed.counterexample.as_ref().map(|it| {
+        json!({
+            "board": it.board.numbers(),
+            "verdict": it.verdict.code(),
+            "expected": it.expected.get(),
+            "got": it.got,
+            "message": it.message,
+        })
+    });
+    let whole = json!({
+        "seed": stressed.seed.to_string(),
+        "tried": stressed.tried,
+        "diagnosis": stressed.findings.ids(),
+        "hints": stressed.findings.hints,
+        "compile_error": stressed.compile_error,
+        "counterexample": counterexample,
+    });
+    format!("{whole}\n")
+}
+
+/// `command` gives the command line that finds a counterexample again.
+pub(crate) fn text(stressed: &Stressed, command: impl Fn(&Counterexample) -> String) -> String {
+    let findings = terminal::findings("", &stressed.findings);
+    if let Some(message) = &stressed.compile_error {
+        let title = format!("{} It does not compile.\n", terminal::verdict(Verdict::CompileError));
+        return title + &quotation("", message.lines()) + &findings;
+    }
+    let Some(found) = &stressed.counterexample else {
+        let passed =
+            format!("All {} passed (seed {}).", counted(stressed.tried, "board"), stressed.seed);
+        return format!("{} {passed}\n{findings}", paint(GOOD, "AC"));
+    };
+    let mut message = found.message.lines();
+    let verdict = terminal::verdict(found.verdict);
+    let mut failure =
+        format!("{verdict} on board {}. The simplest failing board found:\n\n", stressed.tried);
+    failure += &format!("{}\n\n", found.board);
+    if found.verdict != Verdict::WrongAnswer {
+        failure += &format!("Expected {}.\n", found.expected);
+    }
+    failure += &paragraph("", &sentence(message.next().unwrap_or_default()));
+    failure += &quotation("", message);
+    let picture = picture::parting(&stressed.findings.explain(found.board)).unwrap_or_default();
+    let again = format!("{} {}\n", paint(BOLD, "Run again:"), one_line(&command(found)));
+    let sections = [failure, findings, picture, again];
+    sections.into_iter().filter(|section| !section.is_empty()).collect::<Vec<String>>().join("\n")
+}
+
+fn sentence(clause: &str) -> String {
+    let mut letters = clause.chars();
+    letters.next().into_iter().flat_map(char::to_uppercase).chain(letters).collect()
+}

@@ -1,0 +1,91 @@
+//! The look of text on a terminal: colours, wrapping and tables.
+
+use anstyle::{AnsiColor, Style};
+use comfy_table::{CellAlignment, ColumnConstraint, ContentArrangement, Table, presets};
+
+use super::words;
+use crate::format::{one_line, printable};
+use crate::judge::{Findings, Verdict};
+
+const WIDTH: u16 = 80;
+
+pub(super) const BOLD: Style = Style::new().bold();
+pub(super) const DIM: Style = Style::new().dimmed();
+pub(super) const GOOD: Style = AnsiColor::Green.on_default().bold();
+pub(super) const BAD: Style = AnsiColor::Red.on_default().bold();
+pub(super) const NOTABLE: Style = AnsiColor::Yellow.on_default().bold();
+pub(super) const SHARK: Style = AnsiColor::Cyan.on_default().bold();
+
+pub(super) fn paint(style: Style, text: impl std::fmt::Display) -> String {
+    format!("{style}{text}{style:#}")
+}
+
+pub(super) fn verdict(verdict: Verdict) -> String {
+    paint(if verdict == Verdict::Accepted { GOOD } else { BAD }, verdict)
+}
+
+/// Prose behind a label, wrapped under itself.
+pub(super) fn paragraph(label: &str, text: &str) -> String {
+    let indent = " ".repeat(label.len());
+    let options =
+        textwrap::Options::new(WIDTH.into()).initial_indent(label).subsequent_indent(&indent);
+    textwrap::fill(&printable(text), options.word_splitter(textwrap::WordSplitter::NoHyphenation))
+        + "\n"
+}
+
+/// What a program or a compiler said, set off so that it cannot pass for ours.
+pub(super) fn quotation<'a>(indent: &str, lines: impl Iterator<Item = &'a str>) -> String {
+    let width = usize::from(WIDTH) - indent.len() - 2;
+    let quote = |line: &str| {
+        let line = printable(line).replace('\t', "    ");
+        let pieces = textwrap::wrap(&line, width);
+        pieces
+            .iter()
+            .map(|piece| format!("{indent}{} {piece}\n", paint(DIM, '|')))
+            .collect::<String>()
+    };
+    lines.map(quote).collect()
+}
+
+/// A diagnosis and hints.
+pub(super) fn findings(indent: &str, findings: &Findings) -> String {
+    let mut text = String::new();
+    for mistake in words::mistakes(findings) {
+        text += &format!("{indent}Mistake: {}\n", paint(NOTABLE, &mistake.ids));
+        text += &paragraph(&format!("{indent}  Does: "), &mistake.does);
+        text += &paragraph(&format!("{indent}  Rule: "), mistake.rule);
+    }
+    text.extend(words::support(findings).map(|support| paragraph(indent, &support)));
+    text.extend(findings.hints.iter().map(|hint| paragraph(&format!("{indent}Hint: "), hint)));
+    text
+}
+
+/// How a column behaves when the table is too wide.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(super) enum Column {
+    Wraps,
+    Word,
+    Number,
+}
+
+pub(super) fn table<const N: usize>(
+    columns: [(&str, Column); N],
+    rows: impl Iterator<Item = [String; N]>,
+) -> String {
+    let mut table = Table::new();
+    table.load_style(presets::NOTHING).set_content_arrangement(ContentArrangement::Dynamic);
+    table.set_width(WIDTH).set_header(columns.map(|(title, _)| title));
+    table.add_rows(rows.map(|row| row.map(|cell| one_line(&cell).into_owned())));
+    for (at, (column, (_, kind))) in table.column_iter_mut().zip(columns).enumerate() {
+        column.set_padding((0, if at + 1 < N { 2 } else { 0 }));
+        if kind != Column::Wraps {
+            column.set_constraint(ColumnConstraint::ContentWidth);
+        }
+        if kind == Column::Number {
+            column.set_cell_alignment(CellAlignment::Right);
+        }
+    }
+    let text = table.trim_fmt();
+    let (header, body) = text.split_once('\n').unwrap_or((&text, ""));
+    format!("{}\n{body}\n", paint(BOLD, header))
+}

@@ -1,0 +1,89 @@
+//! The SIMD engine against the reference search.
+
+use std::ops::Range;
+use std::time::Instant;
+
+use rayon::ThreadPool;
+
+use super::{Counterexample, Plan, Progress, Stressed};
+use crate::batch::ranges_in_order;
+use crate::board::{Board, Score};
+use crate::generate::Stream;
+use crate::judge::Verdict;
+use crate::solver::{Solver, solve};
+
+const UNIFORM: u64 = 10_000_000;
+const HARD: u64 = 100_000;
+
+pub(crate) fn stress_engine(pool: &ThreadPool, plan: Plan, progress: &impl Progress) -> Stressed {
+    compare(pool, plan, progress, |boards| Solver::new().solve_all(boards))
+}
+
+fn compare(
+    pool: &ThreadPool,
+    plan: Plan,
+    progress: &impl Progress,
+    engine: fn(&[Board]) -> Vec<Score>,
+) -> Stressed {
+    let shares = match plan.stream {
+        Some(Stream::Uniform) => vec![(Stream::Uniform, plan.most(UNIFORM))],
+        Some(Stream::Hard) => vec![(Stream::Hard, plan.most(HARD))],
+        None => {
+            let all = plan.most(UNIFORM + HARD);
+            let hard = all / ((UNIFORM + HARD) / HARD);
+            vec![(Stream::Uniform, all - hard), (Stream::Hard, hard)]
+        }
+    };
+    progress.expect(plan.duration.is_none().then(|| shares.iter().map(|share| share.1).sum()));
+    let mut stressed = Stressed { seed: plan.seed, ..Stressed::default() };
+    for &(stream, count) in &shares {
+        let check = move |indices: Range<u64>| {
+            let boards = stream.boards(plan.seed, indices.clone());
+            let mut answers = indices.clone().zip(&boards).zip(engine(&boards));
+            let failure = answers.find(|((_, board), got)| solve(board) != *got).map(
+                |((index, &board), got)| {
+                    let (expected, got, verdict) =
+                        (solve(&board), got.to_string(), Verdict::WrongAnswer);
+                    let message = format!("expected {expected}, got {got}");
+                    Counterexample { stream, index, board, verdict, expected, got, message }
+                },
+            );
+            (failure.as_ref().map_or(indices.end, |it| it.index + 1) - indices.start, failure)
+        };
+        let (start, time) = (Instant::now(), plan.duration.map(|all| all / shares.len() as u32));
+        for (tried, failure) in
+            ranges_in_order(pool, plan.skip..plan.skip + count, stream.task_size(), check)
+        {
+            stressed.tried += tried;
+            progress.advance(tried);
+            if failure.is_some() {
+                return Stressed { counterexample: failure, ..stressed };
+            }
+            if time.is_some_and(|time| start.elapsed() >= time) {
+                break;
+            }
+        }
+    }
+    stressed
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    impl Progress for () {
+        fn expect(&self, _: Option<u64>) {}
+        fn advance(&self, _: u64) {}
+    }
+
+    #[test]
+    fn an_engine_that_is_wrong_on_high_answers_is_caught_at_the_first() {
+        let pool = rayon::ThreadPoolBuilder::new().num_threads(3).build().unwrap();
+        let plan = Plan { seed: 5, skip: 0, stream: None, count: None, duration: None };
+        let capped = |boards: &[Board]| boards.iter().map(|it| solve(it).min(Score(127))).collect();
+        let first = (0..).find(|&k| solve(&crate::uniform_board(5, k)).get() > 127).unwrap();
+        let stressed = compare(&pool, plan, &(), capped);
+        assert_eq!(stressed.tried, first + 1);
+        assert_eq!(stressed.counterexample.unwrap().got, "127");
+    }
+}

@@ -1,0 +1,58 @@
+//! Stress testing: a program, or the SIMD engine, against a stream of boards.
+
+mod engine;
+mod program;
+mod shrink;
+
+use std::time::Duration;
+
+pub(crate) use engine::stress_engine;
+pub(crate) use program::stress_program;
+
+use crate::board::{Board, Score};
+use crate::generate::Stream;
+use crate::judge::{Findings, Verdict};
+
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Plan {
+    pub seed: u64,
+    pub skip: u64,
+    pub stream: Option<Stream>,
+    pub count: Option<u64>,
+    pub duration: Option<Duration>,
+}
+
+impl Plan {
+    /// The most boards to try: `usual`, unless a count or a duration says otherwise.
+    fn most(&self, usual: u64) -> u64 {
+        let unbounded = self.duration.map(|_| u64::MAX);
+        self.count.or(unbounded).unwrap_or(usual).min(u64::MAX - self.skip)
+    }
+}
+
+pub(crate) struct Counterexample {
+    /// Where the first failure stood. The board below may be a simpler one.
+    pub stream: Stream,
+    pub index: u64,
+    pub board: Board,
+    pub verdict: Verdict,
+    pub expected: Score,
+    pub got: String,
+    pub message: String,
+}
+
+#[derive(Default)]
+pub(crate) struct Stressed {
+    pub seed: u64,
+    /// Up to and including the first failure.
+    pub tried: u64,
+    pub compile_error: Option<String>,
+    pub counterexample: Option<Counterexample>,
+    pub findings: Findings,
+}
+
+/// Is told the most boards that will be tried, then of the boards as they are done.
+pub(crate) trait Progress: Sync {
+    fn expect(&self, boards: Option<u64>);
+    fn advance(&self, boards: u64);
+}

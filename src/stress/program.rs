@@ -1,0 +1,100 @@
+//! A program against the solver: the first failure, made simple and explained.
+
+use std::ops::ControlFlow;
+use std::time::Instant;
+
+use super::{Counterexample, Plan, Progress, Stressed, shrink};
+use crate::generate::Stream;
+use crate::judge::{Finding, Judge, JudgeError, Outcome, Runner, Submission};
+use crate::mistakes::Reply;
+
+const USUAL_COUNT: u64 = 1000;
+
+/// Boards whose outcomes are in memory at once.
+const BLOCK: u64 = 4096;
+
+/// Right answers kept for the diagnosis. Later ones would add only memory.
+const MOST_REPLIES: usize = 100_000;
+
+/// Runs on the current pool.
+pub(crate) fn stress_program(
+    judge: &Judge,
+    submission: &Submission,
+    plan: Plan,
+    progress: &impl Progress,
+) -> Result<Stressed, JudgeError> {
+    let mut stressed = Stressed { seed: plan.seed, ..Stressed::default() };
+    let built = judge.build(submission)?;
+    match &built.program {
+        Ok(program) => search(&Runner::new(judge, program), plan, progress, &mut stressed)?,
+        Err(message) => stressed.compile_error = Some(message.clone()),
+    }
+    stressed.findings.hints.extend(built.hints);
+    Ok(stressed)
+}
+
+fn search(
+    runner: &Runner,
+    plan: Plan,
+    progress: &impl Progress,
+    stressed: &mut Stressed,
+) -> Result<(), JudgeError> {
+    let (stream, most) = (plan.stream.unwrap_or(Stream::Hard), plan.most(USUAL_COUNT));
+    progress.expect(plan.duration.is_none().then_some(most));
+    let start = Instant::now();
+    let in_time = || plan.duration.is_none_or(|duration| start.elapsed() < duration);
+    let seen = |outcome: &Outcome| {
+        progress.advance(1);
+        if outcome.passed() && in_time() {
+            ControlFlow::Continue(())
+        } else {
+            ControlFlow::Break(())
+        }
+    };
+    let mut replies: Vec<Reply> = Vec::new();
+    loop {
+        let first = plan.skip + stressed.tried;
+        let board = |offset: usize| stream.board(plan.seed, first + offset as u64);
+        let mut outcomes =
+            runner.run_until(BLOCK.min(most - stressed.tried) as usize, board, seen)?;
+        let failure = outcomes.iter().position(|outcome| !outcome.passed());
+        outcomes.truncate(failure.map_or(usize::MAX, |at| at + 1));
+        stressed.tried += outcomes.len() as u64;
+        if let Some(at) = failure {
+            return explain(runner, outcomes, replies, (stream, first + at as u64), stressed);
+        }
+        if stressed.tried == most || !in_time() {
+            stressed.findings = runner.inquire(&outcomes, Vec::new())?;
+            return Ok(());
+        }
+        replies
+            .extend(outcomes.iter().filter_map(Outcome::reply).take(MOST_REPLIES - replies.len()));
+    }
+}
+
+/// Shrinks and diagnoses the failure that ends `outcomes`.
+fn explain(
+    runner: &Runner,
+    mut outcomes: Vec<Outcome>,
+    earlier: Vec<Reply>,
+    (stream, index): (Stream, u64),
+    stressed: &mut Stressed,
+) -> Result<(), JudgeError> {
+    let mut simplest = shrink::by_trial(runner, &mut outcomes)?;
+    stressed.findings = runner.inquire(&outcomes, earlier)?;
+    if let Some(rules) = stressed.findings.diagnosis().map(|diagnosis| diagnosis.rules)
+        && let Some(board) = shrink::by_model(&rules, &simplest.board)
+        && let Some(outcome) = runner.run_all(&[board], 1, || ())?.pop()
+        && let Some(reply) = outcome.reply()
+    {
+        if rules.answer(&board).map(i64::from) == Some(reply.answer) {
+            simplest = outcome;
+        } else {
+            stressed.findings.finding = Finding::NoKnownMistake;
+        }
+    }
+    let Outcome { board, verdict, expected, got, message, .. } = simplest;
+    stressed.counterexample =
+        Some(Counterexample { stream, index, board, verdict, expected, got, message });
+    Ok(())
+}
