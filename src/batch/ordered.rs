@@ -1,12 +1,13 @@
 //! Runs jobs on a pool and delivers their results in order, with few in flight.
 //!
-//! Each pool thread loops: take the next job under a lock, book its place in a bounded queue, do it.
-//! So a chunk is read, parsed, solved and formatted on one core and stays in that core's cache, and
-//! a slow consumer stops the reading instead of filling memory.
+//! Each pool thread loops: take a permit and the next job under a lock, then do the job. So a chunk
+//! is read, parsed, solved and formatted on one core and stays in that core's cache. A permit comes
+//! back only when its result is consumed, so a slow consumer stops the reading instead of filling
+//! memory.
 
+use std::collections::BTreeMap;
 use std::ops::Range;
-use std::sync::mpsc::{self, Receiver};
-use std::sync::{Arc, Barrier, Mutex};
+use std::sync::{Barrier, Mutex, mpsc};
 
 use rayon::ThreadPool;
 
@@ -20,30 +21,40 @@ pub(crate) fn in_order<S: Default, J, R: Send + 'static>(
     work: impl Fn(J, &mut S) -> R + Send + Sync + 'static,
 ) -> impl Iterator<Item = R> {
     let threads = pool.current_num_threads();
-    let (places, queue) = mpsc::sync_channel::<Receiver<R>>(threads + 2);
-    let source = Arc::new(Mutex::new(Some((next, places))));
+    let in_flight = threads as u64 + 4;
+    // A permit is the number of the job that it allows.
+    let (grant, granted) = mpsc::channel::<u64>();
+    let source = Mutex::new(Some(((0..in_flight).chain(granted), next)));
+    let (deliver, delivered) = mpsc::channel::<(u64, R)>();
     // A thread that began its loop while inside another's fork would never return to that fork.
     let start = Barrier::new(threads);
     pool.spawn_broadcast(move |_| {
         start.wait();
         let mut scratch = S::default();
         loop {
-            let (result, place) = mpsc::sync_channel(1);
             let mut source = source.lock().expect("a panic in the pool aborts");
-            let job = source.as_mut().and_then(|(next, places)| {
-                places.send(place).ok()?;
-                next(&mut scratch)
-            });
-            let Some(job) = job else {
+            let job = source
+                .as_mut()
+                .and_then(|(permits, next)| Some((permits.next()?, next(&mut scratch)?)));
+            let Some((number, job)) = job else {
                 *source = None;
                 return;
             };
             drop(source);
-            // Failing means that the consumer has gone, which the next booking will show.
-            result.send(work(job, &mut scratch)).ok();
+            if deliver.send((number, work(job, &mut scratch))).is_err() {
+                return;
+            }
         }
     });
-    queue.into_iter().map_while(|place| place.recv().ok())
+    let mut early: BTreeMap<u64, R> = BTreeMap::new();
+    (0..).map_while(move |number: u64| {
+        while !early.contains_key(&number) {
+            early.extend([delivered.recv().ok()?]);
+        }
+        // After the last job, nobody is left to take a permit.
+        grant.send(number + in_flight).ok();
+        early.remove(&number)
+    })
 }
 
 /// [`in_order`] over `range`, cut into pieces of `size`.

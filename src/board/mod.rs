@@ -5,7 +5,7 @@ mod pieces;
 use std::fmt;
 use std::str::FromStr;
 
-use fearless_simd::{prelude::*, u8x16};
+use fearless_simd::{prelude::*, u8x16, u64x2};
 
 pub use pieces::{Cell, Direction, Fish, Score};
 
@@ -145,11 +145,11 @@ impl Board {
         let simd = fish.simd;
         let low_bit = u8x16::from_fn(simd, |index| (1_u16 << index) as u8);
         let high_bit = u8x16::from_fn(simd, |index| (1_u16 << index >> 8) as u8);
-        // A sum of single bits needs eight terms to fill a byte, and more if any two are equal.
-        // So sixteen lanes fill both bytes only by holding every fish once.
-        let low = low_bit.swizzle_dyn_precise(fish).reduce_sum();
-        let high = high_bit.swizzle_dyn_precise(fish).reduce_sum();
-        let legal = low & high == 0xff && directions.simd_lt(8).all_true();
+        let (low, high) = (low_bit.swizzle_dyn(fish & 15), high_bit.swizzle_dyn(fish & 15));
+        let [a, b] = (low.zip_low(high) | low.zip_high(high)).bitcast::<u64x2<S>>().to_array();
+        let seen = [32, 16].into_iter().fold(a | b, |bits, half| bits | bits >> half) as u16;
+        // Sixteen lanes can set all sixteen bits only by holding every fish once.
+        let legal = seen == u16::MAX && (fish & !15 | directions & !7).simd_eq(0).all_true();
         legal.then(|| Self((fish | directions << 4).to_array()))
     }
 }

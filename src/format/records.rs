@@ -95,6 +95,17 @@ impl Records {
         }
     }
 
+    /// Adds boards that have neither id nor answer.
+    pub(super) fn push_bare(&mut self, boards: &[Board]) {
+        self.boards.extend_from_slice(boards);
+        if self.wanted.ids {
+            self.id_ends.resize(self.boards.len(), self.ids.len() as u32);
+        }
+        if self.wanted.answers {
+            self.stated.resize(self.boards.len(), None);
+        }
+    }
+
     pub(super) fn push_bad_board(&mut self, id: &str, error: ReadError) {
         self.bad_boards += 1;
         let id = Some(id.to_owned());

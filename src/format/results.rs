@@ -150,11 +150,14 @@ type Solved<'a> = Result<(Score, Option<&'a Route>), String>;
 fn bare_answers(answers: &[Score]) -> Vec<u8> {
     let mut out = vec![0; answers.len() * 4];
     let mut len = 0;
-    for answer in answers {
-        let entry = &DECIMAL[usize::from(answer.get())];
-        out[len..len + 4].copy_from_slice(&entry[..4]);
-        len += usize::from(entry[7]) + 1;
-    }
+    // Lengths are computed, not looked up, so that no store's address waits for a load.
+    let mut push = |answer: u8| {
+        out[len..len + 4].copy_from_slice(&DECIMAL[usize::from(answer)][..4]);
+        len += 2 + usize::from(answer >= 10) + usize::from(answer >= 100);
+    };
+    let (groups, rest) = answers.as_chunks::<8>();
+    groups.iter().for_each(|group| group.map(Score::get).into_iter().for_each(&mut push));
+    rest.iter().for_each(|answer| push(answer.get()));
     out.truncate(len);
     out
 }

@@ -6,9 +6,9 @@ use fearless_simd::{Level, dispatch, prelude::*};
 
 use super::chunks::line_at;
 use super::columns::{answer_in, id_in};
-use super::row::{self, Shapes, WINDOW};
+use super::row::{self, Pattern, WINDOW};
 use super::{Layout, Records, Wanted};
-use crate::board::Board;
+use crate::board::{Board, Direction};
 
 /// A run is taken whole or not at all, so this is how far an irregular row can slow its neighbours.
 const LONGEST_RUN: usize = 128;
@@ -47,8 +47,7 @@ pub(super) struct Run {
 #[derive(Clone, Copy)]
 enum Form {
     Line,
-    Rows,
-    CrlfRows,
+    Rows(&'static Pattern),
     Record(Fields),
 }
 
@@ -58,6 +57,8 @@ pub(crate) struct Scan {
     /// In reverse, so that the parser pops them as it goes.
     runs: Vec<Run>,
     found: Records,
+    /// Room for one run of boards that have neither id nor answer.
+    bare: Box<[Board; LONGEST_RUN]>,
 }
 
 impl Default for Scan {
@@ -68,7 +69,8 @@ impl Default for Scan {
 
 impl Scan {
     pub fn new(level: Level) -> Self {
-        Self { level, dialect: None, runs: Vec::new(), found: Records::default() }
+        let bare = Box::new([Board::in_order(|_| Direction::from_index(0)); LONGEST_RUN]);
+        Self { level, dialect: None, runs: Vec::new(), found: Records::default(), bare }
     }
 
     /// Finds the runs from the line that starts at `from`. With no dialect there are none.
@@ -107,10 +109,10 @@ impl Scan {
                     self.run(simd, text, at, Form::Line)
                 }
                 (Dialect::Text(None | Some(Layout::Judge)), 15..=19, 1) => {
-                    self.run(simd, text, at, Form::Rows)
+                    self.run(simd, text, at, Form::Rows(Pattern::ROWS))
                 }
                 (Dialect::Text(None | Some(Layout::Judge)), 15..=19, 2) => {
-                    self.run(simd, text, at, Form::CrlfRows)
+                    self.run(simd, text, at, Form::Rows(Pattern::CRLF_ROWS))
                 }
                 _ => at,
             };
@@ -121,87 +123,95 @@ impl Scan {
     /// Records the run that starts at `start`, if there is one, and returns its end.
     #[inline(always)]
     fn run<S: Simd>(&mut self, simd: S, text: &[u8], start: usize, form: Form) -> usize {
-        let one_line = matches!(form, Form::Line | Form::Record(_));
+        let one_line = !matches!(form, Form::Rows(_));
         let first = self.found.boards().len();
-        let (mut at, mut end, mut lines, mut empty_lines) = (start, start, 0, 0);
-        for _ in 0..LONGEST_RUN {
-            let Some(next) = self.board(simd, text, at, form) else {
+        let bare = &mut *self.bare;
+        let (mut at, mut end, mut count, mut empty_lines, mut trailing) = (start, start, 0, 0, 0);
+        while count < LONGEST_RUN {
+            let next = match form {
+                Form::Line => text_board(simd, text, at, Pattern::one_line(b' '), &mut bare[count]),
+                Form::Rows(pattern) => text_board(simd, text, at, pattern, &mut bare[count]),
+                Form::Record(fields) => record(simd, text, at, fields, &mut self.found),
+            };
+            let Some(next) = next else {
                 break;
             };
-            (at, end, lines) = (next, next, lines + empty_lines + if one_line { 1 } else { 4 });
-            empty_lines = 0;
+            (at, end, count, empty_lines, trailing) =
+                (next, next, count + 1, empty_lines + trailing, 0);
             while let Some(next) = past_line_end(text, at) {
-                (at, empty_lines) = (next, empty_lines + 1);
+                (at, trailing) = (next, trailing + 1);
             }
         }
-        if end > start {
-            let boards = first..self.found.boards().len();
-            self.runs.push(Run { bytes: start..end, boards, lines, one_line });
+        if count > 0 {
+            if !matches!(form, Form::Record(_)) {
+                self.found.push_bare(&bare[..count]);
+            }
+            let lines = empty_lines + count as u64 * if one_line { 1 } else { 4 };
+            self.runs.push(Run {
+                bytes: start..end,
+                boards: first..first + count,
+                lines,
+                one_line,
+            });
         }
         end
     }
+}
 
-    /// Keeps the board at `at`, if it is regular, and returns the start of the line after it.
-    #[inline(always)]
-    fn board<S: Simd>(&mut self, simd: S, text: &[u8], at: usize, form: Form) -> Option<usize> {
-        let (board, end) = match form {
-            Form::Line => numbers(simd, text, at, b' ', *b" ")?,
-            Form::Rows => numbers(simd, text, at, b' ', *b"\n")?,
-            Form::CrlfRows => numbers(simd, text, at, b' ', *b"\r\n")?,
-            Form::Record(fields) => return self.record(simd, text, at, fields),
-        };
-        let next = past_line_end(text, end)?;
-        self.found.push(board, "", None);
-        Some(next)
-    }
+/// Puts the board at `at` in `slot`, if it is regular, and returns the start of the next line.
+#[inline(always)]
+fn text_board<S: Simd>(
+    simd: S,
+    text: &[u8],
+    at: usize,
+    pattern: &Pattern,
+    slot: &mut Board,
+) -> Option<usize> {
+    let (board, end) = numbers(simd, text, at, pattern)?;
+    *slot = board;
+    past_line_end(text, end)
+}
 
-    #[inline(always)]
-    fn record<S: Simd>(
-        &mut self,
-        simd: S,
-        text: &[u8],
-        mut at: usize,
-        fields: Fields,
-    ) -> Option<usize> {
-        let Fields { delimiter, .. } = fields;
-        let wanted = self.found.wanted();
-        let (mut column, mut board, mut id, mut answer) = (0, None, "", None);
-        while column < fields.width {
-            if column == fields.board {
-                let (found, end) = numbers(simd, text, at, delimiter, [delimiter])?;
-                (board, at, column) = (Some(found), end, column + 32);
-            } else {
-                let (field, end) = simple_field(text, at, delimiter)?;
-                if wanted.ids && fields.id == Some(column) {
-                    id = id_in(field)?;
-                } else if wanted.answers && fields.answer == Some(column) {
-                    answer = answer_in(str::from_utf8(field).ok()?).ok()?;
-                }
-                (at, column) = (end, column + 1);
+/// Adds the record at `at` to `found`, if it is regular, and returns the start of the next line.
+#[inline(always)]
+fn record<S: Simd>(
+    simd: S,
+    text: &[u8],
+    mut at: usize,
+    fields: Fields,
+    found: &mut Records,
+) -> Option<usize> {
+    let Fields { delimiter, .. } = fields;
+    let (wanted, pattern) = (found.wanted(), Pattern::one_line(delimiter));
+    let (mut column, mut board, mut id, mut answer) = (0, None, "", None);
+    while column < fields.width {
+        if column == fields.board {
+            let (read, end) = numbers(simd, text, at, pattern)?;
+            (board, at, column) = (Some(read), end, column + 32);
+        } else {
+            let (field, end) = simple_field(text, at, delimiter)?;
+            if wanted.ids && fields.id == Some(column) {
+                id = id_in(field)?;
+            } else if wanted.answers && fields.answer == Some(column) {
+                answer = answer_in(str::from_utf8(field).ok()?).ok()?;
             }
-            if *text.get(at)? != delimiter {
-                let next = past_line_end(text, at)?;
-                self.found.push(board?, id, answer);
-                return Some(next);
-            }
-            at += 1;
+            (at, column) = (end, column + 1);
         }
-        None
+        if *text.get(at)? != delimiter {
+            let next = past_line_end(text, at)?;
+            found.push(board?, id, answer);
+            return Some(next);
+        }
+        at += 1;
     }
+    None
 }
 
 /// The board whose numbers start at `at`, and where they end.
 #[inline(always)]
-fn numbers<S: Simd, const N: usize>(
-    simd: S,
-    text: &[u8],
-    at: usize,
-    separator: u8,
-    between: [u8; N],
-) -> Option<(Board, usize)> {
+fn numbers<S: Simd>(simd: S, text: &[u8], at: usize, pattern: &Pattern) -> Option<(Board, usize)> {
     let window = text.get(at..)?.first_chunk::<WINDOW>()?;
-    let board = row::board(simd, window, Shapes::for_separator(separator), between)?;
-    Some((board, at + BOARD_BYTES + 3 * (N - 1)))
+    Some((row::board(simd, window, pattern)?, at + pattern.bytes()))
 }
 
 /// A field on one line with no quote inside it, and where it ends.

@@ -37,10 +37,9 @@ fn push_board(out: &mut Vec<u8>, board: &Board, cells: &Cells, between_rows: u8)
     let text = &mut out[start..start + 96];
     let mut len = 0;
     for row in board.packed().as_chunks::<4>().0 {
-        for &packed in row {
-            let entry = &cells[usize::from(packed) % 128];
-            text[len..len + 8].copy_from_slice(entry);
-            len += usize::from(entry[7]);
+        for entry in row.map(|packed| u64::from_le_bytes(cells[usize::from(packed) % 128])) {
+            text[len..len + 8].copy_from_slice(&entry.to_le_bytes());
+            len += (entry >> 56) as usize & 7;
         }
         text[len - 1] = between_rows;
     }

@@ -66,7 +66,7 @@ fn first_choice<S: Simd>(simd: S, boards: &[Board], stacks: &mut [Stack; 3]) -> 
         let (mut lanes, owners) = enter(simd, boards, indices);
         let bites = play(simd, &mut lanes, owners, indices.len(), &mut best);
         for (stack, bite) in stacks.iter_mut().zip(&bites) {
-            stack.push(simd, &lanes, bite, owners);
+            stack.push(simd, &lanes, std::slice::from_ref(bite), owners);
         }
     }
     best
@@ -77,32 +77,43 @@ fn first_choice<S: Simd>(simd: S, boards: &[Board], stacks: &mut [Stack; 3]) -> 
 fn drain<S: Simd>(simd: S, stack: &mut Stack, best: &mut [Score]) {
     while stack.len() > 0 {
         let (mut lanes, owners, count) = stack.pop(simd);
-        for bite in &play(simd, &mut lanes, owners, count, best) {
-            stack.push(simd, &lanes, bite, owners);
-        }
+        let bites = play(simd, &mut lanes, owners, count, best);
+        stack.push(simd, &lanes, &bites, owners);
     }
 }
 
-/// Puts a board in each lane. Storing each cell in its fish's row turns "fish by cell" into "cell
-/// by fish" and transposes, both at once.
+/// Puts a board in each lane, just after its first bite.
 #[inline(always)]
 fn enter<S: Simd>(simd: S, boards: &[Board], indices: &[u16]) -> (Lanes<S>, Owners<S>) {
-    let mut rows = [[0_u8; MOST_LANES]; 16 + 3];
-    for (lane, &index) in (0..MOST_LANES).zip(indices) {
-        let cells = boards[usize::from(index)].packed();
-        for (cell, &byte) in (0..).zip(cells) {
-            rows[usize::from(byte & 15)][lane] = byte & 0xf0 | cell;
+    let mut owners = [[0_u8; MOST_LANES]; 2];
+    let mut cells = [S::u8s::splat(simd, 0); 16];
+    for (lane, &index) in (0..S::u8s::LEN).zip(indices) {
+        let (vector, block) = (lane / (S::u8s::LEN / 16), lane % (S::u8s::LEN / 16));
+        cells[vector].as_mut_slice()[16 * block..][..16]
+            .copy_from_slice(boards[usize::from(index)].packed());
+        [owners[0][lane], owners[1][lane]] = index.to_le_bytes();
+    }
+    // Parting even bytes from odd four times leaves each vector with one cell of every board.
+    for _ in 0..4 {
+        let mixed = cells;
+        for pair in 0..8 {
+            (cells[pair], cells[8 + pair]) = mixed[2 * pair].deinterleave(mixed[2 * pair + 1]);
         }
-        [rows[16][lane], rows[17][lane]] = index.to_le_bytes();
-        rows[18][lane] = cells[0];
     }
-    let mut vectors = [S::u8s::splat(simd, 0); 16 + 3];
-    for (vector, row) in vectors.iter_mut().zip(&rows) {
-        *vector = S::u8s::from_slice(simd, &row[..S::u8s::LEN]);
+    // From the fish in each cell to the cell of each fish.
+    let mut fish = [S::u8s::splat(simd, 0); 16];
+    for (cell, content) in (0_u8..).zip(cells) {
+        let (number, placed) = (content & 15, content & 0xf0 | cell);
+        for (index, fish) in (0_u8..).zip(&mut fish) {
+            *fish = number.simd_eq(index).select(placed, *fish);
+        }
     }
-    let [fish @ .., low, high, prey] = vectors;
-    let wake = S::u8s::splat(simd, 0);
-    (Lanes { fish, shark: prey & 0xf0, wake, score: (prey & 15) + 1 }, [low, high])
+    let (prey, wake) = (cells[0], S::u8s::splat(simd, 0));
+    let owners = [
+        S::u8s::from_slice(simd, &owners[0][..S::u8s::LEN]),
+        S::u8s::from_slice(simd, &owners[1][..S::u8s::LEN]),
+    ];
+    (Lanes { fish, shark: prey & 0xf0, wake, score: (prey & 15) + 1 }, owners)
 }
 
 /// Plays a round in the first `count` lanes, and credits the bites to their boards.
@@ -120,9 +131,18 @@ fn play<S: Simd>(
         bite.goes_on &= in_use;
     }
     let scores = bites[0].score.max(bites[1].score).max(bites[2].score);
-    for lane in 0..count.min(S::u8s::LEN) {
-        let best = &mut best[usize::from(u16::from_le_bytes([low[lane], high[lane]]))];
-        best.0 = best.0.max(scores[lane]);
+    // The other lanes credit nothing to the first board, which is cheaper than leaving them out.
+    let nothing = S::u8s::splat(simd, 0);
+    let scores = in_use.select(scores, nothing);
+    let (early, late) = in_use.select(low, nothing).interleave(in_use.select(high, nothing));
+    let (early, late) = (S::u16s::from_bytes(early), S::u16s::from_bytes(late));
+    for lane in 0..S::u16s::LEN {
+        for (owner, score) in
+            [(early[lane], scores[lane]), (late[lane], scores[S::u16s::LEN + lane])]
+        {
+            let best = &mut best[usize::from(u16::from_le(owner))];
+            best.0 = best.0.max(score);
+        }
     }
     bites
 }

@@ -13,6 +13,7 @@
 
 use fearless_simd::prelude::*;
 
+use super::MOST_LANES;
 use super::step::{Bite, Lanes};
 
 const ROWS: usize = 21;
@@ -40,22 +41,38 @@ impl Stack {
         self.len
     }
 
-    /// Pushes the positions after `bite`, in the lanes where the hunt goes on.
+    /// Pushes the positions after each of `bites`, in the lanes where the hunt goes on.
     #[inline(always)]
-    pub fn push<S: Simd>(&mut self, simd: S, lanes: &Lanes<S>, bite: &Bite<S>, owners: Owners<S>) {
-        let order = S::u8s::from_fn(simd, |lane| lane as u8).compress(bite.goes_on);
-        let top = self.len..self.len + S::u8s::LEN;
-        assert!(self.len <= STRIDE - S::u8s::LEN);
+    pub fn push<S: Simd>(
+        &mut self,
+        simd: S,
+        lanes: &Lanes<S>,
+        bites: &[Bite<S>],
+        owners: Owners<S>,
+    ) {
+        let width = S::u8s::LEN;
         let [fish @ .., shark, wake, score, low, high] = &mut *self.rows;
-        for (row, fish) in fish.iter_mut().zip(&lanes.fish) {
-            fish.swizzle_dyn(order).store_slice(&mut row[top.clone()]);
+        // Few lanes go on after any one bite, so the rows that all share are packed together.
+        let (mut parents, mut count) = ([0; 4 * MOST_LANES], 0);
+        for bite in bites {
+            let order = S::u8s::from_fn(simd, |lane| lane as u8).compress(bite.goes_on);
+            order.store_slice(&mut parents[count..][..width]);
+            bite.shark.swizzle_dyn(order).store_slice(&mut shark[self.len + count..][..width]);
+            bite.score.swizzle_dyn(order).store_slice(&mut score[self.len + count..][..width]);
+            count += bite.goes_on.to_bitmask().count_ones() as usize;
         }
-        bite.shark.swizzle_dyn(order).store_slice(&mut shark[top.clone()]);
-        (lanes.shark & 15).swizzle_dyn(order).store_slice(&mut wake[top.clone()]);
-        bite.score.swizzle_dyn(order).store_slice(&mut score[top.clone()]);
-        owners[0].swizzle_dyn(order).store_slice(&mut low[top.clone()]);
-        owners[1].swizzle_dyn(order).store_slice(&mut high[top]);
-        self.len += bite.goes_on.to_bitmask().count_ones() as usize;
+        for done in (0..count).step_by(width) {
+            let order = S::u8s::from_slice(simd, &parents[done..][..width]);
+            let top = self.len + done;
+            assert!(top <= STRIDE - width);
+            for (row, fish) in fish.iter_mut().zip(&lanes.fish) {
+                fish.swizzle_dyn(order).store_slice(&mut row[top..][..width]);
+            }
+            (lanes.shark & 15).swizzle_dyn(order).store_slice(&mut wake[top..][..width]);
+            owners[0].swizzle_dyn(order).store_slice(&mut low[top..][..width]);
+            owners[1].swizzle_dyn(order).store_slice(&mut high[top..][..width]);
+        }
+        self.len += count;
     }
 
     /// Pops up to a vector of positions, and says how many. The other lanes hold stale ones.
