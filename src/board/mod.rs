@@ -121,9 +121,22 @@ impl Board {
         (Fish::from_index(byte), Direction::from_index(byte >> 4))
     }
 
-    /// The fish in reading order, facing the given ways.
-    pub(crate) fn in_order(direction: impl Fn(Cell) -> Direction) -> Self {
-        Self(std::array::from_fn(|at| pack(Fish::from_index(at), direction(Cell::from_index(at)))))
+    /// Lines the fish up one by one, each at the place that `place` picks among so many, and gives
+    /// each cell a direction from one nibble of `directions`.
+    #[inline(always)]
+    pub(crate) fn dealt(mut place: impl FnMut(u32) -> u32, directions: u64) -> Self {
+        // A nibble a fish, so that the whole line stays in one register.
+        let mut line: u64 = 0;
+        for fish in 1..16 {
+            let shift = 4 * place(fish + 1).min(fish);
+            let behind = line >> shift << shift;
+            line = (line ^ behind) | behind << 4 | u64::from(fish) << shift;
+        }
+        let half = |shift: u32| {
+            line >> shift & 0x0f0f_0f0f_0f0f_0f0f
+                | (directions >> shift & 0x0707_0707_0707_0707) << 4
+        };
+        Self((u128::from(half(0)) | u128::from(half(4)) << 64).to_le_bytes())
     }
 
     /// Exchanges two fish, each keeping its direction.

@@ -8,7 +8,7 @@ use encoding_rs_io::{DecodeReaderBytes, DecodeReaderBytesBuilder};
 use super::{LONGEST_RECORD, Problem};
 
 /// Large enough to hide the cost of handing a chunk on, small enough to stay in a core's cache.
-const CHUNK_BYTES: usize = 384 << 10;
+const CHUNK_BYTES: usize = 768 << 10;
 
 /// What follows a chunk.
 #[derive(Debug, Default)]
@@ -64,7 +64,7 @@ impl<R: Read> Chunks<R> {
 
     /// Scales chunks down for a large pool, so that memory does not grow with it.
     pub fn shared_by(self, threads: usize) -> Self {
-        Self { size: ((8 << 20) / threads).clamp(32 << 10, CHUNK_BYTES), ..self }
+        Self { size: ((6 << 20) / threads).clamp(32 << 10, CHUNK_BYTES), ..self }
     }
 
     /// Reads the next chunk. Not to be called after the last.

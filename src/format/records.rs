@@ -31,7 +31,8 @@ pub(crate) struct Records {
     /// Places that earlier chunks of the file took.
     places_before: u64,
     boards: Vec<Board>,
-    ids: String,
+    /// UTF-8, one after another. The scan adds most without decoding them.
+    ids: Vec<u8>,
     id_ends: Vec<u32>,
     stated: Vec<Option<u32>>,
     faults: Vec<Fault>,
@@ -84,10 +85,10 @@ impl Records {
     }
 
     #[inline(always)]
-    pub(super) fn push(&mut self, board: Board, id: &str, stated: Option<u32>) {
+    pub(super) fn push(&mut self, board: Board, id: impl AsRef<[u8]>, stated: Option<u32>) {
         self.boards.push(board);
         if self.wanted.ids {
-            self.ids.push_str(id);
+            self.ids.extend_from_slice(id.as_ref());
             self.id_ends.push(self.ids.len() as u32);
         }
         if self.wanted.answers {
@@ -124,7 +125,7 @@ impl Records {
             let shift = (self.ids.len() as u32).wrapping_sub(start as u32);
             self.id_ends
                 .extend(other.id_ends[range.clone()].iter().map(|end| end.wrapping_add(shift)));
-            self.ids.push_str(&other.ids[start..end]);
+            self.ids.extend_from_slice(&other.ids[start..end]);
         }
         if self.wanted.answers {
             self.stated.extend_from_slice(&other.stated[range]);
@@ -142,6 +143,11 @@ impl Records {
     /// The answer that the input gives for a board.
     pub fn stated(&self, index: usize) -> Option<u32> {
         self.stated.get(index).copied().flatten()
+    }
+
+    /// All the input's own ids, run together.
+    pub(super) fn id_bytes(&self) -> &[u8] {
+        &self.ids
     }
 
     pub fn has_faults(&self) -> bool {
@@ -164,6 +170,7 @@ impl Records {
     pub fn entries(&self) -> impl Iterator<Item = Entry<'_>> {
         let (mut index, mut number) = (0, self.places_before);
         let mut faults = self.faults.iter().peekable();
+        let ids = str::from_utf8(&self.ids).expect("only text is taken for an id");
         std::iter::from_fn(
             #[inline(always)]
             move || {
@@ -174,7 +181,7 @@ impl Records {
                 }
                 self.boards.get(index)?;
                 let end = self.id_ends.get(index);
-                let own = end.map_or("", |&end| &self.ids[self.id_start(index)..end as usize]);
+                let own = end.map_or("", |&end| &ids[self.id_start(index)..end as usize]);
                 (index, number) = (index + 1, number + 1);
                 Some(Entry::Board { id: Id { own, number }, index: index - 1 })
             },

@@ -81,6 +81,8 @@ impl ResultWriter {
                 start.extend(b",\"id\":");
             }
         }
+        // One look at all the ids is far cheaper than one at each.
+        let plain_ids = records.id_bytes().iter().fold(true, |all, &byte| all & is_plain(byte));
         let mut out = Vec::with_capacity(answers.len() * (start.len() + 32));
         for entry in records.entries() {
             let (id, result) = match entry {
@@ -91,7 +93,7 @@ impl ResultWriter {
             out.extend_from_slice(&start);
             match self.format {
                 ResultFormat::Plain => plain(&mut out, result),
-                ResultFormat::Csv => self.csv(&mut out, id, result),
+                ResultFormat::Csv => self.csv(&mut out, id, plain_ids && result.is_ok(), result),
                 ResultFormat::Jsonl => self.jsonl(&mut out, id, result),
             }
             out.push(b'\n');
@@ -100,8 +102,12 @@ impl ResultWriter {
     }
 
     #[inline(always)]
-    fn csv(&self, out: &mut Vec<u8>, id: Id, result: Solved) {
-        push_csv_field(out, id.or_number(&mut itoa::Buffer::new()));
+    fn csv(&self, out: &mut Vec<u8>, id: Id, is_plain: bool, result: Solved) {
+        let digits = &mut itoa::Buffer::new();
+        match id.or_number(digits) {
+            id if is_plain && !id.starts_with('-') => out.extend_from_slice(id.as_bytes()),
+            id => push_csv_field(out, id),
+        }
         out.push(b',');
         if let Ok((answer, _)) = result {
             push_number(out, answer.get());
@@ -182,12 +188,11 @@ fn push_route(out: &mut Vec<u8>, route: &Route, separator: u8) {
 }
 
 #[inline(always)]
+fn is_plain(byte: u8) -> bool {
+    byte.is_ascii_alphanumeric() | (byte == b'_') | (byte == b'.') | (byte == b'-')
+}
+
 fn push_csv_field(out: &mut Vec<u8>, text: &str) {
-    // Most ids are a plain word. Anything else takes the long way.
-    let plain = |byte: u8| byte.is_ascii_alphanumeric() || matches!(byte, b'_' | b'.' | b'-');
-    if text.bytes().all(plain) && !text.starts_with('-') {
-        return out.extend_from_slice(text.as_bytes());
-    }
     let text = spreadsheet_text(text);
     // Semicolons and tabs are quoted too: some spreadsheets split on them.
     if text.contains([',', ';', '\t', '"', '\n']) {

@@ -2,13 +2,13 @@
 
 use std::ops::Range;
 
-use fearless_simd::{Level, dispatch, prelude::*};
+use fearless_simd::{Level, dispatch, prelude::*, u8x32};
 
 use super::chunks::line_at;
 use super::columns::{answer_in, id_in};
 use super::row::{self, Pattern, WINDOW};
 use super::{Layout, Records, Wanted};
-use crate::board::{Board, Direction};
+use crate::board::Board;
 
 /// A run is taken whole or not at all, so this is how far an irregular row can slow its neighbours.
 const LONGEST_RUN: usize = 128;
@@ -69,7 +69,7 @@ impl Default for Scan {
 
 impl Scan {
     pub fn new(level: Level) -> Self {
-        let bare = Box::new([Board::in_order(|_| Direction::from_index(0)); LONGEST_RUN]);
+        let bare = Box::new([Board::dealt(|_| 0, 0); LONGEST_RUN]);
         Self { level, dialect: None, runs: Vec::new(), found: Records::default(), bare }
     }
 
@@ -183,15 +183,16 @@ fn record<S: Simd>(
 ) -> Option<usize> {
     let Fields { delimiter, .. } = fields;
     let (wanted, pattern) = (found.wanted(), Pattern::one_line(delimiter));
-    let (mut column, mut board, mut id, mut answer) = (0, None, "", None);
+    let (mut column, mut board, mut id, mut answer) = (0, None, &[][..], None);
     while column < fields.width {
         if column == fields.board {
             let (read, end) = numbers(simd, text, at, pattern)?;
             (board, at, column) = (Some(read), end, column + 32);
         } else {
-            let (field, end) = simple_field(text, at, delimiter)?;
+            let word = word_at(simd, text, at, delimiter);
+            let (field, end) = word.or_else(|| simple_field(text, at, delimiter))?;
             if wanted.ids && fields.id == Some(column) {
-                id = id_in(field)?;
+                id = if word.is_some() { field } else { id_in(field)?.as_bytes() };
             } else if wanted.answers && fields.answer == Some(column) {
                 answer = answer_in(str::from_utf8(field).ok()?).ok()?;
             }
@@ -212,6 +213,16 @@ fn record<S: Simd>(
 fn numbers<S: Simd>(simd: S, text: &[u8], at: usize, pattern: &Pattern) -> Option<(Board, usize)> {
     let window = text.get(at..)?.first_chunk::<WINDOW>()?;
     Some((row::board(simd, window, pattern)?, at + pattern.bytes()))
+}
+
+/// A short field of visible ASCII with no quote, and where it ends. Most ids are one.
+#[inline(always)]
+fn word_at<S: Simd>(simd: S, text: &[u8], at: usize, delimiter: u8) -> Option<(&[u8], usize)> {
+    let window = text.get(at..)?.first_chunk::<32>()?;
+    let bytes = u8x32::from_slice(simd, window);
+    let stops = (bytes - b'#').simd_gt(b'~' - b'#') | bytes.simd_eq(delimiter);
+    let len = stops.to_bitmask().trailing_zeros() as usize;
+    (*window.get(len)? == delimiter).then(|| (&window[..len], at + len))
 }
 
 /// A field on one line with no quote inside it, and where it ends.

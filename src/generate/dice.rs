@@ -7,11 +7,13 @@ use rand_xoshiro::rand_core::{Rng, SeedableRng};
 pub(crate) struct Dice(SplitMix64);
 
 impl Dice {
+    #[inline]
     pub fn new(seed: u64, index: u64) -> Self {
         let mix = |value: u64| SplitMix64::seed_from_u64(value).next_u64();
         Self(SplitMix64::seed_from_u64(mix(mix(seed).wrapping_add(index))))
     }
 
+    #[inline]
     pub fn word(&mut self) -> u64 {
         self.0.next_u64()
     }

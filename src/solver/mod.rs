@@ -14,7 +14,7 @@ pub use reference::{Route, best_route, solve};
 pub(crate) use reference::{Sea, Stroke};
 
 /// Boards in one task: enough to keep the lanes full and to hide the cost of a fork.
-const CHUNK: usize = 8192;
+const CHUNK: usize = 12_288;
 
 /// Which search finds the answers. Both give the same ones.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
