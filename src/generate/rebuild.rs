@@ -1,6 +1,6 @@
 //! The searches that make the embedded pool and suite. Both are deterministic.
 
-use std::collections::{BTreeMap, HashMap};
+use std::collections::{BTreeMap, HashMap, HashSet};
 
 use rayon::prelude::*;
 
@@ -17,8 +17,9 @@ const ISLANDS: u64 = 4;
 const SAMPLED: u64 = 2_000_000;
 const MUTATED: usize = 1_000_000;
 
-/// A situation on more uniform boards than one in this many needs no help to be met.
-const COMMON: u64 = 1500;
+/// A situation needs no parents of its own if more than one in this many of the other families'
+/// parents are in it anyway.
+const COMMON: usize = 80;
 
 const SUITE_SIZE: usize = 100;
 
@@ -30,15 +31,21 @@ pub(crate) fn rebuild_pool() -> Vec<u8> {
     let islands: Vec<Island> = (0..ISLANDS).into_par_iter().map(Island::search).collect();
     let mut parents: BTreeMap<Situation, Vec<Board>> = BTreeMap::new();
     for (situation, board) in islands.iter().flat_map(|island| &island.parents) {
-        let seen: u64 = islands.iter().filter_map(|island| island.seen.get(situation)).sum();
-        // No long hunt starts facing a wall, so openings are not met along the way.
-        if seen * COMMON < ISLANDS * SAMPLED || situation.family == Family::Opening {
-            parents.entry(*situation).or_default().push(*board);
-        }
+        parents.entry(*situation).or_default().push(*board);
     }
-    let mut text = BoardLayout::Csv.header(false);
     // What some island missed is too rare for a program to be wrong only there.
-    for (situation, boards) in parents.iter().filter(|(_, boards)| boards.len() as u64 == ISLANDS) {
+    parents.retain(|_, boards| boards.len() as u64 == ISLANDS);
+    let mut met_anyway: HashMap<Situation, usize> = HashMap::new();
+    for (situation, boards) in &parents {
+        let met = boards.iter().flat_map(distinct_situations);
+        met.filter(|it| it.family != situation.family)
+            .for_each(|it| *met_anyway.entry(it).or_default() += 1);
+    }
+    let all = parents.len() * ISLANDS as usize;
+    parents.retain(|situation, _| met_anyway.get(situation).is_none_or(|met| met * COMMON < all));
+
+    let mut text = BoardLayout::Csv.header(false);
+    for (situation, boards) in &parents {
         for board in boards {
             text +=
                 &format!("{situation},{}\n", board.numbers().map(|it| it.to_string()).join(","));
@@ -50,19 +57,18 @@ pub(crate) fn rebuild_pool() -> Vec<u8> {
 #[derive(Default)]
 struct Island {
     parents: Vec<(Situation, Board)>,
-    /// On how many of the sampled boards each known situation stood.
-    seen: HashMap<Situation, u64>,
+    known: HashSet<Situation>,
 }
 
 impl Island {
     fn search(seed: u64) -> Self {
         let (mut island, mut dice) = (Self::default(), Dice::new(seed, u64::MAX));
-        (0..SAMPLED).for_each(|index| island.meet(uniform_board(seed, index), 1));
+        (0..SAMPLED).for_each(|index| island.meet(uniform_board(seed, index)));
         for _ in 0..MUTATED {
             // The later a situation was found, the rarer it is, and the nearer to unknown ones.
             let known = island.parents.len();
             let (_, parent) = island.parents[dice.below(known).max(dice.below(known))];
-            island.meet(mutate(parent, &mut dice), 0);
+            island.meet(mutate(parent, &mut dice));
         }
         // One board may be the first in many situations. Let each of its copies drift away.
         for (situation, board) in &mut island.parents {
@@ -71,13 +77,9 @@ impl Island {
         island
     }
 
-    fn meet(&mut self, board: Board, weight: u64) {
-        for situation in distinct_situations(&board) {
-            *self.seen.entry(situation).or_insert_with(|| {
-                self.parents.push((situation, board));
-                0
-            }) += weight;
-        }
+    fn meet(&mut self, board: Board) {
+        let new = situations(&board).into_iter().filter(|&situation| self.known.insert(situation));
+        self.parents.extend(new.map(|situation| (situation, board)));
     }
 }
 
@@ -112,7 +114,7 @@ pub(crate) fn rebuild_suite() -> Vec<u8> {
         let met = distinct_situations(&board).into_iter().map(Goal::Meet);
         (board, caught.map(|model| Goal::Catch { model }).chain(met).chain([start]).collect())
     };
-    let boards = [Stream::Hard.boards(0, 0..20_000), Stream::Uniform.boards(0, 0..200)].concat();
+    let boards = [Stream::Hard.boards(0, 0..8000), Stream::Uniform.boards(0, 0..200)].concat();
     let candidates: Vec<(Board, Vec<Goal>)> = boards.into_par_iter().map(goals).collect();
 
     let mut met: HashMap<Goal, usize> =

@@ -36,6 +36,8 @@ families! {
     Jump "jump" 4,
     /// Where a jump starts, its direction, and what it passes over.
     JumpFrom "jump-from" 5,
+    /// Two jumps in a row: their lengths, and the angle between them.
+    JumpPair "jump-pair" 2,
     /// What the shark passes over, and the fish that it gets.
     JumpTo "jump-to" 2,
     /// How many bites the hunt has, and how many empty cells it ends before.
@@ -59,7 +61,9 @@ families! {
     /// What another bite shares with one on the route, and which is searched first.
     LookAlike "look-alike" 8,
     /// How close the runner-up is, and where it forks off.
-    NearTie "near-tie" 1,
+    NearTie "near-tie" 2,
+    /// A narrow win: the bites since the fork, the last jump, and the size of the last fish.
+    Finish "finish" 4,
     /// How much longer the longest route is than the best.
     Shortcut "shortcut" 1,
     /// How often the route does some one thing, in all or in a row.
@@ -135,7 +139,11 @@ fn shape(tree: &Tree, route: &[usize], found: &mut Found) {
         let margin = usize::from(bites[last].score.get() - bites[second].score.get());
         let shared = tree.route_to(second).iter().zip(route).filter(|(a, b)| a == b).count();
         if margin <= 2 {
-            found.add(Family::NearTie, [margin, shared, (second < last).into()]);
+            let (side, end) = (usize::from(second < last), &bites[last]);
+            found.add(Family::NearTie, [margin, shared, side]);
+            let since_fork = (route.len() - shared).min(3);
+            let last_bite = 10 * end.jump.ilog2() as usize + end.prey.index() / 6;
+            found.add(Family::Finish, [margin, side, since_fork, last_bite]);
         }
     }
 }
@@ -146,6 +154,10 @@ fn steps(route: &[Bite], found: &mut Found) {
         let jump = usize::from(to.jump);
         found.add(Family::Jump, [place, jump]);
         found.add(Family::JumpFrom, [from.cell.index(), from.heading.index(), jump]);
+        if place > 0 {
+            let angle = (8 + from.heading.index() - route[place - 1].heading.index()) % 8;
+            found.add(Family::JumpPair, [from.jump.ilog2() as usize, angle, jump]);
+        }
         found.add(Family::JumpTo, [jump, to.prey.index()]);
         found.add(
             Family::Choice,

@@ -49,7 +49,7 @@ impl Language {
             Self::Cpp => (
                 "C++",
                 "main.cpp",
-                "{tool} {source} -o main -O2 -std=gnu++17 -DONLINE_JUDGE -DBOJ -w -lm -static",
+                "{tool} {source} -o main -pipe -O2 -std=gnu++17 -DONLINE_JUDGE -DBOJ -w -lm -static",
                 NATIVE,
             ),
             Self::Java => (

@@ -43,6 +43,14 @@ impl Link {
         let mut wardens = lock(&WARDENS);
         let mut command = Command::new(std::env::current_exe()?);
         command.arg(WARDEN_COMMAND).stdin(Stdio::piped()).stdout(Stdio::piped());
+        // The warden's folder and environment are the program's.
+        if orders.confinement.is_some() {
+            command.env_clear();
+        }
+        command.envs(orders.variables.iter().cloned());
+        if let Some(folder) = orders.folder.path() {
+            command.current_dir(folder);
+        }
         let mut child = command.spawn()?;
         let replies = BufReader::new(child.stdout.take().expect("it was piped"));
         let process = Arc::new(Mutex::new(child));

@@ -33,8 +33,10 @@ pub(crate) use link::{WARDEN_COMMAND, dismiss_wardens};
 pub(crate) use outcome::{Outcome, Verdict};
 pub(crate) use runner::Runner;
 use toolchain::Toolchains;
+#[cfg(target_os = "linux")]
+pub(crate) use warden::confinement_gaps;
 #[cfg(unix)]
-pub(crate) use warden::{confinement_gaps, serve};
+pub(crate) use warden::serve;
 
 /// What a program may use for one board.
 #[derive(Clone, Copy, Debug)]
@@ -88,7 +90,7 @@ pub(crate) fn serve() -> std::io::Result<()> {
     Err(std::io::Error::other(JudgeError::Unsupported))
 }
 
-#[cfg(not(unix))]
+#[cfg(not(target_os = "linux"))]
 pub(crate) fn confinement_gaps() -> Option<&'static str> {
-    None
+    Some("only Linux has Landlock, so submissions can do whatever you can")
 }

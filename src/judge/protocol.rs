@@ -3,7 +3,7 @@
 //! The grader sends the [`Orders`], then any number of [`Request`]s. The warden answers each line
 //! with a `Result`, and ends when its input does.
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::time::Duration;
 
 use serde::{Deserialize, Serialize};
@@ -16,6 +16,7 @@ pub(super) struct Orders {
     pub command: Vec<String>,
     pub folder: Folder,
     /// Set on top of the user's environment, or instead of it under confinement.
+    #[serde(skip)]
     pub variables: Vec<(String, String)>,
     pub confinement: Option<Confinement>,
     pub cpu: Duration,
@@ -31,6 +32,15 @@ pub(super) enum Folder {
     Scratch(PathBuf),
     /// Left as the compiler leaves it.
     Build(PathBuf),
+}
+
+impl Folder {
+    pub fn path(&self) -> Option<&Path> {
+        match self {
+            Self::Callers => None,
+            Self::Scratch(path) | Self::Build(path) => Some(path),
+        }
+    }
 }
 
 #[derive(Clone, Debug, Serialize, Deserialize)]

@@ -9,6 +9,7 @@ use std::collections::HashSet;
 use rayon::prelude::*;
 
 use super::catalogue::Form;
+use super::hunt::Patience;
 use super::rules::Style;
 use super::{Mistake, Rules};
 use crate::board::Board;
@@ -82,9 +83,19 @@ impl Suspect {
     }
 
     fn explains(&self, replies: &[Reply]) -> bool {
-        replies
-            .iter()
-            .all(|reply| self.rules.answer(&reply.board).map(i64::from) == Some(reply.answer))
+        // Long searches wait until the short ones have had their chance to rule this out.
+        let mut long = Vec::new();
+        let fits = |reply: &Reply, answer: u32| reply.answer == i64::from(answer);
+        for reply in replies {
+            match self.rules.answer(&reply.board) {
+                Some(answer) if !fits(reply, answer) => return false,
+                Some(_) => {}
+                None => long.push(reply),
+            }
+        }
+        let patiently = |reply: &Reply| self.rules.watch(&reply.board, Patience::GREAT, &mut ());
+        long.len() * 2 <= replies.len()
+            && long.iter().all(|it| patiently(it).is_some_and(|answer| fits(it, answer)))
     }
 
     fn with_one_fewer(&self) -> impl Iterator<Item = Rules> {

@@ -4,9 +4,19 @@ use super::pond::{Content, Pond, Round};
 use super::rules::{Cleared, Ghosts, Reach, Rules, Scoring};
 use crate::board::{Board, Cell, Direction, Fish};
 
-/// A program whose eaten fish come back may never finish. These bounds stand for its crash.
-const MOST_BITES: u32 = 2000;
-const DEEPEST: u32 = 64;
+/// Where a search is given up. A program whose eaten fish come back may take long, or for ever.
+#[derive(Clone, Copy)]
+pub(super) struct Patience {
+    bites: u32,
+    depth: u32,
+}
+
+impl Patience {
+    /// Several times the largest right tree.
+    pub const USUAL: Self = Self { bites: 1000, depth: 48 };
+    /// About what a program gets through within the judge's second.
+    pub const GREAT: Self = Self { bites: 2_000_000, depth: 500 };
+}
 
 /// The shark just after a bite.
 #[derive(Clone, Copy, Debug)]
@@ -34,19 +44,24 @@ struct Hunt<'a, W> {
     latest_backup: Pond,
     first_prey: Fish,
     best: u32,
-    bites: u32,
+    left: Patience,
 }
 
 impl Rules {
-    /// What a program with these rules prints, or `None` if it would not finish.
+    /// What a program with these rules prints, or `None` if its search runs away.
     pub fn answer(&self, board: &Board) -> Option<u32> {
-        self.watch(board, &mut ())
+        self.watch(board, Patience::USUAL, &mut ())
     }
 
-    pub(super) fn watch(&self, board: &Board, watcher: &mut impl Watcher) -> Option<u32> {
+    pub(super) fn watch(
+        &self,
+        board: &Board,
+        left: Patience,
+        watcher: &mut impl Watcher,
+    ) -> Option<u32> {
         let (pond, first_prey) = (Pond::new(board), board.at(Cell::START).0);
         let mut hunt =
-            Hunt { rules: self, watcher, pond, latest_backup: pond, first_prey, best: 0, bites: 0 };
+            Hunt { rules: self, watcher, pond, latest_backup: pond, first_prey, best: 0, left };
         let score = u32::from(first_prey.number() * self.first_fish_counts);
         hunt.bite(None, Cell::START, first_prey, score, 0)?;
         Some(hunt.best)
@@ -62,10 +77,7 @@ impl<W: Watcher> Hunt<'_, W> {
         score: u32,
         depth: u32,
     ) -> Option<()> {
-        self.bites += 1;
-        if self.bites > MOST_BITES || depth > DEEPEST {
-            return None;
-        }
+        self.left.bites = self.left.bites.checked_sub(1).filter(|_| depth <= self.left.depth)?;
         let rules = self.rules;
         let meal = self.pond.grid[cell.index()];
         let heading = self.pond.direction(rules, prey, cell).turned(rules.shark_skew.into());
@@ -78,7 +90,7 @@ impl<W: Watcher> Hunt<'_, W> {
             self.pond
                 .set(cell, if rules.style.marks_shark { Content::Shark } else { Content::Empty });
         }
-        self.pond.eaten[prey.index()] = true;
+        let was_eaten = std::mem::replace(&mut self.pond.eaten[prey.index()], true);
         if rules.style.scans {
             self.pond.cell_of[prey.index()] = cell;
         }
@@ -106,7 +118,9 @@ impl<W: Watcher> Hunt<'_, W> {
         } else {
             self.pond.restore(&backup, rules.undo.swim);
         }
-        self.pond.eaten[prey.index()] &= !rules.undo.revives;
+        if rules.undo.revives {
+            self.pond.eaten[prey.index()] = was_eaten && !rules.style.clears_flag;
+        }
         match rules.undo.cell {
             Cleared::Refilled => self.pond.grid[cell.index()] = meal,
             Cleared::Emptied => self.pond.set(cell, Content::Empty),

@@ -159,18 +159,18 @@ impl Pond {
             self.set(to, Content::Fish(fish));
         }
         if !rules.style.scans {
-            self.record(rules, displaced, from, to);
             self.cell_of[fish.index()] = to;
+            let late = rules.displaced == Displaced::ReadAfterSwap;
+            let displaced = if late { self.fish_in(to) } else { displaced };
+            if let Some(displaced) = displaced.filter(|&it| it != fish || rules.style.mover_first) {
+                self.record(rules, displaced, from, to);
+            }
         }
         Some(to)
     }
 
-    fn record(&mut self, rules: &Rules, displaced: Option<Fish>, from: Cell, to: Cell) {
-        let fish =
-            if rules.displaced == Displaced::ReadAfterSwap { self.fish_in(to) } else { displaced };
-        let Some(cell) = fish.map(|fish| &mut self.cell_of[fish.index()]) else {
-            return;
-        };
+    fn record(&mut self, rules: &Rules, displaced: Fish, from: Cell, to: Cell) {
+        let cell = &mut self.cell_of[displaced.index()];
         let mixed =
             |row: Cell, column: Cell| Cell::from_index((row.row() * 4 + column.column()).into());
         *cell = match rules.displaced {

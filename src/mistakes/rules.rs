@@ -12,20 +12,34 @@ pub(super) struct Style {
     pub scans: bool,
     /// A move writes the mover's number into its new cell, instead of swapping two cells.
     pub writes: bool,
+    /// The table learns of the mover before the displaced fish, which may be the same one.
+    pub mover_first: bool,
+    /// A bite is undone by clearing the fish's flag, not by dropping a copy of the state.
+    pub clears_flag: bool,
 }
 
 impl Style {
-    const fn new(marks_shark: bool, scans: bool, writes: bool) -> Self {
-        Self { marks_shark, scans, writes }
-    }
+    const COPYING: Self = Self {
+        marks_shark: false,
+        scans: false,
+        writes: false,
+        mover_first: false,
+        clears_flag: false,
+    };
+    const MARKING: Self = Self { marks_shark: true, clears_flag: true, ..Self::COPYING };
 
-    pub const ALL: [Self; 6] = [
-        Self::new(false, false, false),
-        Self::new(false, false, true),
-        Self::new(true, false, false),
-        Self::new(true, false, true),
-        Self::new(false, true, false),
-        Self::new(true, true, false),
+    pub const ALL: [Self; 11] = [
+        Self::COPYING,
+        Self { writes: true, ..Self::COPYING },
+        Self { mover_first: true, ..Self::COPYING },
+        Self { scans: true, ..Self::COPYING },
+        Self { writes: true, clears_flag: true, ..Self::COPYING },
+        Self { writes: true, clears_flag: false, ..Self::MARKING },
+        Self::MARKING,
+        Self { writes: true, ..Self::MARKING },
+        Self { mover_first: true, ..Self::MARKING },
+        Self { writes: true, mover_first: true, ..Self::MARKING },
+        Self { scans: true, ..Self::MARKING },
     ];
 
     pub fn that_matter(corrupted: bool) -> &'static [Self] {

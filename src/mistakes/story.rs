@@ -1,6 +1,6 @@
 //! A hunt as a sequence of pictures, and the place where a wrong rule parts from the right one.
 
-use super::hunt::{Shark, Watcher};
+use super::hunt::{Patience, Shark, Watcher};
 use super::pond::Pond;
 use super::{Mistake, Rules};
 use crate::board::{Board, Cell, Direction, Fish};
@@ -142,7 +142,7 @@ struct Tree {
 impl Tree {
     fn grow(board: &Board, rules: &Rules) -> Self {
         let mut recorder = Recorder { rules, open: Vec::new() };
-        let answer = rules.watch(board, &mut recorder);
+        let answer = rules.watch(board, Patience::USUAL, &mut recorder);
         // A search that was cut off leaves branches open.
         while recorder.open.len() > 1 {
             recorder.returned(false);

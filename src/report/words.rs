@@ -68,7 +68,7 @@ impl FaultyTest {
 }
 
 pub(super) fn outcome(story: &Story) -> String {
-    story.answer.map_or_else(|| "no answer: it never finishes".to_owned(), |it| it.to_string())
+    story.answer.map_or_else(|| "its search runs away".to_owned(), |it| it.to_string())
 }
 
 /// Said of a wrong rule that looks no different along the hunt that is shown.

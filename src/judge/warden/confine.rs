@@ -1,13 +1,14 @@
 //! Landlock: what a confined program may read and write. All else is denied.
 
 use std::io;
+use std::os::fd::OwnedFd;
 use std::path::{Path, PathBuf};
 
 use landlock::{
     ABI, Access, AccessFs, AccessNet, CompatLevel, Compatible, Ruleset, RulesetAttr,
-    RulesetCreated, RulesetCreatedAttr, RulesetError, Scope, path_beneath_rules,
+    RulesetCreatedAttr, RulesetError, Scope, path_beneath_rules,
 };
-use rustix::thread::{CapabilitySet, CapabilitySets, set_capabilities};
+use rustix::thread::{CapabilitySet, CapabilitySets, set_capabilities, set_no_new_privs};
 
 use crate::judge::protocol::Confinement;
 use crate::judge::toolchain::PREFIX_PARTS;
@@ -34,42 +35,34 @@ const SYSTEM: [&str; 14] = [
     "/dev/urandom",
 ];
 
-pub(super) struct Rules(RulesetCreated);
+/// The rules for a program that runs in `folder`, or `None` if this kernel has no Landlock.
+pub(super) fn ruleset(confinement: &Confinement, folder: &Path) -> io::Result<Option<OwnedFd>> {
+    let system =
+        PREFIXES.iter().flat_map(|prefix| PREFIX_PARTS.map(|part| Path::new(prefix).join(part)));
+    let readable = system.chain(SYSTEM.map(PathBuf::from)).chain(confinement.readable.clone());
+    let writable = confinement.writable.iter().map(PathBuf::as_path);
+    let writable = writable.chain([folder, Path::new("/dev/null")]);
+    let devices = AccessFs::MakeChar | AccessFs::MakeBlock;
+    let create = || {
+        Ruleset::default()
+            .handle_access(AccessFs::from_all(NEWEST))?
+            .handle_access(AccessNet::from_all(NEWEST))?
+            .scope(Scope::from_all(NEWEST))?
+            .create()?
+            .add_rules(path_beneath_rules(readable, AccessFs::from_read(NEWEST)))?
+            .add_rules(path_beneath_rules(writable, AccessFs::from_all(NEWEST) & !devices))
+    };
+    create().map(Into::into).map_err(io::Error::other)
+}
 
-impl Rules {
-    pub fn new(confinement: &Confinement, folder: &Path) -> io::Result<Self> {
-        let system = PREFIXES
-            .iter()
-            .flat_map(|prefix| PREFIX_PARTS.map(|part| Path::new(prefix).join(part)));
-        let readable = system.chain(SYSTEM.map(PathBuf::from)).chain(confinement.readable.clone());
-        let writable = confinement.writable.iter().map(PathBuf::as_path);
-        let writable = writable.chain([folder, Path::new("/dev/null")]);
-        let devices = AccessFs::MakeChar | AccessFs::MakeBlock;
-        let create = || {
-            Ruleset::default()
-                .handle_access(AccessFs::from_all(NEWEST))?
-                .handle_access(AccessNet::from_all(NEWEST))?
-                .scope(Scope::from_all(NEWEST))?
-                .create()?
-                .add_rules(path_beneath_rules(readable, AccessFs::from_read(NEWEST)))?
-                .add_rules(path_beneath_rules(writable, AccessFs::from_all(NEWEST) & !devices))
-        };
-        create().map(Self).map_err(io::Error::other)
-    }
-
-    pub fn try_clone(&self) -> io::Result<Self> {
-        self.0.try_clone().map(Self)
-    }
-
-    pub fn enforce(self) -> io::Result<()> {
-        self.0.restrict_self().map_err(io::Error::other)?;
-        // A program that root started could otherwise lift its own limits.
-        let none = CapabilitySet::empty();
-        Ok(set_capabilities(
-            None,
-            CapabilitySets { effective: none, permitted: none, inheritable: none },
-        )?)
-    }
+/// For this process and all that it starts. Root's programs could otherwise lift their own limits.
+pub(super) fn give_up_privileges() -> io::Result<()> {
+    set_no_new_privs(true)?;
+    let none = CapabilitySet::empty();
+    Ok(set_capabilities(
+        None,
+        CapabilitySets { effective: none, permitted: none, inheritable: none },
+    )?)
 }
 
 /// What this kernel cannot deny, if anything.

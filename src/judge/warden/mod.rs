@@ -1,10 +1,12 @@
 //! The small process that starts one program again and again, and cleans up after each run.
 
 mod capture;
-#[cfg_attr(not(target_os = "linux"), path = "unconfined.rs")]
+#[cfg(target_os = "linux")]
 mod confine;
 mod family;
-mod restraints;
+#[cfg_attr(not(target_os = "linux"), path = "launch_elsewhere.rs")]
+mod launch;
+mod limits;
 mod scratch;
 mod watch;
 
@@ -13,6 +15,7 @@ use std::io::{self, BufRead, Write};
 use serde::Serialize;
 
 use super::protocol::{Orders, Request};
+#[cfg(target_os = "linux")]
 pub(crate) use confine::confinement_gaps;
 use watch::Warden;
 

@@ -3,21 +3,21 @@
 use std::io::{self, Read, Write};
 use std::os::fd::AsFd;
 use std::os::unix::net::UnixStream;
-use std::os::unix::process::{CommandExt, ExitStatusExt};
-use std::path::Path;
-use std::process::{Child, Command};
+use std::os::unix::process::ExitStatusExt;
 use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 use std::time::{Duration, Instant};
 
 use rustix::event::{PollFd, PollFlags, Timespec, poll};
+use rustix::io::retry_on_intr;
 use rustix::process::{Pid, WaitId, WaitIdOptions, waitid};
 use signal_hook::consts::{SIGCHLD, SIGTERM, SIGXFSZ};
-use wait4::Wait4;
+use wait4::ResUse;
 
 use super::capture::Capture;
 use super::family::{self, Usage};
-use super::restraints::{MOST_THREADS, Restraints};
+use super::launch::Launcher;
+use super::limits::{self, MOST_THREADS};
 use super::scratch::{self, Scratch};
 use crate::judge::protocol::{Breach, Ending, Folder, Orders, Request, Run};
 
@@ -26,7 +26,7 @@ const TICK: Duration = Duration::from_millis(10);
 
 pub(super) struct Warden {
     orders: Orders,
-    restraints: Restraints,
+    launcher: Launcher,
     scratch: Option<Scratch>,
     /// Readable when a child has changed state.
     child_signal: UnixStream,
@@ -39,13 +39,9 @@ enum Watched {
     Dismissed,
 }
 
-impl Folder {
-    fn path(&self) -> Option<&Path> {
-        match self {
-            Self::Callers => None,
-            Self::Scratch(path) | Self::Build(path) => Some(path),
-        }
-    }
+fn reap(child: Pid) -> io::Result<ResUse> {
+    retry_on_intr(|| waitid(WaitId::Pid(child), WaitIdOptions::EXITED | WaitIdOptions::NOWAIT))?;
+    wait4::try_wait4_pid(child.as_raw_pid() as u32)?.ok_or_else(|| io::ErrorKind::NotFound.into())
 }
 
 impl Warden {
@@ -55,12 +51,13 @@ impl Warden {
         signal_hook::low_level::pipe::register(SIGCHLD, sender)?;
         let terminated = Arc::default();
         signal_hook::flag::register(SIGTERM, Arc::clone(&terminated))?;
-        let restraints = Restraints::new(&orders, orders.folder.path())?;
+        limits::lower_for_all(&orders)?;
+        let launcher = Launcher::new(&orders)?;
         let scratch = match &orders.folder {
             Folder::Scratch(folder) => Some(Scratch::new(folder.clone())),
             Folder::Callers | Folder::Build(_) => None,
         };
-        Ok(Self { orders, restraints, scratch, child_signal, terminated })
+        Ok(Self { orders, launcher, scratch, child_signal, terminated })
     }
 
     /// Runs the program once. `None` if the warden was dismissed meanwhile.
@@ -70,10 +67,10 @@ impl Warden {
         }
         let (child, mut output, mut errors) = self.start(&request.input)?;
         let mut peak = Usage::default();
-        let watched = self.watch(Pid::from_child(&child), &mut output, &mut errors, &mut peak);
+        let watched = self.watch(child, &mut output, &mut errors, &mut peak);
         // The child is not reaped yet, so its number cannot have passed to another process.
-        family::kill(Pid::from_child(&child));
-        let used = child.wait4();
+        family::kill(child);
+        let used = reap(child);
         family::end_all();
         output.drain();
         errors.drain();
@@ -98,24 +95,13 @@ impl Warden {
         }))
     }
 
-    fn start(&self, input: &str) -> io::Result<(Child, Capture, Capture)> {
-        let Orders { command: words, folder, variables, confinement, .. } = &self.orders;
+    fn start(&mut self, input: &str) -> io::Result<(Pid, Capture, Capture)> {
         // A board is far smaller than a pipe's buffer, so it can all be there before the start.
         let (stdin, mut feed) = io::pipe()?;
         feed.write_all(input.as_bytes())?;
         drop(feed);
         let ((output, stdout), (errors, stderr)) = (Capture::new()?, Capture::new()?);
-        let mut command = Command::new(&words[0]);
-        command.args(&words[1..]).stdin(stdin).stdout(stdout).stderr(stderr).process_group(0);
-        if confinement.is_some() {
-            command.env_clear();
-        }
-        command.envs(variables.iter().map(|(name, value)| (name, value)));
-        if let Some(folder) = folder.path() {
-            command.current_dir(folder);
-        }
-        self.restraints.apply_to(&mut command)?;
-        Ok((command.spawn()?, output, errors))
+        Ok((self.launcher.launch([stdin.into(), stdout.into(), stderr.into()])?, output, errors))
     }
 
     /// Waits for the child itself, not for its pipes, which a descendant may hold open.
