@@ -47,12 +47,25 @@ pub use format::{Boards, Layout, ReadError, Record, read_boards};
 pub use generate::{hard_board, suite, uniform_board};
 pub use solver::{Engine, Route, Solver, Split, best_route, solve};
 
-/// For the `teenshark` binary alone. Unstable: it may change or go in any release.
+/// For the binary and the benchmarks alone. Unstable: it may change or go in any release.
 #[doc(hidden)]
 pub mod unstable {
+    pub use crate::bench::each_benchmark;
     pub use crate::cli::main;
 }
 
 #[cfg(doctest)]
 #[doc = include_str!("../README.md")]
 struct ReadmeExamples;
+
+/// Property tests try the same cases on every run.
+#[cfg(test)]
+fn seeded(cases: u32) -> proptest::test_runner::Config {
+    let rng_seed = proptest::test_runner::RngSeed::Fixed(19236);
+    proptest::test_runner::Config {
+        cases,
+        rng_seed,
+        failure_persistence: None,
+        ..Default::default()
+    }
+}

@@ -71,3 +71,31 @@ pub(crate) fn ranges_in_order<R: Send + 'static>(
     };
     in_order(pool, next, move |piece, ()| work(piece))
 }
+
+#[cfg(test)]
+mod tests {
+    use std::sync::Arc;
+    use std::sync::atomic::{AtomicU64, Ordering::SeqCst};
+
+    use super::*;
+
+    #[test]
+    fn results_come_in_order_and_the_work_never_runs_far_ahead() {
+        let pool = rayon::ThreadPoolBuilder::new().num_threads(4).build().unwrap();
+        let started = Arc::new(AtomicU64::new(0));
+        let counter = Arc::clone(&started);
+        let work = move |piece: Range<u64>| {
+            counter.fetch_add(1, SeqCst);
+            (0..piece.start % 7).for_each(|_| std::thread::yield_now());
+            piece.start
+        };
+        let mut consumed = 0;
+        for result in ranges_in_order(&pool, 0..500, 1, work) {
+            assert_eq!(result, consumed);
+            consumed += 1;
+            std::thread::yield_now();
+            assert!(started.load(SeqCst) <= consumed + 8);
+        }
+        assert_eq!(consumed, 500);
+    }
+}

@@ -3,6 +3,7 @@
 mod timing;
 mod workload;
 
+use std::fmt;
 use std::time::Duration;
 
 use rayon::{ThreadPool, ThreadPoolBuilder};
@@ -44,6 +45,14 @@ pub(crate) struct Case {
     pub threads: usize,
 }
 
+impl fmt::Display for Case {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let Self { stage, boards, engine, split, threads } = self;
+        let split = split.map_or(String::new(), |split| format!("/{split:?}"));
+        write!(f, "{stage:?}/{boards}/{engine}{split}/{threads}")
+    }
+}
+
 pub(crate) struct Measured {
     pub case: Case,
     pub timing: Timing,
@@ -71,6 +80,34 @@ pub(crate) fn bench(
     time: Duration,
     progress: impl Fn(f64),
 ) -> Result<Benchmark, BenchError> {
+    let rows =
+        with_contenders(workload, most_threads, |contenders| race(contenders, time, progress))??;
+    Ok(Benchmark { cpu: cpu_name(), boards: workload.boards.len(), rows })
+}
+
+/// Offers each of `teenshark bench`'s cases to another harness: its name, its number of boards,
+/// and a function that times one checked run.
+///
+/// # Panics
+///
+/// If a file cannot be written, or a result is wrong.
+pub fn each_benchmark(mut visit: impl FnMut(&str, usize, &mut dyn FnMut() -> Duration)) {
+    let folder = tempfile::tempdir().expect("a temporary folder");
+    let workload = Workload::new(None, folder.path()).expect("a file of boards");
+    let visit_all = |contenders: Vec<Contender>| {
+        for mut contender in contenders {
+            let (name, boards) = (contender.case.to_string(), contender.boards);
+            visit(&name, boards, &mut || contender.time().expect("a right result"));
+        }
+    };
+    with_contenders(&workload, rayon::current_num_threads(), visit_all).expect("threads");
+}
+
+fn with_contenders<R>(
+    workload: &Workload,
+    most_threads: usize,
+    run: impl FnOnce(Vec<Contender>) -> R,
+) -> Result<R, BenchError> {
     let doubling = std::iter::successors(Some(1), |threads| Some(threads * 2));
     let counts = doubling.take_while(|&threads| threads < most_threads).chain([most_threads]);
     let pools: Vec<ThreadPool> = counts
@@ -117,11 +154,7 @@ pub(crate) fn bench(
             [Split::Branches, Split::Boards].map(|split| workload.file_to_file(best, split, pool)),
         );
     }
-    Ok(Benchmark {
-        cpu: cpu_name(),
-        boards: workload.boards.len(),
-        rows: race(contenders, time, progress)?,
-    })
+    Ok(run(contenders))
 }
 
 fn cpu_name() -> String {

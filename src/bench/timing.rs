@@ -24,6 +24,13 @@ pub(super) struct Contender<'a> {
     pub sample: Sample<'a>,
 }
 
+impl Contender<'_> {
+    pub fn time(&mut self) -> Result<Duration, BenchError> {
+        let (took, right) = (self.sample)()?;
+        right.then_some(took).ok_or_else(|| BenchError::WrongResult(self.case.to_string()))
+    }
+}
+
 pub(super) fn timed<R>(work: impl FnOnce() -> R) -> (Duration, R) {
     let start = Instant::now();
     let result = work();
@@ -39,10 +46,7 @@ pub(super) fn race(
     let mut samples: Vec<Vec<f64>> = vec![Vec::new(); contenders.len()];
     while samples[0].len() <= LEAST_SAMPLES || start.elapsed() < time {
         for (contender, samples) in contenders.iter_mut().zip(&mut samples) {
-            let (took, right) = (contender.sample)()?;
-            if !right {
-                return Err(BenchError::WrongResult(format!("{:?}", contender.case)));
-            }
+            let took = contender.time()?;
             samples.push(took.as_secs_f64() * 1e9 / contender.boards as f64);
             progress(start.elapsed().div_duration_f64(time));
         }

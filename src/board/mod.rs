@@ -200,3 +200,26 @@ impl fmt::Debug for Board {
         write!(f, "Board({:?})", self.numbers())
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    const SAMPLE: &str =
+        "7 6 2 3 15 6 9 8\n3 1 1 8 14 7 10 1\n6 1 13 6 4 3 11 4\n16 1 8 7 5 2 12 2";
+
+    #[test]
+    fn a_board_displays_as_it_was_parsed() {
+        assert_eq!(SAMPLE.parse::<Board>().unwrap().to_string(), SAMPLE);
+    }
+
+    #[test]
+    fn an_error_carries_the_offending_cell() {
+        let cell = |from, to| SAMPLE.replace(from, to).parse::<Board>().unwrap_err().cell();
+        assert_eq!(cell("14 7", "17 7"), Cell::new(1, 2));
+        assert_eq!(cell("14 7", "270 7"), Cell::new(1, 2));
+        assert_eq!(cell("13 6", "13 0"), Cell::new(2, 1));
+        assert_eq!(cell("12 2", "7 2"), Cell::new(3, 3));
+        assert_eq!(cell("12 2", "12"), None);
+    }
+}

@@ -23,7 +23,7 @@ pub struct Boards<R> {
     chunks: Chunks<R>,
     parser: Parser,
     chunk: Chunk,
-    scan: Scan,
+    pub(super) scan: Scan,
     records: Records,
     ready: VecDeque<Result<Record, ReadError>>,
 }

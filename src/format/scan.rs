@@ -52,7 +52,8 @@ enum Form {
 }
 
 pub(crate) struct Scan {
-    level: Level,
+    /// With none, nothing is ever found, and the general parser reads every line.
+    level: Option<Level>,
     dialect: Option<Dialect>,
     /// In reverse, so that the parser pops them as it goes.
     runs: Vec<Run>,
@@ -63,12 +64,12 @@ pub(crate) struct Scan {
 
 impl Default for Scan {
     fn default() -> Self {
-        Self::new(Level::new())
+        Self::new(Some(Level::new()))
     }
 }
 
 impl Scan {
-    pub fn new(level: Level) -> Self {
+    pub fn new(level: Option<Level>) -> Self {
         let bare = Box::new([Board::dealt(|_| 0, 0); LONGEST_RUN]);
         Self { level, dialect: None, runs: Vec::new(), found: Records::default(), bare }
     }
@@ -78,8 +79,8 @@ impl Scan {
         self.dialect = dialect;
         self.runs.clear();
         self.found.restart(wanted, 0);
-        if let Some(dialect) = dialect {
-            dispatch!(self.level, simd => self.search_with(simd, text, from, dialect));
+        if let Some((level, dialect)) = self.level.zip(dialect) {
+            dispatch!(level, simd => self.search_with(simd, text, from, dialect));
         }
         self.runs.reverse();
     }

@@ -1,1 +1,129 @@
+use std::cell::RefCell;
+use std::collections::HashSet;
+use std::sync::{Arc, Mutex};
+use std::thread::{self, ThreadId};
 
+use proptest::prelude::*;
+
+use super::*;
+use crate::generate::{Stream, largest_trees};
+use crate::{read_boards, seeded};
+
+thread_local! {
+    /// The threads that ran the branches of this thread's latest fork.
+    static LATEST_FORK: RefCell<Arc<Mutex<HashSet<ThreadId>>>> = RefCell::default();
+}
+
+pub(super) fn noting_threads<B, R>(hunt: impl Fn(B) -> R + Sync) -> impl Fn(B) -> R + Sync {
+    let threads = Arc::<Mutex<HashSet<_>>>::default();
+    LATEST_FORK.set(Arc::clone(&threads));
+    move |branch| {
+        threads.lock().unwrap().insert(thread::current().id());
+        hunt(branch)
+    }
+}
+
+fn pool(threads: usize) -> rayon::ThreadPool {
+    rayon::ThreadPoolBuilder::new().num_threads(threads).build().unwrap()
+}
+
+fn every_solver() -> Vec<Solver> {
+    let vector = simd_levels().into_iter().map(|(_, level)| Solver::new().level(level));
+    let engines = vector.chain([Solver::new().engine(Engine::Reference)]);
+    engines.flat_map(|it| [it.split(Split::Branches), it.split(Split::Boards)]).collect()
+}
+
+fn assert_all_agree_with_the_reference(boards: &[Board]) {
+    let expected: Vec<_> = boards.iter().map(solve).collect();
+    for solver in every_solver() {
+        assert!(solver.solve_all(boards) == expected, "{solver:?}");
+    }
+}
+
+#[test]
+fn every_engine_and_level_gives_the_published_and_golden_answers() {
+    let files = [include_str!("../../data/published.csv"), include_str!("../../data/golden.csv")];
+    let records =
+        files.iter().flat_map(|text| read_boards(text.as_bytes(), None)).map(Result::unwrap);
+    let (boards, expected): (Vec<_>, Vec<_>) =
+        records.map(|it| (it.board, Score(it.expected.unwrap() as u8))).unzip();
+    assert_eq!(boards.len(), 1508);
+    assert_eq!(boards.iter().map(solve).collect::<Vec<_>>(), expected);
+    assert_eq!(boards.iter().map(|it| best_route(it).score()).collect::<Vec<_>>(), expected);
+    assert!(simd_levels().iter().any(|(_, level)| matches!(level, Level::Fallback(_))));
+    for solver in every_solver() {
+        assert_eq!(solver.solve_all(&boards), expected, "{solver:?}");
+        assert_eq!(solver.solve(&boards[2]), expected[2], "{solver:?}");
+    }
+}
+
+#[test]
+fn a_full_chunk_of_the_largest_trees_fits_the_stack() {
+    let boards = largest_trees(CHUNK + 1);
+    let expected: Vec<_> = boards.par_iter().map(solve).collect();
+    assert_eq!(Solver::new().solve_all(&boards), expected);
+}
+
+#[test]
+fn answers_do_not_depend_on_the_number_of_threads() {
+    let boards = Stream::Uniform.boards(3, 0..3 * CHUNK as u64 + 7);
+    let expected: Vec<_> = boards.iter().map(solve).collect();
+    for threads in [1, 2, 7] {
+        for split in [Split::Branches, Split::Boards] {
+            assert!(
+                pool(threads).install(|| Solver::new().split(split).solve_all(&boards)) == expected
+            );
+        }
+    }
+}
+
+#[test]
+fn branches_run_on_different_threads_in_both_engines_even_for_one_board() {
+    let (pool, boards) = (pool(3), largest_trees(200));
+    let threads_used = |solver: Solver, boards: &[Board]| {
+        LATEST_FORK.take();
+        solver.solve_all(boards);
+        LATEST_FORK.take().lock().unwrap().len()
+    };
+    for engine in [Engine::Simd, Engine::Reference] {
+        let solver = Solver::new().engine(engine);
+        // Whether a task is stolen is up to the scheduler, so it gets many chances.
+        for boards in [&boards[..], &boards[..1]] {
+            assert!(pool.install(|| (0..200_000).any(|_| threads_used(solver, boards) > 1)));
+        }
+        assert_eq!(pool.install(|| threads_used(solver.split(Split::Boards), &boards)), 0);
+    }
+}
+
+#[test]
+fn among_equal_routes_the_nearest_bite_comes_first() {
+    fn routes(sea: Sea) -> Vec<(Score, Vec<crate::Fish>)> {
+        let swum = sea.swim(drop);
+        let onward = swum.ahead().filter_map(|cell| swum.bite(cell)).flat_map(routes);
+        let all = [(sea.score, Vec::new())].into_iter().chain(onward);
+        all.map(|(score, rest)| (score, [vec![sea.prey], rest].concat())).collect()
+    }
+    let mut ties = 0;
+    for board in Stream::Uniform.boards(1, 0..3000) {
+        let best: Vec<_> =
+            routes(Sea::enter(&board)).into_iter().filter(|it| it.0 == solve(&board)).collect();
+        assert_eq!(best_route(&board).fish(), best[0].1);
+        ties += usize::from(best.len() > 1);
+    }
+    assert!(ties > 5);
+}
+
+proptest! {
+    #![proptest_config(seeded(24))]
+
+    #[test]
+    fn engines_agree_at_awkward_lengths(seed: u64, vectors in 0..6_u64, extra in 0..3_u64) {
+        let len = (vectors * 32 + extra).saturating_sub(1);
+        assert_all_agree_with_the_reference(&Stream::Uniform.boards(seed, 0..len));
+    }
+
+    #[test]
+    fn engines_agree_on_batches_of_only_the_largest_trees(skip in 0..100_usize, len in 1..70_usize) {
+        assert_all_agree_with_the_reference(&largest_trees(skip + len)[skip..]);
+    }
+}

@@ -1,6 +1,6 @@
 //! The folder that a program runs in. It is reused, because making one costs as much as a run.
 
-use std::fs::{self, File, Permissions};
+use std::fs::{self, DirEntry, File, Permissions};
 use std::io;
 use std::os::unix::fs::{DirEntryExt, FileExt, MetadataExt, PermissionsExt};
 use std::path::{Path, PathBuf};
@@ -39,47 +39,33 @@ impl Scratch {
         file.set_len(text.len() as u64)
     }
 
-    /// Removes all that the program left, and returns the name of one such thing.
-    pub fn sweep(&mut self) -> io::Result<Option<String>> {
-        let (mut left, mut input_is_ours) = (None, false);
+    /// What the program has left in the folder.
+    pub fn leftovers(&mut self) -> io::Result<Vec<DirEntry>> {
         unlock(&self.folder)?;
-        for entry in fs::read_dir(&self.folder)? {
-            let entry = entry?;
-            let is_input =
-                |(_, inode): &(File, u64)| entry.ino() == *inode && entry.file_name() == INPUT_FILE;
-            if self.input.as_ref().is_some_and(is_input) {
-                input_is_ours = true;
-                continue;
-            }
-            if entry.file_type()?.is_dir() {
-                remove_folder(&entry.path(), &self.folder)?;
-            } else {
-                fs::remove_file(entry.path())?;
-            }
-            left = Some(entry.file_name().to_string_lossy().into_owned());
+        let mut entries: Vec<DirEntry> = fs::read_dir(&self.folder)?.collect::<Result<_, _>>()?;
+        let count = entries.len();
+        if let Some((_, inode)) = self.input {
+            entries.retain(|entry| entry.ino() != inode || entry.file_name() != INPUT_FILE);
         }
-        self.input.take_if(|_| !input_is_ours);
-        Ok(left)
+        self.input.take_if(|_| entries.len() == count);
+        Ok(entries)
     }
 }
 
-fn unlock(folder: &Path) -> io::Result<()> {
-    match fs::metadata(folder) {
-        Ok(metadata) if metadata.mode() & 0o700 == 0o700 => Ok(()),
-        Ok(_) => fs::set_permissions(folder, Permissions::from_mode(0o700)),
-        Err(error) => Err(error),
+/// Removes a leftover however it is locked or nested, by lifting each level up beside it.
+pub(super) fn remove(leftover: &DirEntry) -> io::Result<()> {
+    let path = leftover.path();
+    if !leftover.file_type()?.is_dir() {
+        return fs::remove_file(path);
     }
-}
-
-/// Removes a folder however it is locked or nested, by lifting each level up into `top`.
-fn remove_folder(folder: &Path, top: &Path) -> io::Result<()> {
-    let mut pending = vec![folder.to_owned()];
+    let top = path.with_file_name("");
+    let mut pending = vec![path];
     while let Some(folder) = pending.pop() {
         unlock(&folder)?;
         for entry in fs::read_dir(&folder)? {
             let entry = entry?;
             if entry.file_type()?.is_dir() {
-                let lifted = tempfile::tempdir_in(top)?.keep();
+                let lifted = tempfile::tempdir_in(&top)?.keep();
                 unlock(&entry.path())?;
                 fs::rename(entry.path(), &lifted)?;
                 pending.push(lifted);
@@ -90,6 +76,14 @@ fn remove_folder(folder: &Path, top: &Path) -> io::Result<()> {
         fs::remove_dir(folder)?;
     }
     Ok(())
+}
+
+fn unlock(folder: &Path) -> io::Result<()> {
+    match fs::metadata(folder) {
+        Ok(metadata) if metadata.mode() & 0o700 == 0o700 => Ok(()),
+        Ok(_) => fs::set_permissions(folder, Permissions::from_mode(0o700)),
+        Err(error) => Err(error),
+    }
 }
 
 /// Whether a folder holds more than `bytes`, or a great many files.

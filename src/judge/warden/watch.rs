@@ -75,7 +75,10 @@ impl Warden {
         output.drain();
         errors.drain();
         let (used, watched) = (used?, watched?);
-        let too_large = used.status.signal() == Some(SIGXFSZ);
+        let left = self.scratch.as_mut().map_or(Ok(Vec::new()), Scratch::leftovers)?;
+        let too_large =
+            used.status.signal() == Some(SIGXFSZ) || (!left.is_empty() && self.is_overfull());
+        left.iter().try_for_each(scratch::remove)?;
         let ending = match (watched, used.status.code()) {
             (Watched::Dismissed, _) => return Ok(None),
             (Watched::Breached(breach), _) => Ending::Stopped(breach),
@@ -91,7 +94,7 @@ impl Warden {
             errors_end: errors.last_lines(),
             cpu: peak.cpu.max(used.rusage.utime + used.rusage.stime),
             memory_kb: peak.memory_kb.max(used.rusage.maxrss / 1024),
-            wrote: self.scratch.as_mut().map(Scratch::sweep).transpose()?.flatten(),
+            wrote: left.first().map(|entry| entry.file_name().to_string_lossy().into_owned()),
         }))
     }
 

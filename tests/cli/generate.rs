@@ -1,0 +1,47 @@
+use crate::support::*;
+
+#[test]
+fn whatever_is_written_is_read_back() {
+    let desk = Desk::new();
+    for kind in ["uniform", "hard", "suite"] {
+        let mut answers = Vec::new();
+        for target in ["-o b.txt", "--layout judge -o b.txt", "-o b.csv", "-o b.csv.gz", "--dir b"]
+        {
+            desk.run(&format!("gen --kind {kind} --seed 2 --count 70 --answers {target}")).exits(0);
+            let path = target.rsplit(' ').next().unwrap();
+            answers.push(desk.run(&format!("solve {path}")).exits(0).out);
+            assert_eq!(
+                desk.run(&format!("grade {path} --format json")).exits(0).json()["test_counts"]["right"],
+                70
+            );
+        }
+        assert!(answers.iter().all(|it| *it == answers[0]));
+    }
+}
+
+#[test]
+fn skipping_shares_a_run_between_machines() {
+    let desk = Desk::new();
+    for (kind, count) in [("uniform", 9000), ("hard", 150), ("suite", 100)] {
+        let part =
+            |flags: String| desk.run(&format!("gen --kind {kind} --seed 3 {flags}")).exits(0).out;
+        let parts =
+            part("--count 37 -j1".into()) + &part(format!("--skip 37 --count {} -j3", count - 37));
+        assert!(parts == part(format!("--count {count}")), "{kind}");
+    }
+}
+
+#[test]
+fn a_seed_that_was_picked_is_printed() {
+    let desk = Desk::new();
+    let first = desk.run("gen").exits(0);
+    assert_eq!(first.out.len(), 71);
+    assert_eq!(desk.run(&format!("gen --{}", first.err)).out, first.out);
+}
+
+#[test]
+fn ranges_that_hold_nothing_are_refused() {
+    let desk = Desk::new();
+    desk.run("gen --kind suite --skip 100").complains("leaves none");
+    desk.run("gen --skip 18446744073709551615").complains("2^64");
+}

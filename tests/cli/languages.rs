@@ -1,0 +1,109 @@
+//! Each program reads the first number, 7, from its input and prints 33.
+
+use crate::support::*;
+
+#[track_caller]
+fn assert_graded(tool: &str, name: &str, source: impl AsRef<[u8]>, verdict: &str, said: &[&str]) {
+    if has(tool) {
+        let desk = Desk::with_sample();
+        desk.write(name, source);
+        let report =
+            desk.grade(&format!("sample.in '--source={name}' --time-limit 10 --memory-limit 128"));
+        assert_eq!(report["verdict"], verdict, "{report}");
+        said.iter().for_each(|text| assert_mentions(&report, text));
+    }
+}
+
+const CPP: &str = "#include <iostream>\nint main() { int n; std::cin >> n; std::cout << n + 26; }";
+
+fn java(start: &str, class: &str, body: &str) -> String {
+    format!(
+        "{start}\n{class} {{ static class Fish {{}} public static void main(String[] a) {{ {body} }} }}"
+    )
+}
+
+const JAVA_BODY: &str = "System.out.println(new java.util.Scanner(System.in).nextInt() + 26);";
+
+#[test]
+fn c_is_compiled_as_the_judge_compiles_it() {
+    let source = "#include <stdio.h>\nint main() {\n#ifndef ONLINE_JUDGE\nreturn 1;\n#endif\nint new; scanf(\"%d\", &new); printf(\"%d\", new + 26); }";
+    assert_graded("gcc", "a.c", source, "AC", &[r#""hints":[]"#]);
+}
+
+#[test]
+fn cpp_runs_even_in_a_file_named_c() {
+    assert_graded("g++", "-a b.cpp", CPP, "AC", &[]);
+    assert_graded("g++", "a.c", CPP, "AC", &["C++ in a file named .c"]);
+    assert_graded("g++", "a.cc", "int main() { oops }", "CE", &["oops"]);
+}
+
+#[test]
+fn java_runs_whatever_its_names_are() {
+    assert_graded(
+        "javac",
+        "x.java",
+        java("// public class Old", "class Main", JAVA_BODY),
+        "AC",
+        &[r#""hints":[]"#],
+    );
+    let korean = java("package 백준.week3;", "public class 청소년상어", JAVA_BODY);
+    assert_graded("javac", "청소년 상어.java", korean, "AC", &["`package`", "`청소년상어`"]);
+    assert_graded("javac", "Main.java", "class Main {}", "CE", &["main"]);
+}
+
+#[test]
+fn java_out_of_heap_is_over_the_memory_limit() {
+    assert_graded(
+        "javac",
+        "Main.java",
+        java("", "class Main", "long[] all = new long[1 << 28];"),
+        "MLE",
+        &[],
+    );
+}
+
+#[test]
+fn cp949_sources_run_with_a_hint() {
+    let korean = |before: &str, after: &str| {
+        [before.as_bytes(), b"\xbb\xf3\xbe\xee\n", after.as_bytes()].concat()
+    };
+    assert_graded(
+        "python3",
+        "a.py",
+        korean("# ", "print(int(input().split()[0]) + 26)"),
+        "AC",
+        &["not UTF-8"],
+    );
+    assert_graded(
+        "javac",
+        "a.java",
+        korean("// ", &java("", "class Main", JAVA_BODY)),
+        "AC",
+        &["not UTF-8"],
+    );
+}
+
+#[test]
+fn python_is_checked_before_it_runs_and_may_read_the_offered_file() {
+    assert_graded("python3", "a.py", "def f(:", "CE", &["SyntaxError"]);
+    assert_graded(
+        "python3",
+        "a.py",
+        "print(int(open('input.txt').read(1)) + 26)",
+        "AC",
+        &["It reads input.txt"],
+    );
+    assert_graded("python3", "a.py", "[][0]", "RE", &["IndexError"]);
+}
+
+#[test]
+fn javascript_reads_dev_stdin() {
+    let source = "console.log(parseInt(require('fs').readFileSync('/dev/stdin', 'utf8')) + 26)";
+    assert_graded("node", "a.js", source, "AC", &[]);
+}
+
+#[test]
+fn go_is_compiled() {
+    let source = "package main\nimport \"fmt\"\nfunc main() { var n int; fmt.Scan(&n); fmt.Println(n + 26) }";
+    assert_graded("go", "a.go", source, "AC", &[]);
+}

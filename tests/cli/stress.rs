@@ -1,0 +1,94 @@
+use serde_json::json;
+
+use crate::support::*;
+
+/// Right, except that it answers 127 where the answer is more.
+fn capped(desk: &Desk) -> &'static str {
+    desk.write(
+        "cap.sh",
+        format!(
+            "n=$('{}' solve -q -j1); echo $((n > 127 ? 127 : n))",
+            env!("CARGO_BIN_EXE_teenshark")
+        ),
+    );
+    "-c 'sh cap.sh'"
+}
+
+#[test]
+fn a_right_program_passes() {
+    let report = Desk::new()
+        .run(&format!("stress -c {} --count 40 --seed 1 --format json", right_command()))
+        .exits(0)
+        .json();
+    assert_eq!((&report["seed"], &report["tried"]), (&json!("1"), &json!(40)));
+    assert_eq!((&report["counterexample"], &report["diagnosis"]), (&json!(null), &json!([])));
+}
+
+#[test]
+fn a_duration_ends_the_run() {
+    let desk = Desk::new();
+    for program in [format!("-c {}", right_command()), String::new()] {
+        let report =
+            desk.run(&format!("stress {program} --duration 0.05 --format json")).exits(0).json();
+        assert!(report["tried"].as_u64().unwrap() > 0);
+    }
+}
+
+#[test]
+fn the_first_failure_is_the_same_at_any_thread_count_and_gets_no_false_diagnosis() {
+    let desk = Desk::new();
+    let answers =
+        desk.feed("solve", &desk.run("gen --kind hard --seed 4 --skip 9 --count 200").out).out;
+    let first = answers.lines().position(|it| it.parse::<u8>().unwrap() > 127).unwrap();
+    let run = |threads| {
+        desk.run(&format!("stress {} --seed 4 --skip 9 -j{threads} --format json", capped(&desk)))
+            .exits(1)
+            .json()
+    };
+    let report = run(1);
+    assert_eq!((&report["tried"], &report["diagnosis"]), (&json!(first + 1), &json!([])));
+    assert_eq!(report["counterexample"]["got"], "127");
+    assert_eq!(run(4), report);
+}
+
+#[test]
+fn the_printed_command_reproduces_the_run_and_the_saved_test_fails_again() {
+    let desk = Desk::new();
+    let out = desk.run(&format!("stress {} --save kept", capped(&desk))).exits(1).out;
+    assert!(out.contains("No known mistake matches"), "{out}");
+    assert_eq!(desk.run(out.split_once("Run again: teenshark ").unwrap().1).exits(1).out, out);
+    assert!(out.contains(&desk.read(&format!("kept/{}", desk.files("kept")[0]))));
+    assert_eq!(desk.grade(&format!("kept {}", capped(&desk)))["verdict"], "WA");
+}
+
+#[test]
+fn a_failure_is_shrunk_and_diagnosed_with_a_picture() {
+    let desk = Desk::new();
+    let solver = env!("CARGO_BIN_EXE_teenshark");
+    desk.write("twice.sh", format!("set -- $('{solver}' solve -q -j1 --route); echo $(($1 + $2))"));
+    let out = desk.run("stress -c 'sh twice.sh' --seed 1").exits(1).out;
+    assert!(
+        out.contains("Mistake: first-fish-twice") && out.contains("They part at the first bite."),
+        "{out}"
+    );
+    let board = out.split("\n\n").nth(1).unwrap();
+    assert!(
+        !desk.feed("solve --route", board).exits(0).out.contains(' '),
+        "more than one bite: {out}"
+    );
+}
+
+#[test]
+fn a_compile_error_is_a_failed_check() {
+    let desk = Desk::new();
+    desk.program("p.rs", "oops");
+    assert!(desk.run("stress -s p.rs").exits(1).out.starts_with("CE"));
+}
+
+#[test]
+fn with_no_program_the_engines_are_compared() {
+    assert_eq!(
+        Desk::new().run("stress --count 20200 --format json").exits(0).json()["tried"],
+        20200
+    );
+}

@@ -1,0 +1,147 @@
+use std::fs;
+use std::io::Write;
+use std::path::{Path, PathBuf};
+use std::process::{Child, Command, Stdio};
+use std::time::Duration;
+
+use serde_json::Value;
+use tempfile::TempDir;
+
+/// The judge's first sample. Its answer is 33.
+pub const SAMPLE: &str =
+    "7 6 2 3 15 6 9 8\n3 1 1 8 14 7 10 1\n6 1 13 6 4 3 11 4\n16 1 8 7 5 2 12 2\n";
+
+pub fn project(path: &str) -> PathBuf {
+    Path::new(env!("CARGO_MANIFEST_DIR")).join(path)
+}
+
+/// Whether a toolchain is installed. In CI, one that is missing is a failure.
+pub fn has(tool: &str) -> bool {
+    let found = Command::new(tool).arg("--version").output().is_ok();
+    assert!(found || std::env::var_os("TEENSHARK_ALL_LANGUAGES").is_none(), "{tool} is missing");
+    if !found {
+        eprintln!("skipped: {tool} is not installed");
+    }
+    found
+}
+
+/// Waits for something that another process will do.
+pub fn eventually(mut happened: impl FnMut() -> bool) {
+    let pause = || std::thread::sleep(Duration::from_millis(10));
+    assert!((0..6000).any(|_| happened() || (pause(), false).1), "it never happened");
+}
+
+pub struct Done {
+    pub code: Option<i32>,
+    pub out: String,
+    pub err: String,
+}
+
+impl Done {
+    #[track_caller]
+    pub fn exits(self, code: i32) -> Self {
+        assert_eq!(self.code, Some(code), "\n{}\n{}", self.out, self.err);
+        self
+    }
+
+    #[track_caller]
+    pub fn complains(self, text: &str) -> Self {
+        assert!(self.err.contains(text), "{}", self.err);
+        self.exits(2)
+    }
+
+    pub fn json(&self) -> Value {
+        serde_json::from_str(&self.out).unwrap_or_else(|_| panic!("{}\n{}", self.out, self.err))
+    }
+}
+
+pub fn finish(child: Child) -> Done {
+    let output = child.wait_with_output().unwrap();
+    let [out, err] = [output.stdout, output.stderr].map(|it| String::from_utf8(it).unwrap());
+    Done { code: output.status.code(), out, err }
+}
+
+/// A temporary folder to run commands in.
+pub struct Desk(TempDir);
+
+impl Desk {
+    pub fn new() -> Self {
+        Self(tempfile::tempdir().unwrap())
+    }
+
+    /// With the first sample as `sample.in`.
+    pub fn with_sample() -> Self {
+        let desk = Self::new();
+        desk.write("sample.in", SAMPLE);
+        desk
+    }
+
+    pub fn path(&self, name: &str) -> PathBuf {
+        self.0.path().join(name)
+    }
+
+    pub fn write(&self, name: &str, bytes: impl AsRef<[u8]>) {
+        fs::create_dir_all(self.path(name).parent().unwrap()).unwrap();
+        fs::write(self.path(name), bytes).unwrap();
+    }
+
+    pub fn read(&self, name: &str) -> String {
+        fs::read_to_string(self.path(name)).unwrap()
+    }
+
+    pub fn copy(&self, from: &str, to: &str) {
+        self.write(to, fs::read(project(from)).unwrap());
+    }
+
+    pub fn files(&self, folder: &str) -> Vec<String> {
+        let entries = fs::read_dir(self.path(folder)).unwrap();
+        let mut names: Vec<_> =
+            entries.map(|it| it.unwrap().file_name().into_string().unwrap()).collect();
+        names.sort();
+        names
+    }
+
+    /// A Rust submission whose `main` is `body`.
+    pub fn program(&self, name: &str, body: &str) {
+        let prelude = "use std::{fs, io::*, process::*, thread, time::Duration};";
+        self.write(name, format!("{prelude}\nfn main() {{ {body} }}\n"));
+    }
+
+    pub fn command(&self, line: &str) -> Command {
+        let mut command = Command::new(env!("CARGO_BIN_EXE_teenshark"));
+        command.args(shlex::split(line).unwrap()).current_dir(self.0.path());
+        command.stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::piped());
+        command
+    }
+
+    pub fn start(&self, line: &str) -> Child {
+        self.command(line).spawn().unwrap()
+    }
+
+    pub fn run(&self, line: &str) -> Done {
+        finish(self.start(line))
+    }
+
+    pub fn feed(&self, line: &str, input: &str) -> Done {
+        let mut child = self.start(line);
+        child.stdin.take().unwrap().write_all(input.as_bytes()).unwrap();
+        finish(child)
+    }
+
+    /// The JSON report of the one submission that `grade` is given.
+    pub fn grade(&self, arguments: &str) -> Value {
+        self.run(&format!("grade --format json {arguments}")).json()["submissions"][0].clone()
+    }
+}
+
+/// `teenshark solve` as a `-c` command: a right solution that needs no compiler.
+pub fn right_command() -> String {
+    shlex::try_quote(&format!("'{}' solve -q -j1", env!("CARGO_BIN_EXE_teenshark")))
+        .unwrap()
+        .into_owned()
+}
+
+#[track_caller]
+pub fn assert_mentions(value: &Value, text: &str) {
+    assert!(value.to_string().contains(text), "{value}");
+}

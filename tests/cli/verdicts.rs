@@ -1,0 +1,213 @@
+use std::path::Path;
+
+use rustix::process::{Pid, Signal, kill_process};
+use serde_json::json;
+
+use crate::support::*;
+
+/// Grades a Rust program on the first sample.
+fn graded(body: &str, flags: &str) -> serde_json::Value {
+    let desk = Desk::with_sample();
+    desk.program("p.rs", body);
+    desk.grade(&format!("sample.in -s p.rs {flags}"))
+}
+
+#[track_caller]
+fn assert_verdict(body: &str, flags: &str, verdict: &str, said: &str) {
+    let report = graded(body, flags);
+    assert_eq!(report["verdict"], verdict, "{report}");
+    assert_mentions(&report, said);
+}
+
+#[test]
+fn output_is_compared_as_tokens() {
+    assert_verdict(r#"print!("\n  33 \r\n\n")"#, "", "AC", r#""got":"33""#);
+    assert_verdict(r#"print!("033")"#, "", "WA", "expected 33, got 033");
+    assert_verdict(
+        r#"(0..9999).for_each(|i| println!("depth {i}")); print!("33")"#,
+        "",
+        "WA",
+        "debugging output",
+    );
+}
+
+#[test]
+fn a_crash_names_its_signal_and_shows_the_end_of_standard_error() {
+    let body = r#"(0..99999).for_each(|_| eprintln!("noise")); eprintln!("last words"); print!("33"); abort()"#;
+    let report = graded(body, "--time-limit 10");
+    assert_eq!(report["verdict"], "RE");
+    let message = report["message"].as_str().unwrap();
+    assert!(
+        message.starts_with("killed by SIGABRT") && message.ends_with("last words"),
+        "{message}"
+    );
+    assert_verdict(r#"println!("33"); exit(3)"#, "", "RE", "exited with code 3");
+}
+
+#[test]
+fn a_compile_error_comes_with_its_message() {
+    assert_verdict("undefined_name", "", "CE", "cannot find value `undefined_name`");
+}
+
+#[test]
+fn spinning_and_sleeping_both_run_out_of_time() {
+    assert_verdict("loop {}", "--time-limit 0.05", "TLE", "CPU time");
+    assert_verdict("thread::sleep(Duration::from_secs(60))", "--time-limit 0.05", "TLE", "slept");
+}
+
+#[test]
+fn a_submission_that_keeps_timing_out_is_cut_short() {
+    let report = Desk::new().grade("-c 'sh -c \"while :; do :; done\"' --time-limit 0.02 -j3");
+    assert_eq!((&report["skipped"], &report["total"]), (&json!(97), &json!(100)));
+    assert_mentions(&report["hints"], "97 tests were skipped");
+}
+
+#[test]
+fn a_borderline_timeout_is_run_again() {
+    // Only the first run burns 24 ticks of 10 ms, by its own account.
+    let body = r#"
+        let ticks = || fs::read_to_string("/proc/self/stat").unwrap().split(' ').skip(13).take(2).map(|it| it.parse::<u32>().unwrap()).sum::<u32>();
+        if fs::File::create_new(MARK).is_ok() { while ticks() < 24 {} }
+        print!("33")"#;
+    let desk = Desk::with_sample();
+    desk.program("p.rs", &body.replace("MARK", &format!("{:?}", desk.path("ran"))));
+    assert_eq!(desk.grade("sample.in -s p.rs --no-sandbox --time-limit 0.22")["verdict"], "AC");
+    assert!(desk.path("ran").exists());
+}
+
+#[test]
+fn a_runaway_is_stopped_near_the_memory_limit() {
+    let grow = "let all: Vec<_> = (0..1000).map(|_| { thread::sleep(Duration::from_micros(100)); vec![1_u8; 1 << 20] }).collect(); print!(\"{}\", std::hint::black_box(all)[0][0] + 32)";
+    let report = graded(grow, "--memory-limit 64 --time-limit 20");
+    assert_eq!(report["verdict"], "MLE");
+    assert!(report["tests"][0]["memory_kb"].as_u64().unwrap() < 900 << 10);
+}
+
+#[test]
+fn memory_is_the_programs_own_however_large_the_grader_is() {
+    let desk = Desk::with_sample();
+    // 100,000 listed faults make the grader far larger than 20 MB.
+    desk.write("junk.txt", "1 2 3 4\n\n\nnext\n".repeat(400_000));
+    desk.program("p.rs", r#"print!("33")"#);
+    assert_eq!(desk.grade("junk.txt sample.in -s p.rs --memory-limit 20")["verdict"], "AC");
+}
+
+#[test]
+fn a_flood_of_output_is_capped() {
+    assert_verdict(
+        "loop { stdout().write_all(&[b'x'; 9999]).unwrap() }",
+        "",
+        "OLE",
+        "printed too much",
+    );
+}
+
+/// Starts a grandchild that leaves the session, ignores SIGTERM and holds the output open.
+const ESCAPE: &str = r#"setsid sh -c 'trap "" TERM; echo $$ > pid.new; mv pid.new pid; exec sleep 60' &
+while [ ! -e pid ]; do sleep 0.01; done"#;
+
+fn is_running(desk: &Desk) -> bool {
+    Path::new("/proc").join(desk.read("pid").trim()).exists()
+}
+
+#[test]
+fn no_descendant_outlives_its_test() {
+    let desk = Desk::with_sample();
+    desk.write("p.sh", format!("{ESCAPE}\necho 33"));
+    assert_eq!(desk.grade("sample.in -c 'sh p.sh' --time-limit 20")["verdict"], "AC");
+    assert!(!is_running(&desk));
+}
+
+#[test]
+fn nothing_outlives_an_interrupted_or_killed_grader() {
+    for signal in [Signal::INT, Signal::KILL] {
+        let desk = Desk::with_sample();
+        desk.write("p.sh", format!("{ESCAPE}\nsleep 60"));
+        std::fs::create_dir(desk.path("tmp")).unwrap();
+        let mut command = desk.command("grade sample.in -c 'sh p.sh' --time-limit 30");
+        let mut grader = command.env("TMPDIR", desk.path("tmp")).spawn().unwrap();
+        eventually(|| desk.path("pid").exists());
+        kill_process(Pid::from_child(&grader), signal).unwrap();
+        assert!(!grader.wait().unwrap().success());
+        if signal == Signal::INT {
+            assert!(!is_running(&desk) && desk.files("tmp").is_empty());
+        }
+        eventually(|| !is_running(&desk));
+    }
+}
+
+#[test]
+fn a_program_that_uses_files_gets_a_hint() {
+    let count = |file| format!(r#"print!("{{}}", fs::read("{file}").unwrap().len() - 38)"#);
+    assert_verdict(&count("input.txt"), "", "AC", "It reads input.txt");
+    assert_verdict(&count("sample_input.txt"), "", "RE", "It opens sample_input.txt");
+    assert_verdict(
+        r#"fs::write("output.txt", "33").unwrap()"#,
+        "",
+        "WA",
+        "It writes to output.txt",
+    );
+    assert_eq!(graded(r#"let _ = fs::read("input.txt"); print!("33")"#, "")["hints"], json!([]));
+}
+
+#[test]
+fn a_wrong_test_is_the_tests_fault_and_a_missing_answer_is_supplied() {
+    let desk = Desk::with_sample();
+    desk.write("wrong.txt", format!("Sample\r\n{}=> 34", SAMPLE.replace(' ', "\t")));
+    desk.write("clean.sh", "cmp -s - sample.in && echo 33");
+    let report =
+        desk.run("grade sample.in wrong.txt -c 'sh clean.sh' --format json").exits(1).json();
+    assert_eq!(report["submissions"][0]["passed"], 2);
+    let [faulty] = &report["faulty_tests"].as_array().unwrap()[..] else { panic!("{report}") };
+    assert_eq!((&faulty["stated"], &faulty["answer"]), (&json!(34), &json!(33)));
+}
+
+#[test]
+fn what_cannot_start_is_our_error_and_no_verdict() {
+    let desk = Desk::with_sample();
+    desk.run("grade -c ./no-such-program").complains("cannot start `./no-such-program`");
+    desk.run("grade -c \"echo 'open\"").complains("close any quote");
+    desk.write("p.go", "");
+    finish(desk.command("grade -s p.go").env("PATH", "").spawn().unwrap())
+        .complains("install golang");
+}
+
+#[test]
+fn a_shell_pattern_after_s_grades_every_source() {
+    let desk = Desk::with_sample();
+    ["a.rs", "b.rs"].iter().for_each(|name| desk.program(name, r#"print!("33")"#));
+    let done = desk.run("grade sample.in -s a.rs b.rs").exits(0);
+    assert!(done.err.contains("2 of 2 submissions passed 1 test"), "{}", done.err);
+}
+
+#[test]
+fn names_and_output_stay_text_in_every_report() {
+    let desk = Desk::with_sample();
+    desk.program(
+        "=<b>\x1b[2J 김상어 청소년 상어 풀이 최종 진짜 최종 마지막 수정본.rs",
+        r#"print!("</script><i>\x1b]0;x\x07")"#,
+    );
+    desk.program("ok.rs", r#"print!("33")"#);
+    let name = desk.files("").remove(0);
+    for format in ["table", "csv", "junit", "html"] {
+        let mut command = desk.command(&format!("grade sample.in -s ok.rs --format {format} -s"));
+        let out = finish(command.arg(&name).spawn().unwrap()).exits(1).out;
+        assert!(!out.contains(['\x1b', '\x07']), "{format}");
+        match format {
+            "table" => {
+                let width = textwrap::core::display_width;
+                let table = &out[out.find("submission ").unwrap()..];
+                let starts: Vec<_> = ["verdict", "AC", "WA"]
+                    .map(|it| width(table[..table.find(it).unwrap()].rsplit('\n').next().unwrap()))
+                    .into();
+                assert!(
+                    starts.iter().all(|it| *it == starts[0])
+                        && table.lines().all(|it| width(it) <= 80),
+                    "{out}"
+                );
+            }
+            "csv" => assert!(out.contains("\n'=<b>"), "{out}"),
+            _ => assert!(!out.contains("=<b>") && !out.contains("<i>"), "{out}"),
+        }
+    }
+}

@@ -1,0 +1,92 @@
+//! Ordinary C++ solutions, written without sight of the models, each with edits that make it wrong.
+
+use rayon::prelude::*;
+use serde::Deserialize;
+
+use crate::support::*;
+
+#[derive(Deserialize)]
+struct Wrong {
+    name: String,
+    base: String,
+    mistakes: Vec<String>,
+    edits: Vec<(String, String)>,
+}
+
+fn load(list: &str) -> Vec<Wrong> {
+    serde_json::from_slice(&std::fs::read(project("tests/solutions").join(list)).unwrap()).unwrap()
+}
+
+impl Wrong {
+    /// A desk with this program as `p.cpp`.
+    fn desk(&self) -> Desk {
+        let base = std::fs::read_to_string(project("tests/solutions").join(&self.base)).unwrap();
+        let desk = Desk::new();
+        desk.write(
+            "p.cpp",
+            self.edits.iter().fold(base, |source, (old, new)| {
+                assert_eq!(source.matches(old).count(), 1, "{}: {old}", self.name);
+                source.replace(old, new)
+            }),
+        );
+        desk
+    }
+
+    #[track_caller]
+    fn assert_named(&self, report: &serde_json::Value) {
+        // No board tells these two apart.
+        let twin = |id: &String| id.replace("shark-leaves-trail", "fish-avoid-empty");
+        let set = |ids: &[String]| ids.iter().map(twin).collect::<std::collections::BTreeSet<_>>();
+        let named: Vec<String> = serde_json::from_value(report["diagnosis"].clone()).unwrap();
+        assert_eq!(set(&named), set(&self.mistakes), "{}", self.name);
+    }
+
+    fn assert_caught_within(&self, boards: u32) {
+        let report = self
+            .desk()
+            .run(&format!("stress -s p.cpp --seed 1 --count {boards} --format json"))
+            .json();
+        assert!(report["counterexample"].is_object(), "{} was not caught", self.name);
+        self.assert_named(&report);
+    }
+
+    fn assert_caught_by_the_suite_and_by_stress(&self) {
+        let report = self.desk().grade("-s p.cpp");
+        assert!(report["passed"].as_u64().unwrap() <= 98, "{}", self.name);
+        self.assert_named(&report);
+        self.assert_caught_within(100);
+    }
+}
+
+#[test]
+fn the_right_solutions_pass_the_suite() {
+    if has("g++") {
+        let done = finish(
+            Desk::new().command("grade -s").arg(project("tests/solutions")).spawn().unwrap(),
+        );
+        assert!(done.exits(0).err.contains("3 of 3"));
+    }
+}
+
+#[test]
+fn a_common_a_rare_and_a_corrupting_mistake_are_caught_and_named() {
+    if has("g++") {
+        let names = ["clockwise-scan", "score-only-at-wall-copy", "swim-not-undone-undo"];
+        let chosen: Vec<_> =
+            load("listed.json").into_iter().filter(|it| names.contains(&&*it.name)).collect();
+        assert_eq!(chosen.len(), names.len());
+        chosen.iter().for_each(Wrong::assert_caught_by_the_suite_and_by_stress);
+    }
+}
+
+#[test]
+#[ignore = "compiles every wrong solution, which takes minutes"]
+fn every_listed_mistake_is_caught_by_the_suite_and_within_100_boards_and_named() {
+    load("listed.json").par_iter().for_each(Wrong::assert_caught_by_the_suite_and_by_stress);
+}
+
+#[test]
+#[ignore = "compiles every wrong solution, which takes minutes"]
+fn rare_unlisted_bugs_are_caught_within_1000_boards_with_no_diagnosis() {
+    load("rare.json").par_iter().for_each(|wrong| wrong.assert_caught_within(1000));
+}
