@@ -76,7 +76,7 @@ impl Columns {
         let width = fields.iter().rposition(|field| !is_empty(field)).map_or(0, |last| last + 1);
         let reading = |start: usize| Self {
             board: BoardColumns::ByCell(Box::new(std::array::from_fn(|number| start + number))),
-            id: (start > first).then_some(first),
+            id: start.checked_sub(1),
             answer: Some(start + 32),
             width: start + 33,
         };

@@ -12,7 +12,7 @@ pub(super) fn read(bytes: &[u8], at: u64, out: &mut Records) {
         return out.push_bad_board("", Problem::NotUtf8.at(at));
     };
     let text = text.trim_start_matches(is_space).trim_end_matches(|c| c == ',' || is_space(c));
-    if text.is_empty() || text.starts_with('#') {
+    if text.is_empty() || text.starts_with('#') || line::is_fence(bytes) {
         return;
     }
     let value: Value = match serde_json::from_str(text) {

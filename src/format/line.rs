@@ -84,14 +84,21 @@ pub(super) fn digit_runs(line: &str) -> usize {
     line.split(|c: char| !c.is_numeric()).filter(|run| !run.is_empty()).count()
 }
 
-/// Reads `7`, and also `"7"`, `07`, `7.0` and `7,00` with any padding.
+/// Reads `7`, and also `"7"`, `07`, `7.0`, `7,00` and `7.0e+00`, with any padding.
 pub(crate) fn whole_number(word: &str) -> Option<u32> {
     if let Ok(number) = word.parse() {
         return Some(number);
     }
-    let word = word.trim_matches(is_padding);
-    let (whole, fraction) = word.split_once(['.', ',']).unwrap_or((word, ""));
-    fraction.bytes().all(|digit| digit == b'0').then(|| whole.parse().ok())?
+    let word = Some(word.trim_matches(is_padding))
+        .filter(|it| it.starts_with(|c: char| c.is_ascii_digit()))?;
+    let number: f64 = word.replacen(',', ".", 1).parse().ok()?;
+    (f64::from(number as u32) == number).then_some(number as u32)
+}
+
+/// The line around a block that was copied from a chat or a README.
+pub(super) fn is_fence(line: &[u8]) -> bool {
+    line.strip_prefix(b"```")
+        .is_some_and(|rest| rest.trim_ascii().iter().all(u8::is_ascii_alphabetic))
 }
 
 pub(super) fn number(word: &str) -> Result<u32, BoardError> {

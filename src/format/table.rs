@@ -105,7 +105,9 @@ impl Table {
             (Ok((board, answer)), id) => {
                 out.push(board, id.unwrap_or_default(), answer);
                 if self.regular.is_none() {
-                    self.regular = known.and_then(|columns| columns.regular(self.delimiter));
+                    // With no header, fields before the id must be empty, and the scan would not look.
+                    let regular = known.and_then(|columns| columns.regular(self.delimiter));
+                    self.regular = regular.filter(|it| self.header.is_some() || it.board <= 1);
                 }
             }
             // Joined files repeat their header, so one may stand anywhere.
@@ -151,7 +153,9 @@ fn read_record(
 /// A blank line or a comment. An id may start with `#`, so a line full of numbers is no comment.
 fn is_skipped(bytes: &[u8]) -> bool {
     let few_numbers = || line::digit_runs(&String::from_utf8_lossy(bytes)) < 16;
-    bytes.is_empty() || (bytes.trim_ascii_start().starts_with(b"#") && few_numbers())
+    bytes.is_empty()
+        || line::is_fence(bytes)
+        || (bytes.trim_ascii_start().starts_with(b"#") && few_numbers())
 }
 
 /// The header that pandas gives to unnamed columns: 0, 1, 2 and so on.

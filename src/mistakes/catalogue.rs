@@ -39,13 +39,19 @@ impl Mistake {
     pub const ALL: &'static [Self] = &[
         Self {
             id: "no-undo",
-            does: "All branches share one board, and it is not restored between them.",
+            does: "Branches share the board, or part of it after a shallow copy, and it is not \
+                   restored between them.",
             rule: FRESH_BRANCH,
             corrupts: true,
             forms: &[
                 |it| it.undo = Undo::of(Parts::NONE, Cleared::Untouched, false),
                 |it| it.undo = Undo::of(Parts::GRID, Cleared::Refilled, false),
                 |it| it.undo = Undo::of(Parts::TABLE, Cleared::Untouched, true),
+                // A shallow copy: the grid is new, but the fish in it are shared.
+                |it| {
+                    it.undo =
+                        Undo::of(Parts { facing: false, ..Parts::MOVES }, Cleared::Refilled, false)
+                },
             ],
         },
         Self {
@@ -113,7 +119,6 @@ impl Mistake {
             corrupts: true,
             forms: &[
                 |it| it.ghosts = Ghosts::All,
-                |it| it.ghosts = Ghosts::Inedible,
                 |it| it.ghosts = Ghosts::OnGrid,
                 |it| it.ghosts = Ghosts::First,
                 |it| it.ghosts = Ghosts::AllButFirst,
@@ -159,6 +164,7 @@ impl Mistake {
             forms: &[
                 |it| it.displaced = Displaced::Forgotten,
                 |it| it.displaced = Displaced::FoundEachRound,
+                |it| it.displaced = Displaced::Outdated,
                 |it| it.displaced = Displaced::ReadAfterSwap,
                 |it| it.displaced = Displaced::GivenNewCell,
                 |it| it.displaced = Displaced::RowOnly,
@@ -196,6 +202,7 @@ impl Mistake {
                 |it| it.order = Order::CellOnce,
                 |it| it.order = Order::Cell,
                 |it| it.order = Order::StartingCell,
+                |it| it.order = Order::Input,
             ],
         },
         Self {

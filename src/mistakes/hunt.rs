@@ -42,7 +42,7 @@ struct Hunt<'a, W> {
     watcher: &'a mut W,
     pond: Pond,
     latest_backup: Pond,
-    first_prey: Fish,
+    board: &'a Board,
     best: u32,
     left: Patience,
 }
@@ -61,7 +61,7 @@ impl Rules {
     ) -> Option<u32> {
         let (pond, first_prey) = (Pond::new(board), board.at(Cell::START).0);
         let mut hunt =
-            Hunt { rules: self, watcher, pond, latest_backup: pond, first_prey, best: 0, left };
+            Hunt { rules: self, watcher, pond, latest_backup: pond, board, best: 0, left };
         let score = u32::from(first_prey.number() * self.first_fish_counts);
         hunt.bite(None, Cell::START, first_prey, score, 0)?;
         Some(hunt.best)
@@ -101,7 +101,7 @@ impl<W: Watcher> Hunt<'_, W> {
             self.latest_backup = backup;
         }
         if rules.swims_again || depth == 0 {
-            let round = Round { rules, shark: cell, first_prey: self.first_prey };
+            let round = Round { rules, shark: cell, board: self.board };
             let watcher = &mut *self.watcher;
             self.pond.swim(&round, &mut |pond, fish, from, to| {
                 watcher.swam(pond, &shark, fish, from, to)
@@ -166,7 +166,7 @@ impl<W: Watcher> Hunt<'_, W> {
     }
 
     fn edible(&self, cell: Cell) -> Option<Fish> {
-        let checks = matches!(self.rules.ghosts, Ghosts::Inedible | Ghosts::OnGrid);
+        let checks = self.rules.style.checks_flag || self.rules.ghosts == Ghosts::OnGrid;
         self.pond.fish_in(cell).filter(|fish| !(checks && self.pond.eaten[fish.index()]))
     }
 }

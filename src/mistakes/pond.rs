@@ -13,7 +13,7 @@ pub(super) enum Content {
     Fish(Fish),
 }
 
-/// A cell of the grid. Its direction is used only by programs that have no table.
+/// A cell of the grid. Its direction is used only by programs that keep directions there.
 #[derive(Clone, Copy, Debug)]
 pub(super) struct Square {
     pub content: Content,
@@ -32,7 +32,7 @@ pub(super) struct Pond {
 pub(super) struct Round<'a> {
     pub rules: &'a Rules,
     pub shark: Cell,
-    pub first_prey: Fish,
+    pub board: &'a Board,
 }
 
 impl Pond {
@@ -68,7 +68,11 @@ impl Pond {
 
     /// The direction that the program has stored for a fish in a cell.
     pub fn direction(&self, rules: &Rules, fish: Fish, cell: Cell) -> Direction {
-        if rules.style.scans { self.grid[cell.index()].facing } else { self.facing[fish.index()] }
+        if rules.style.turns_on_grid {
+            self.grid[cell.index()].facing
+        } else {
+            self.facing[fish.index()]
+        }
     }
 
     pub fn restore(&mut self, saved: &Self, parts: Parts) {
@@ -98,6 +102,7 @@ impl Pond {
                 Order::Cell => self.fish_in(cell),
                 Order::CellOnce => self.fish_in(cell).filter(|fish| !moved[fish.index()]),
                 Order::StartingCell => before.fish_in(cell),
+                Order::Input => Some(round.board.at(cell).0),
             };
             let Some(fish) = fish.filter(|fish| fish.number() <= rules.last_mover) else {
                 continue;
@@ -116,11 +121,12 @@ impl Pond {
         let rules = round.rules;
         let haunts = match rules.ghosts {
             Ghosts::None => false,
-            Ghosts::All | Ghosts::Inedible | Ghosts::OnGrid => true,
-            Ghosts::First => fish == round.first_prey,
-            Ghosts::AllButFirst => fish != round.first_prey,
+            Ghosts::All | Ghosts::OnGrid => true,
+            Ghosts::First => fish == round.board.at(Cell::START).0,
+            Ghosts::AllButFirst => fish != round.board.at(Cell::START).0,
         };
-        let recorded = self.cell_of[fish.index()];
+        let table = if rules.displaced == Displaced::Outdated { before } else { self };
+        let recorded = table.cell_of[fish.index()];
         if !rules.style.scans {
             return (haunts || !self.eaten[fish.index()]).then_some(recorded);
         }
@@ -174,7 +180,7 @@ impl Pond {
         let mixed =
             |row: Cell, column: Cell| Cell::from_index((row.row() * 4 + column.column()).into());
         *cell = match rules.displaced {
-            Displaced::Followed | Displaced::ReadAfterSwap => from,
+            Displaced::Followed | Displaced::Outdated | Displaced::ReadAfterSwap => from,
             Displaced::Forgotten | Displaced::FoundEachRound => *cell,
             Displaced::GivenNewCell => to,
             Displaced::RowOnly => mixed(from, *cell),

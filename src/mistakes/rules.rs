@@ -8,7 +8,9 @@ use super::Mistake;
 pub(super) struct Style {
     /// The shark is a mark on the grid, not a pair of coordinates.
     pub marks_shark: bool,
-    /// There is no table: directions lie on the grid, and fish are found by scanning it.
+    /// Directions lie on the grid beside the numbers, not in the table.
+    pub turns_on_grid: bool,
+    /// There is no table at all: fish are found by scanning the grid.
     pub scans: bool,
     /// A move writes the mover's number into its new cell, instead of swapping two cells.
     pub writes: bool,
@@ -16,11 +18,15 @@ pub(super) struct Style {
     pub mover_first: bool,
     /// A bite is undone by clearing the fish's flag, not by dropping a copy of the state.
     pub clears_flag: bool,
+    /// The shark asks the table whether a fish is alive, instead of trusting the grid.
+    pub checks_flag: bool,
 }
 
 impl Style {
     const COPYING: Self = Self {
         marks_shark: false,
+        turns_on_grid: false,
+        checks_flag: false,
         scans: false,
         writes: false,
         mover_first: false,
@@ -28,18 +34,21 @@ impl Style {
     };
     const MARKING: Self = Self { marks_shark: true, clears_flag: true, ..Self::COPYING };
 
-    pub const ALL: [Self; 11] = [
+    pub const ALL: [Self; 14] = [
         Self::COPYING,
         Self { writes: true, ..Self::COPYING },
         Self { mover_first: true, ..Self::COPYING },
-        Self { scans: true, ..Self::COPYING },
+        Self { scans: true, turns_on_grid: true, ..Self::COPYING },
         Self { writes: true, clears_flag: true, ..Self::COPYING },
         Self { writes: true, clears_flag: false, ..Self::MARKING },
+        Self { turns_on_grid: true, ..Self::COPYING },
+        Self { checks_flag: true, ..Self::COPYING },
+        Self { writes: true, checks_flag: true, ..Self::COPYING },
         Self::MARKING,
         Self { writes: true, ..Self::MARKING },
         Self { mover_first: true, ..Self::MARKING },
         Self { writes: true, mover_first: true, ..Self::MARKING },
-        Self { scans: true, ..Self::MARKING },
+        Self { scans: true, turns_on_grid: true, ..Self::MARKING },
     ];
 
     pub fn that_matter(corrupted: bool) -> &'static [Self] {
@@ -95,8 +104,6 @@ impl Undo {
 pub(super) enum Ghosts {
     None,
     All,
-    /// All, but one that reappears on the grid cannot be eaten again.
-    Inedible,
     /// All, and they never leave the grid.
     OnGrid,
     First,
@@ -110,6 +117,8 @@ pub(super) enum Displaced {
     Forgotten,
     /// Nothing, but the table is rebuilt from the grid before each round.
     FoundEachRound,
+    /// The truth, but each fish moves from a copy of the table made before the round.
+    Outdated,
     /// The old cell goes to whichever fish is in the new one after the swap.
     ReadAfterSwap,
     /// It is given the mover's cell after that was overwritten.
@@ -124,7 +133,10 @@ pub(super) enum Order {
     /// Whatever is in each cell when the scan gets there, so a fish may move twice.
     Cell,
     CellOnce,
+    /// As they lay when the round began.
     StartingCell,
+    /// As they lay in the input.
+    Input,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

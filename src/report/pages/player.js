@@ -85,7 +85,7 @@ function mountPlayer(root) {
     seas.forEach((draw) => draw(now));
     slider.value = now;
     root.classList.toggle("parted", parting !== null && now >= parting);
-    status.textContent = `Step ${now + 1} of ${last + 1}${now === parting ? ": the two rules part here" : ""}`;
+    status.textContent = `Step ${now + 1} of ${last + 1}${now === parting ? ": they part here" : ""}`;
   }
   show(parting ?? 0);
 
