@@ -33,12 +33,23 @@ pub(crate) struct Batch<'a> {
 }
 
 impl Batch<'_> {
-    /// Withdraws the error for having no boards, if this file was only found in a folder.
+    /// Withdraws the errors of a file that was only found in a folder, and never got to a board.
     pub fn pass_over_if_stray(&mut self) -> bool {
-        let no_boards = |entry: Entry| matches!(entry, Entry::Fault { error, .. } if matches!(error.problem(), Problem::NoBoards));
+        let is_no_board = |entry: Entry| match entry {
+            Entry::Fault { error, .. } => match error.problem() {
+                Problem::NoBoards => true,
+                // A compiled program. A spreadsheet or an archive may hold boards, and is refused.
+                Problem::Binary => {
+                    error.line() == Some(1)
+                        && self.input.path.extension().is_none_or(|it| it == "out")
+                }
+                _ => false,
+            },
+            Entry::Board { .. } => false,
+        };
         let stray = !self.input.must_hold_boards
             && self.records.boards().is_empty()
-            && self.records.entries().any(no_boards);
+            && self.records.entries().any(is_no_board);
         if stray {
             self.records.take_errors();
         }

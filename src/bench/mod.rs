@@ -9,6 +9,7 @@ use std::time::Duration;
 use rayon::{ThreadPool, ThreadPoolBuilder};
 
 use crate::board::Board;
+use crate::format::ReadOptions;
 use crate::generate::largest_trees;
 use crate::solver::{Engine, Solver, Split, simd_levels};
 pub(crate) use timing::Timing;
@@ -93,7 +94,8 @@ pub(crate) fn bench(
 /// If a file cannot be written, or a result is wrong.
 pub fn each_benchmark(mut visit: impl FnMut(&str, usize, &mut dyn FnMut() -> Duration)) {
     let folder = tempfile::tempdir().expect("a temporary folder");
-    let workload = Workload::new(None, folder.path()).expect("a file of boards");
+    let workload =
+        Workload::new(None, ReadOptions::default(), folder.path()).expect("a file of boards");
     let visit_all = |contenders: Vec<Contender>| {
         for mut contender in contenders {
             let (name, boards) = (contender.case.to_string(), contender.boards);

@@ -22,6 +22,7 @@ pub(crate) struct Workload {
     pub(super) boards: Vec<Board>,
     pub(super) expected: Vec<Score>,
     input: Input,
+    options: ReadOptions,
     output: PathBuf,
     /// What `solve` must write, by the reference search.
     answers: String,
@@ -33,7 +34,11 @@ pub(super) fn reference_answers(boards: &[Board]) -> Vec<Score> {
 
 impl Workload {
     /// Uniform boards, or those of a file. Files of its own go in `folder`.
-    pub fn new(given: Option<&Path>, folder: &Path) -> Result<Self, BenchError> {
+    pub fn new(
+        given: Option<&Path>,
+        mut options: ReadOptions,
+        folder: &Path,
+    ) -> Result<Self, BenchError> {
         let given = given.map(Input::named);
         let mut boards = match &given {
             None => Stream::Uniform.boards(0, 0..MOST_BOARDS as u64),
@@ -41,8 +46,7 @@ impl Workload {
                 let bad = |error: &dyn std::fmt::Display| {
                     BenchError::Input(format!("{}: {error}", input.name()))
                 };
-                let records =
-                    Boards::new(input.open().map_err(|it| bad(&it))?, ReadOptions::default());
+                let records = Boards::new(input.open().map_err(|it| bad(&it))?, options);
                 let boards = records.take(MOST_BOARDS + 1).map(|record| record.map(|it| it.board));
                 boards.collect::<Result<Vec<Board>, _>>().map_err(|it| bad(&it))?
             }
@@ -54,6 +58,7 @@ impl Workload {
                 Some(input) => input,
                 None => {
                     boards.truncate(MOST_BOARDS);
+                    options = ReadOptions::default();
                     let path = folder.join("boards.txt");
                     fs::write(&path, BoardLayout::Lines.write(&boards, &[], 1, false))?;
                     Input::named(&path)
@@ -61,11 +66,19 @@ impl Workload {
             };
         let expected = reference_answers(&boards);
         let answers = expected.iter().map(|answer| format!("{answer}\n")).collect();
-        Ok(Self { name, boards, expected, input, output: folder.join("answers.txt"), answers })
+        Ok(Self {
+            name,
+            boards,
+            expected,
+            input,
+            options,
+            output: folder.join("answers.txt"),
+            answers,
+        })
     }
 
     fn reading(&self) -> Reading {
-        Reading::new(vec![self.input.clone()], ReadOptions::default())
+        Reading::new(vec![self.input.clone()], self.options)
     }
 
     /// Reading and parsing, with nothing solved.

@@ -6,7 +6,7 @@ use std::time::Duration;
 use clap::{Args, ValueEnum};
 use tempfile::TempDir;
 
-use super::flags::seconds;
+use super::flags::{ReadFlags, seconds};
 use super::output::Output;
 use super::{Context, Status, interrupt};
 use crate::bench::{BenchError, Workload, bench};
@@ -27,6 +27,8 @@ pub(super) struct Flags {
     /// The kind of report
     #[arg(long, default_value = "table")]
     format: Format,
+    #[command(flatten)]
+    read: ReadFlags,
 }
 
 #[derive(Clone, Copy, ValueEnum)]
@@ -39,7 +41,8 @@ impl Flags {
     pub fn run(self, Context { pool, console }: &Context) -> anyhow::Result<Status> {
         let folder = interrupt::guarded(tempfile::tempdir, TempDir::path)?;
         console.start(Some(100), "measuring");
-        let workload = pool.install(|| Workload::new(self.path.as_deref(), folder.path()))?;
+        let workload = pool
+            .install(|| Workload::new(self.path.as_deref(), self.read.options(), folder.path()))?;
         let progress = |share: f64| console.show_boards((share * 100.0) as u64, 0);
         let benchmark = match bench(&workload, pool.current_num_threads(), self.duration, progress)
         {

@@ -84,6 +84,9 @@ impl Flags {
     fn layout(&self) -> anyhow::Result<BoardLayout> {
         Ok(match (self.layout, output::extension(self.output.as_deref()).as_str()) {
             (_, "zip") => bail!("gen does not write zips: use --dir, or a name that ends in .gz"),
+            (Some(LayoutFlag::Lines | LayoutFlag::Csv), _) if self.dir.is_some() => {
+                bail!("--dir writes the judge's layout: leave --layout out, or use -o")
+            }
             (Some(LayoutFlag::Csv), _) | (None, "csv") => BoardLayout::Csv,
             (Some(LayoutFlag::Judge), _) | (None, "in") => BoardLayout::Judge,
             _ => BoardLayout::Lines,

@@ -10,9 +10,9 @@ use super::console::Console;
 use super::flags::{JudgeFlags, ReadFlags};
 use super::output::{self, Output};
 use super::{Context, Status};
-use crate::format::{Input, Role};
+use crate::format::{Input, Role, TestFile, role};
 use crate::generate::suite;
-use crate::grade::{Checked, Grading, Test, TestFiles, check_tests, grade_submissions};
+use crate::grade::{Checked, Grading, Test, check_tests, find_tests, grade_submissions};
 use crate::judge::{Language, Submission, Verdict};
 use crate::report::{grade_data, grade_table, html};
 
@@ -72,6 +72,10 @@ impl Flags {
         if let Some(stray) = strays.first().filter(|_| self.sources.is_empty()) {
             bail!("{0} is a program, not a test: to grade it, type -s {0}", stray.display());
         }
+        if !strays.is_empty() {
+            let others = self.tests.extract_if(.., |it| !it.is_dir() && role(it) == Role::Other);
+            others.for_each(|path| not_graded(&path, console));
+        }
         let mut submissions = Vec::new();
         for path in self.sources.iter().chain(&strays) {
             if path.is_dir() {
@@ -88,7 +92,7 @@ impl Flags {
 
     fn check(
         &self,
-        files: TestFiles,
+        files: Vec<TestFile>,
         for_submissions: bool,
         Context { pool, console }: &Context,
     ) -> Checked {
@@ -96,11 +100,8 @@ impl Flags {
             let test = |(number, board)| Test { name: format!("suite#{number}"), board };
             return Checked::trusted((1_u32..).zip(suite()).map(test).collect());
         }
-        for orphan in &files.orphans {
-            console.note(format_args!("{}: an answer file with no test beside it", orphan.name()));
-        }
         if console.shows_progress() {
-            console.start(files.tests.iter().map(|(input, _)| input.size()).sum(), "{msg}");
+            console.start(files.iter().map(|file| file.boards.size()).sum(), "{msg}");
         }
         let progress = |bytes: &AtomicU64, it: &Checked| {
             console.show_boards(bytes.load(Relaxed), it.right + it.wrong + it.missing)
@@ -117,14 +118,15 @@ impl Flags {
         if submissions.is_empty() && self.tests.is_empty() {
             bail!("nothing to check: name some tests, or a program with -s or -c");
         }
-        let files = TestFiles::find(&self.tests)?;
+        let files = find_tests(&self.tests)?;
         let named = self
             .tests
             .iter()
             .map(PathBuf::as_path)
             .chain(submissions.iter().filter_map(Submission::path));
         let named: Vec<Input> = named.map(Input::named).collect();
-        let output = Output::open(self.output.as_deref(), files.paths().chain(&named))?;
+        let read = files.iter().flat_map(|file| file.answers.iter().chain([&file.boards]));
+        let output = Output::open(self.output.as_deref(), read.chain(&named))?;
         let judge = (!submissions.is_empty())
             .then(|| self.judge.judge(&submissions, console))
             .transpose()?;
@@ -180,18 +182,17 @@ fn status(Grading { checked, submissions }: &Grading) -> anyhow::Result<Status> 
     Ok(if failed { Status::Failed } else { Status::Passed })
 }
 
+fn not_graded(path: &Path, console: &Console) {
+    console.note(format_args!("{}: not in a known language, so it was not graded", path.display()));
+}
+
 fn sources_in(folder: &Path, console: &Console) -> anyhow::Result<Vec<Submission>> {
     let mut submissions = Vec::new();
-    for (file, role) in
-        Input::walk(folder).with_context(|| format!("{}: cannot read", folder.display()))?
-    {
+    for file in Input::walk(folder).with_context(|| format!("{}: cannot read", folder.display()))? {
         if Language::of(&file.path).is_some() {
             submissions.push(Submission::source(&file.path)?);
-        } else if !matches!(role, Role::Test | Role::Answer) {
-            console.note(format_args!(
-                "{}: not in a known language, so it was not graded",
-                file.name()
-            ));
+        } else if !matches!(file.role, Role::Test | Role::Answer) {
+            not_graded(&file.path, console);
         }
     }
     if submissions.is_empty() {

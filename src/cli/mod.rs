@@ -17,7 +17,7 @@ use std::process::ExitCode;
 use clap::{CommandFactory, Parser, Subcommand, ValueEnum};
 use rayon::{ThreadPool, ThreadPoolBuilder};
 
-use crate::generate::{rebuild_pool, rebuild_suite};
+use crate::generate::{rebuild_pool, rebuild_rates, rebuild_suite};
 use crate::judge;
 use console::Console;
 use output::Output;
@@ -64,7 +64,7 @@ Examples:
     Completions {
         shell: clap_complete::Shell,
     },
-    /// Print a new copy of one of the embedded data files
+    /// Print a new copy of an embedded data file, or of the table of detection rates
     #[command(hide = true)]
     Rebuild {
         data: Data,
@@ -75,6 +75,7 @@ Examples:
 enum Data {
     Pool,
     Suite,
+    Rates,
 }
 
 /// How a command ended. A later one outranks an earlier.
@@ -128,6 +129,7 @@ fn run(cli: Cli, console: Console) -> anyhow::Result<Status> {
             script
         }
         Command::Rebuild { data: Data::Pool } => context.pool.install(rebuild_pool),
+        Command::Rebuild { data: Data::Rates } => context.pool.install(rebuild_rates),
         Command::Rebuild { data: Data::Suite } => context.pool.install(rebuild_suite),
     };
     Output::standard().finish_with(&text)?;

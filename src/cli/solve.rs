@@ -14,7 +14,7 @@ use super::flags::ReadFlags;
 use super::output::{self, Output, Reader};
 use super::{Context, Status};
 use crate::batch::{Reading, SolveJob};
-use crate::format::{Input, ResultFormat, ResultWriter};
+use crate::format::{Input, ResultFormat, ResultWriter, find_boards};
 use crate::report::counted;
 use crate::solver::{Engine, Solver, Split};
 
@@ -95,7 +95,7 @@ impl Flags {
         if self.paths.is_empty() {
             self.paths.push("-".into());
         }
-        let (job, inputs) = (self.job(), Input::find(&self.paths)?);
+        let (job, inputs) = (self.job(), find_boards(&self.paths)?);
         let mut output = Output::open(self.output.as_deref(), &inputs)?;
         if inputs.iter().any(Input::is_stdin) && std::io::stdin().is_terminal() {
             console.summary("Type or paste boards. Ctrl-D ends (on Windows, Ctrl-Z and Enter).");
@@ -105,6 +105,7 @@ impl Flags {
         let reading = Reading::new(inputs, self.read.options());
         let (bytes_read, start) = (Arc::clone(&reading.bytes_read), Instant::now());
         let (mut header, mut boards, mut errors) = (job.writer.header().into_bytes(), 0, 0_u64);
+        let mut read_any = false;
         let status = |errors: u64| if errors > 0 { Status::Trouble } else { Status::Passed };
         for mut solved in job.run(pool, reading) {
             // The header waits for a row, so that a run with none prints nothing.
@@ -117,6 +118,7 @@ impl Flags {
             for error in &solved.errors {
                 console.error(format_args!("{}: {error}", solved.file));
                 errors += 1;
+                read_any |= error.line().is_some();
             }
             if solved.passed_over {
                 console.passed_over(&solved.file);
@@ -127,8 +129,11 @@ impl Flags {
             boards += solved.boards;
             console.show_boards(bytes_read.load(Relaxed), boards);
         }
-        if boards + errors == 0 {
-            bail!("no boards found in {}", self.paths[0].display());
+        // A mistyped name must not cost the old results, even under --keep-going.
+        match (boards > 0 || read_any, errors) {
+            (true, _) => {}
+            (false, 0) => bail!("no boards found in {}", self.paths[0].display()),
+            (false, _) => return Ok(Status::Trouble),
         }
         output.finish()?;
         let (time, bad) =

@@ -115,6 +115,11 @@ impl Columns {
         Ok(Board::from_numbers(&numbers)?)
     }
 
+    /// Whether it names a `board` column and nothing else of ours.
+    pub fn is_bare(&self) -> bool {
+        matches!(self.board, BoardColumns::One(_)) && self.id.or(self.answer).is_none()
+    }
+
     pub fn holds_board(&self, field: usize) -> bool {
         matches!(self.board, BoardColumns::One(at) if at == field)
     }

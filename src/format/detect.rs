@@ -8,7 +8,7 @@ use super::table::{self, Splitter};
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(super) enum Detected {
     Text,
-    Table { delimiter: u8 },
+    Table { delimiter: u8, has_header: bool },
     Jsonl,
 }
 
@@ -16,7 +16,13 @@ pub(super) enum Detected {
 pub(super) fn detect(text: &str, forced: Option<Layout>) -> Option<Detected> {
     let trimmed = text.trim_start_matches(line::is_space);
     let runs = line::digit_runs(text);
-    let is_json = trimmed.starts_with('{') || (trimmed.starts_with('[') && runs >= 16);
+    if line::is_comment_among_records(text) {
+        return None;
+    }
+    let is_object = trimmed
+        .strip_prefix('{')
+        .is_some_and(|it| it.trim().chars().next().is_none_or(|c| c == '"') || runs >= 16);
+    let is_json = is_object || (trimmed.starts_with('[') && runs >= 16);
     if is_json && forced.is_none() {
         return Some(Detected::Jsonl);
     }
@@ -25,17 +31,32 @@ pub(super) fn detect(text: &str, forced: Option<Layout>) -> Option<Detected> {
     let table = [b',', b';', b'\t'].into_iter().filter(|&byte| text.as_bytes().contains(&byte));
     let table = table.filter_map(|delimiter| Some((weigh(text, delimiter)?, delimiter))).max();
     match table {
-        Some((Weight::Header, delimiter)) => Some(Detected::Table { delimiter }),
+        Some((Weight::Header, delimiter)) => Some(Detected::Table { delimiter, has_header: true }),
         _ if !has_data => None,
         // A row of a judge's board, or a whole board between tabs, is text like any other.
         Some((Weight::Fields(count), delimiter))
             if forced.is_some() || (count > 8 && (delimiter != b'\t' || count > 32)) =>
         {
-            Some(Detected::Table { delimiter })
+            Some(Detected::Table { delimiter, has_header: false })
         }
-        _ if forced.is_some() => Some(Detected::Table { delimiter: b',' }),
+        _ if forced.is_some() => Some(Detected::Table { delimiter: b',', has_header: false }),
         _ if Line::classify(text) == Line::Comment => None,
         _ => Some(Detected::Text),
+    }
+}
+
+/// Whether a line that showed no layout is only a title in the one found later. If not, it is
+/// something that the text grammar reads, or a damaged first record.
+pub(super) fn is_title(text: &str, layout: Detected) -> bool {
+    let is_number = |field: &&str| line::whole_number(field).is_some();
+    match layout {
+        Detected::Text => false,
+        Detected::Table { delimiter, has_header } => {
+            has_header || text.split(char::from(delimiter)).filter(is_number).count() < 3
+        }
+        Detected::Jsonl => {
+            !(text.trim_start().starts_with('[') && Line::classify(text) == Line::Row)
+        }
     }
 }
 
@@ -55,6 +76,8 @@ fn weigh(text: &str, delimiter: u8) -> Option<Weight> {
     let fields = table::decode(&splitter.take());
     let filled = fields.iter().filter(|field| !columns::is_empty(field)).count();
     match Columns::from_header(&fields) {
+        // "Board, then answer" is a sentence, unless it names another column that we know.
+        Some(Ok(columns)) if columns.is_bare() && text.contains(", ") => None,
         Some(_) if filled > 1 => Some(Weight::Header),
         _ => (filled > 1).then_some(Weight::Fields(filled)),
     }

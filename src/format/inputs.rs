@@ -6,9 +6,9 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use flate2::read::MultiGzDecoder;
-use walkdir::{DirEntry, WalkDir};
+use walkdir::WalkDir;
 
-use super::names::{Role, role};
+use super::names::{Role, is_hidden, role};
 
 #[derive(Clone, Debug)]
 enum Origin {
@@ -22,6 +22,7 @@ enum Origin {
 pub(crate) struct Input {
     pub path: PathBuf,
     origin: Origin,
+    pub role: Role,
     /// Whether holding no boards is an error. It is not for a stray file in a folder.
     pub must_hold_boards: bool,
 }
@@ -30,46 +31,39 @@ impl Input {
     /// A file, or standard input for `-`.
     pub fn named(path: &Path) -> Self {
         let origin = if path == Path::new("-") { Origin::Stdin } else { Origin::File };
-        Self { path: path.to_owned(), origin, must_hold_boards: true }
+        Self { must_hold_boards: true, ..Self::found(path.to_owned(), origin) }
     }
 
-    pub fn in_memory(path: PathBuf, bytes: Vec<u8>, role: Role) -> Self {
-        Self { path, origin: Origin::Memory(bytes.into()), must_hold_boards: role == Role::Test }
+    pub fn in_memory(path: PathBuf, bytes: Vec<u8>) -> Self {
+        Self::found(path, Origin::Memory(bytes.into()))
     }
 
-    /// Every file under a folder, in natural order, with what its name says that it is.
-    pub fn walk(folder: &Path) -> io::Result<Vec<(Self, Role)>> {
-        let inside = |entry: &DirEntry| entry.path().strip_prefix(folder).map_or(Role::Other, role);
+    fn found(path: PathBuf, origin: Origin) -> Self {
+        let role = role(&path);
+        Self { path, origin, role, must_hold_boards: role == Role::Test }
+    }
+
+    /// Every file under a folder that is not hidden, in natural order.
+    pub fn walk(folder: &Path) -> io::Result<Vec<Self>> {
         let entries = WalkDir::new(folder)
             .follow_links(true)
             .sort_by(|a, b| alphanumeric_sort::compare_os_str(a.file_name(), b.file_name()))
             .into_iter()
-            .filter_entry(|entry| inside(entry) != Role::Hidden);
+            .filter_entry(|entry| entry.depth() == 0 || !is_hidden(entry.file_name()));
         let mut files = Vec::new();
         for entry in entries {
-            let entry = entry?;
-            if entry.file_type().is_file() {
-                let role = inside(&entry);
-                let must_hold_boards = role == Role::Test;
-                let path = entry.into_path();
-                files.push((Self { path, origin: Origin::File, must_hold_boards }, role));
+            match entry {
+                Ok(entry) if entry.file_type().is_file() => files.push(entry.into_path()),
+                Ok(_) => {}
+                // A broken link is an error in its place, if it is ever opened.
+                Err(error) => match error.path().filter(|it| it.is_symlink() && !it.exists()) {
+                    Some(link) if link.file_name().is_some_and(is_hidden) => {}
+                    Some(link) => files.push(link.to_owned()),
+                    None => return Err(io::Error::other(error.to_string())),
+                },
             }
         }
-        Ok(files)
-    }
-
-    /// The files of boards that these paths name.
-    pub fn find(paths: &[PathBuf]) -> io::Result<Vec<Self>> {
-        let mut inputs = Vec::new();
-        for path in paths {
-            if path.is_dir() {
-                let files = Self::walk(path)?.into_iter().filter(|(_, role)| role.holds_boards());
-                inputs.extend(files.map(|(input, _)| input));
-            } else {
-                inputs.push(Self::named(path));
-            }
-        }
-        Ok(inputs)
+        Ok(files.into_iter().map(|path| Self::found(path, Origin::File)).collect())
     }
 
     pub fn name(&self) -> String {

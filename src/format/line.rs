@@ -7,7 +7,7 @@ const MARKERS: [&str; 10] =
     ["->", "=>", ">>>", "→", "정답", "답", "answer", "ans", "output", "expected"];
 
 /// What may stand between a marker and its answer, besides more markers.
-const FILLERS: [&str; 7] = [":", "：", "=", ")", "is", "은", "는"];
+const FILLERS: [&str; 8] = ["- ", ":", "：", "=", ")", "is", "은", "는"];
 
 #[derive(Debug, PartialEq, Eq)]
 pub(super) enum Line {
@@ -18,6 +18,8 @@ pub(super) enum Line {
     Marked(u32),
     /// A marker with several numbers behind it.
     Ambiguous,
+    /// A marker with a negative or an enormous number behind it.
+    Impossible,
     Heading,
 }
 
@@ -43,6 +45,9 @@ impl Line {
         };
         let digits = rest.find(|c: char| !c.is_ascii_digit()).unwrap_or(rest.len());
         match (rest[..digits].parse(), runs) {
+            (Err(_), 1) if rest.trim_start_matches('-').starts_with(char::is_numeric) => {
+                Self::Impossible
+            }
             (Err(_), _) => Self::Heading,
             (Ok(number), 1) => Self::Marked(number),
             (Ok(_), _) => whole_number(rest).map_or(Self::Ambiguous, Self::Marked),
@@ -91,8 +96,19 @@ pub(crate) fn whole_number(word: &str) -> Option<u32> {
     }
     let word = Some(word.trim_matches(is_padding))
         .filter(|it| it.starts_with(|c: char| c.is_ascii_digit()))?;
+    // Before three digits, a comma may be a thousands separator.
+    if word.split_once(',').is_some_and(|(_, after)| after.len() == 3) {
+        return None;
+    }
     let number: f64 = word.replacen(',', ".", 1).parse().ok()?;
     (f64::from(number as u32) == number).then_some(number as u32)
+}
+
+/// A comment where a record could stand. An id or a column's name may start with `#` too.
+pub(super) fn is_comment_among_records(line: &str) -> bool {
+    line.trim_start_matches(is_space).strip_prefix('#').is_some_and(|rest| {
+        !rest.starts_with([',', ';', '\t']) && (rest.starts_with(' ') || digit_runs(rest) < 16)
+    })
 }
 
 /// The line around a block that was copied from a chat or a README.

@@ -3,7 +3,7 @@
 use encoding_rs::Encoding;
 
 use super::chunks::{Next, line_at};
-use super::detect::{Detected, detect};
+use super::detect::{Detected, detect, is_title};
 use super::scan::Run;
 use super::table::Table;
 use super::text::Text;
@@ -109,7 +109,7 @@ impl Parser {
             }
             let (line, next) = line_at(text, at);
             (at, self.lines) = (next, self.lines + 1);
-            self.read_line(line, out)?;
+            self.read_line(line, self.lines, out)?;
         }
         Ok(())
     }
@@ -125,8 +125,7 @@ impl Parser {
         }
     }
 
-    fn read_line(&mut self, line: &[u8], out: &mut Records) -> Result<(), ReadError> {
-        let at = self.lines;
+    fn read_line(&mut self, line: &[u8], at: u64, out: &mut Records) -> Result<(), ReadError> {
         if line.contains(&0) {
             return Err(Problem::Binary.at(at));
         }
@@ -138,8 +137,8 @@ impl Parser {
                 let text = String::from_utf8_lossy(line);
                 let too_long = (*bytes > LONGEST_PREAMBLE).then_some(Detected::Text);
                 if let Some(layout) = detect(&text, self.options.layout).or(too_long) {
-                    self.settle(layout, out);
-                    return self.read_line(line, out);
+                    self.settle(layout, out)?;
+                    return self.read_line(line, at, out);
                 }
                 if !titles.is_empty() || (text.contains(char::is_numeric) && !text.starts_with('#'))
                 {
@@ -152,23 +151,23 @@ impl Parser {
         Ok(())
     }
 
-    fn settle(&mut self, layout: Detected, out: &mut Records) {
-        self.grammar = match layout {
-            Detected::Table { delimiter } => Grammar::Table(Table::new(delimiter)),
+    /// Takes up a layout, and reads those of the lines so far that mean something in it.
+    fn settle(&mut self, layout: Detected, out: &mut Records) -> Result<(), ReadError> {
+        let grammar = match layout {
+            Detected::Text => Grammar::Text(Text::new(None)),
+            Detected::Table { delimiter, .. } => Grammar::Table(Table::new(delimiter)),
             Detected::Jsonl => Grammar::Jsonl,
-            Detected::Text => {
-                let mut text = Text::new(None);
-                if let Grammar::Unknown { titles, .. } = &self.grammar {
-                    titles.iter().for_each(|(at, line)| text.read(line, *at, out));
-                }
-                Grammar::Text(text)
-            }
         };
+        if let Grammar::Unknown { mut titles, .. } = std::mem::replace(&mut self.grammar, grammar) {
+            titles.retain(|(_, line)| !is_title(&String::from_utf8_lossy(line), layout));
+            titles.iter().try_for_each(|(at, line)| self.read_line(line, *at, out))?;
+        }
+        Ok(())
     }
 
     fn finish(&mut self, out: &mut Records) -> Result<(), ReadError> {
         if matches!(self.grammar, Grammar::Unknown { .. }) {
-            self.settle(Detected::Text, out);
+            self.settle(Detected::Text, out)?;
         }
         match &mut self.grammar {
             Grammar::Text(text) if text.has_started() => text.finish(out),

@@ -150,12 +150,9 @@ fn read_record(
     Ok((board, answer.map_or(Ok(None), |field| columns::answer_in(field))?))
 }
 
-/// A blank line or a comment. An id may start with `#`, so a line full of numbers is no comment.
 fn is_skipped(bytes: &[u8]) -> bool {
-    let few_numbers = || line::digit_runs(&String::from_utf8_lossy(bytes)) < 16;
-    bytes.is_empty()
-        || line::is_fence(bytes)
-        || (bytes.trim_ascii_start().starts_with(b"#") && few_numbers())
+    let is_comment = || line::is_comment_among_records(&String::from_utf8_lossy(bytes));
+    bytes.is_empty() || line::is_fence(bytes) || (bytes.contains(&b'#') && is_comment())
 }
 
 /// The header that pandas gives to unnamed columns: 0, 1, 2 and so on.

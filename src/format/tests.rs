@@ -74,6 +74,7 @@ fn text_is_read_however_it_was_saved() {
         ("7,6,2,3,15,6,9,8\nB\nC\nD", "1:33"),
         ("T\n33\nnext\nT", "1:33=33 2:33"),
         ("# 1 2 3 4 5\nA\nB\n# halfway\nC\nD", "1:33"),
+        ("# board, answer\n# V\n{week 3}\nboard, then answer\nL", "1:33"),
         ("[week 3]\n2024-03-15\nL", "1:33"),
     ]);
 }
@@ -85,6 +86,7 @@ fn answers_belong_to_the_board_above() {
         ("L\noutput 1\n33\nL\nanswers for week 3", "1:33=33 2:33"),
         ("L\n33\n34\nL", "AmbiguousAnswer@3 2:33"),
         ("L\n답 65 또는 86", "AmbiguousAnswer@2"),
+        ("L\n-> -1\nL\nanswer - 9\nL\noutput #1\n5", "BadAnswer@2 2:33=9 3:33=5"),
         ("=> 33\nL", "AnswerFirst@1 1:33"),
     ]);
 }
@@ -127,6 +129,7 @@ fn tables_are_read_with_and_without_a_header() {
         (",,V\nx,y,V\nV\nV", "1:33 Board@2 3:33 4:33"),
         ("id,H\n#1,V\n# a comment\nid,H\n#2,V", "#1:33 #2:33"),
         ("```csv\nV\n```", "1:33"),
+        ("16,4,13\nV\n# x,V", "FieldCount@1 2:33"),
         ("expected\tboard\n33\t[V]", "1:33=33"),
         ("id;board\nx;\"A\nB\nC\nD\"\ny;7 6", "x:33 Board@6"),
         ("id,H\na,b,V\nc,V\ntotal,3", "ExtraFields@2 c:33 EmptyColumn@4"),
@@ -152,6 +155,7 @@ fn json_lines_take_objects_and_bare_arrays() {
             "{\"id\": 7, \"board\": [V], \"expected\": 33}\n\n[V]\n{\"board\": \"L\"}",
             "7:33=33 2:33 3:33",
         ),
+        ("[7,6,2,3]\n[V]", "Board@1 2:33"),
         ("{\"board\": [1.5]}\n{\"id\": 1}\n{\n[V]", "Board@1 Json@2 Json@3 4:33"),
     ]);
 }

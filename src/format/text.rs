@@ -63,7 +63,7 @@ impl Text {
                 self.gap += 1;
                 // A marker in another encoding looks like a heading, and its answer would be lost.
                 let garbled = matches!(text, Cow::Owned(_)) && line::digit_runs(&text) > 0;
-                self.note(other, garbled, at, out);
+                self.note(other, &text, garbled, at, out);
             }
         }
     }
@@ -105,7 +105,7 @@ impl Text {
         }
     }
 
-    fn note(&mut self, line: Line, garbled: bool, at: u64, out: &mut Records) {
+    fn note(&mut self, line: Line, text: &str, garbled: bool, at: u64, out: &mut Records) {
         if !self.started {
             match line {
                 Line::Bare(_) if self.count.is_some() => {
@@ -124,6 +124,7 @@ impl Text {
         held.answer = match (&held.latest, &line) {
             (_, Line::Heading) if garbled => Err(Problem::NotUtf8.at(at)),
             (_, Line::Heading) => return,
+            (_, Line::Impossible) => Err(Problem::bad_answer(text).at(at)),
             (None, Line::Bare(answer) | Line::Marked(answer)) => Ok(Some(*answer)),
             // The marked number was a heading, as in "Output 1".
             (Some(Line::Marked(_)), Line::Bare(answer)) => Ok(Some(*answer)),

@@ -15,7 +15,7 @@ pub(crate) use dice::Dice;
 pub use hard::hard_board;
 pub(crate) use hard::largest_trees;
 pub(crate) use mutate::mutate;
-pub(crate) use rebuild::{rebuild_pool, rebuild_suite};
+pub(crate) use rebuild::{rebuild_pool, rebuild_rates, rebuild_suite};
 pub use suite::suite;
 pub(crate) use tree::Tree;
 pub use uniform::uniform_board;

@@ -1,4 +1,4 @@
-//! The searches that make the embedded pool and suite. Both are deterministic.
+//! The searches that make the embedded pool and suite, and their measure. All are deterministic.
 
 use std::collections::{BTreeMap, HashMap, HashSet};
 
@@ -6,8 +6,8 @@ use rayon::prelude::*;
 
 use super::hard::descend;
 use super::situation::{Family, Situation, situations};
-use super::{Dice, Stream, Tree, mutate, uniform_board};
-use crate::board::{Board, Cell};
+use super::{Dice, Stream, Tree, mutate, suite, uniform_board};
+use crate::board::{Board, Cell, Score};
 use crate::format::BoardLayout;
 use crate::mistakes::{Mistake, Rules};
 use crate::solver::{Solver, solve};
@@ -146,4 +146,27 @@ pub(crate) fn rebuild_suite() -> Vec<u8> {
     let answers = Solver::new().solve_all(&suite);
     [BoardLayout::Csv.header(true).into_bytes(), BoardLayout::Csv.write(&suite, &answers, 1, false)]
         .concat()
+}
+
+/// The table of detection rates in `docs/stress.md`, for the first form of each mistake.
+pub(crate) fn rebuild_rates() -> Vec<u8> {
+    let sets =
+        [Stream::Uniform.boards(1, 0..1_000_000), Stream::Hard.boards(1, 0..10_000), suite()];
+    let answers = sets.each_ref().map(|boards| Solver::new().solve_all(boards));
+    let mut text =
+        "| Id | The program | Uniform | Hard | Suite |\n|---|---|--:|--:|--:|\n".to_owned();
+    for mistake in Mistake::ALL {
+        let rules = Rules::with(mistake).next().expect("a mistake has a form");
+        let [uniform, hard, suite] = [0, 1, 2].map(|set| {
+            let is_caught = |(board, right): &(&Board, &Score)| {
+                !rules.answer(board).is_some_and(|it| right.is(it))
+            };
+            let caught = sets[set].par_iter().zip(&answers[set]).filter(is_caught).count();
+            let percent = 100.0 * caught as f64 / sets[set].len() as f64;
+            format!("{percent:.*}%", if percent < 1.0 { 3 } else { 0 })
+        });
+        text +=
+            &format!("| `{}` | {} | {uniform} | {hard} | {suite} |\n", mistake.id, mistake.does);
+    }
+    text.into_bytes()
 }

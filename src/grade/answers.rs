@@ -15,6 +15,7 @@ pub(super) fn stated_in(
         let answers =
             read_answers(file, encoding).map_err(|error| format!("{}: {error}", file.name()))?;
         match &agreed {
+            _ if answers.is_empty() => {}
             Some((first, stated)) if *stated != answers => {
                 return Err(format!(
                     "the answer is ambiguous: {} and {} differ",

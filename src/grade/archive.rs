@@ -7,13 +7,13 @@ use std::path::{Path, PathBuf};
 use flate2::read::MultiGzDecoder;
 use zip::ZipArchive;
 
-use crate::format::{Input, Role, is_gzip, role};
+use crate::format::{Input, Role, is_gzip, is_hidden, role};
 
 const MOST_BYTES: u64 = 256 << 20;
 const MOST_MEMBERS: usize = 200_000;
 
 /// The members that may be tests or answers, in natural order.
-pub(super) fn members(path: &Path) -> io::Result<Vec<(Input, Role)>> {
+pub(super) fn members(path: &Path) -> io::Result<Vec<Input>> {
     let too_large =
         || io::Error::other("it expands to over 256 MB or 200,000 files: unpack it yourself");
     let mut archive = ZipArchive::new(BufReader::new(File::open(path)?))?;
@@ -26,8 +26,7 @@ pub(super) fn members(path: &Path) -> io::Result<Vec<(Input, Role)>> {
         let name = String::from_utf8_lossy(member.name_raw()).into_owned();
         let name: PathBuf =
             name.split(['/', '\\']).filter(|part| !matches!(*part, "" | "." | "..")).collect();
-        let role = role(&name);
-        if member.is_dir() || matches!(role, Role::Hidden | Role::Other) {
+        if member.is_dir() || name.iter().any(is_hidden) || role(&name) == Role::Other {
             continue;
         }
         // The sizes that an archive declares may be lies, so count what really comes out.
@@ -39,8 +38,8 @@ pub(super) fn members(path: &Path) -> io::Result<Vec<(Input, Role)>> {
             unpacked.take(room + 1).read_to_end(&mut bytes)?;
         }
         room = room.checked_sub(declared.max(bytes.len() as u64)).ok_or_else(too_large)?;
-        members.push((Input::in_memory(path.join(name), bytes, role), role));
+        members.push(Input::in_memory(path.join(name), bytes));
     }
-    members.sort_by(|(a, _), (b, _)| alphanumeric_sort::compare_path(&a.path, &b.path));
+    members.sort_by(|a, b| alphanumeric_sort::compare_path(&a.path, &b.path));
     Ok(members)
 }

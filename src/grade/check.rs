@@ -5,10 +5,10 @@ use std::sync::{Arc, OnceLock};
 
 use rayon::ThreadPool;
 
-use super::{TestFiles, answers};
+use super::answers;
 use crate::batch::{Batch, Reading};
 use crate::board::{Board, Score};
-use crate::format::{Entry, Id, Input, ReadOptions, Wanted};
+use crate::format::{Entry, Id, Input, ReadOptions, TestFile, Wanted};
 use crate::solver::Solver;
 
 /// Of each kind of fault, so many are listed and the rest only counted: memory stays bounded.
@@ -95,16 +95,13 @@ struct AnswerFiles(Vec<Input>, OnceLock<Result<Vec<u32>, String>>);
 /// no fault, since the solver supplies it.
 pub(crate) fn check_tests(
     pool: &ThreadPool,
-    files: TestFiles,
+    files: Vec<TestFile>,
     options: ReadOptions,
     for_submissions: bool,
     progress: impl Fn(&AtomicU64, &Checked),
 ) -> Checked {
-    let (inputs, answers): (Vec<Input>, Vec<AnswerFiles>) = files
-        .tests
-        .into_iter()
-        .map(|(input, files)| (input, AnswerFiles(files, OnceLock::new())))
-        .unzip();
+    let (inputs, answers): (Vec<Input>, Vec<AnswerFiles>) =
+        files.into_iter().map(|it| (it.boards, AnswerFiles(it.answers, OnceLock::new()))).unzip();
     let reading = Reading::new(inputs, ReadOptions { wanted: Wanted::ALL, ..options });
     let bytes_read = Arc::clone(&reading.bytes_read);
     let check = move |batch: Batch| {

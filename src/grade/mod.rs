@@ -7,7 +7,7 @@ mod find;
 mod submissions;
 
 pub(crate) use check::{Checked, Fault, FaultyTest, Test, check_tests};
-pub(crate) use find::TestFiles;
+pub(crate) use find::find_tests;
 pub(crate) use submissions::{Graded, grade_submissions};
 
 /// Everything that a grading report shows.

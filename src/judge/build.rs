@@ -5,7 +5,7 @@ use std::sync::PoisonError;
 use std::time::Duration;
 
 use super::link::Link;
-use super::protocol::{Confinement, Ending, Folder, Orders, Request};
+use super::protocol::{Confinement, Ending, Folder, INPUT_FILE, Orders, Request};
 use super::source::Source;
 use super::toolchain::Toolchain;
 use super::{Judge, JudgeError, Language, java};
@@ -68,6 +68,7 @@ pub(crate) struct Program {
     workshop: Option<Workshop>,
     /// The string literals of its source.
     pub(super) literals: Vec<String>,
+    pub(super) may_read_input_file: bool,
 }
 
 /// Where and with what a source was built.
@@ -82,8 +83,12 @@ impl Judge {
         let (path, language) = match submission {
             Submission::Source { path, language } => (path, *language),
             Submission::Command { words, .. } => {
-                let program =
-                    Program { command: words.clone(), workshop: None, literals: Vec::new() };
+                let program = Program {
+                    command: words.clone(),
+                    workshop: None,
+                    literals: Vec::new(),
+                    may_read_input_file: false,
+                };
                 return Ok(Built { program: Ok(program), hints: Vec::new() });
             }
         };
@@ -92,7 +97,7 @@ impl Judge {
         let looks_like_cpp = || {
             ["namespace", "std::", "<iostream>", "<cstdio>"]
                 .iter()
-                .any(|it| source.code.contains(it))
+                .any(|it| source.text.contains(it))
         };
         if built.program.is_err() && language == Language::C && looks_like_cpp() {
             built = self.compile(&source, Language::Cpp)?;
@@ -100,7 +105,7 @@ impl Judge {
         }
         if source.garbled {
             built.hints.push(
-                "The source is not UTF-8 (CP949?), so its non-ASCII text was blanked: save it as UTF-8.".into(),
+                "The source is not UTF-8 (CP949?), so its non-ASCII text was replaced: save it as UTF-8.".into(),
             );
         }
         Ok(built)
@@ -137,6 +142,7 @@ impl Judge {
             command: workshop.words(recipe.run, self, &class),
             workshop: Some(workshop),
             literals: source.literals.clone(),
+            may_read_input_file: source.text.contains(INPUT_FILE),
         });
         Ok(Built { program, hints })
     }

@@ -4,7 +4,7 @@ use std::sync::LazyLock;
 
 use super::protocol::INPUT_FILE;
 use super::{JudgeError, Outcome, Runner, Verdict};
-use crate::board::Board;
+use crate::board::{Board, Cell};
 use crate::generate::Stream;
 use crate::mistakes::{Diagnosis, Explanation, Reply, diagnose};
 use crate::solver::{Solver, Split};
@@ -70,14 +70,22 @@ impl Runner<'_> {
             outcomes.iter().filter(|it| it.verdict == Verdict::WrongAnswer).collect();
         let ends_right =
             |it: &&Outcome| it.reply().is_some_and(|reply| it.expected.is(reply.answer));
-        if wrong.iter().any(|it| it.got.contains(' ') && ends_right(it)) {
+        let holds_right = |it: &&Outcome| {
+            it.got
+                .split(|c: char| !c.is_ascii_digit())
+                .any(|number| number == it.expected.to_string())
+        };
+        let only_noise = wrong.iter().all(holds_right);
+        if wrong.iter().any(|it| only_noise || (it.got.contains(' ') && ends_right(it))) {
             hints.push(
-                "It prints something before a right answer: remove the debugging output.".into(),
+                "It prints more than the right answer: remove any debugging output or label."
+                    .into(),
             );
         }
-        if !wrong.iter().any(|it| it.reply().is_some() && !ends_right(it)) {
+        if only_noise || !wrong.iter().any(|it| it.reply().is_some() && !ends_right(it)) {
             return Ok(Findings { hints, finding: Finding::NothingToExplain });
         }
+        hints.extend(stall_hint(outcomes));
         earlier.extend(outcomes.iter().filter_map(Outcome::reply));
         let ask = |boards: &[Board]| {
             let outcomes = self.run_all(boards, 3, || ())?;
@@ -95,13 +103,13 @@ impl Runner<'_> {
             [".txt", ".in", ".inp", ".dat"].iter().any(|it| literal.ends_with(it))
         };
         let files: Vec<&String> = self.program.literals.iter().filter(is_file).collect();
-        let mentions_ours = self.program.literals.iter().any(|literal| literal.contains("input"));
-        let answered = outcomes.iter().filter(|outcome| outcome.reply().is_some());
-        if let Some(with) =
-            answered.max_by_key(|it| (it.passed(), it.expected)).filter(|_| mentions_ours)
-        {
+        let finished = outcomes.iter().filter(|it| {
+            matches!(it.verdict, Verdict::Accepted | Verdict::WrongAnswer | Verdict::RuntimeError)
+        });
+        let best = finished.max_by_key(|it| (it.passed(), it.expected));
+        if let Some(with) = best.filter(|_| self.program.may_read_input_file) {
             let without = self.run(with.board, false)?;
-            if (without.verdict, &without.got) != (with.verdict, &with.got) {
+            if (&without.message, &without.wrote) != (&with.message, &with.wrote) {
                 hints.push(format!(
                     "It reads {INPUT_FILE}, which the real judge does not provide: read standard input."
                 ));
@@ -124,11 +132,27 @@ impl Runner<'_> {
         let ignores_board = outcomes
             .iter()
             .all(|it| it.reply().is_none() || it.got == failure.got || it.got.len() > 3);
-        if let Some(file) = files.into_iter().find(is_other).filter(|_| ignores_board) {
+        let is_blamed = |file: &&String| ignores_board || failure.message.contains(file.as_str());
+        if let Some(file) = files.into_iter().filter(is_other).find(is_blamed) {
             hints.push(format!(
                 "It opens {file}, which does not exist on a judge: read standard input."
             ));
         }
         Ok(hints)
+    }
+}
+
+/// A hint for a program whose search never runs. No wrong rule is to blame for that.
+fn stall_hint(outcomes: &[Outcome]) -> Option<String> {
+    let replies: Vec<Reply> = outcomes.iter().filter_map(Outcome::reply).collect();
+    let first_fish = |reply: &Reply| i64::from(reply.board.at(Cell::START).0.number());
+    match replies.get(4)?.answer {
+        same if replies.iter().all(|it| it.answer == same) => {
+            Some(format!("It always prints {same}."))
+        }
+        _ if replies.iter().all(|it| it.answer == first_fish(it)) => {
+            Some("It always prints the first fish: the shark never gets a second bite.".into())
+        }
+        _ => None,
     }
 }

@@ -58,7 +58,7 @@ impl Outcome {
         let seconds = limits.cpu.as_secs_f64();
         let out_of_memory = run.memory_kb > limits.memory_kb
             || (run.ending != Ending::Exited(0)
-                && run.errors_end.contains("java.lang.OutOfMemoryError"));
+                && ["MemoryError", "std::bad_alloc"].iter().any(|it| run.errors_end.contains(it)));
         let (verdict, message) = match run.ending {
             Ending::Stopped(Breach::Processes) => {
                 (Verdict::RuntimeError, "started too many processes or threads".to_owned())

@@ -17,11 +17,13 @@ pub(crate) struct Runner<'a> {
     judge: &'a Judge,
     pub(super) program: &'a Program,
     idle: Mutex<Vec<Link>>,
+    /// It has run out of wall time even with the machine to itself.
+    sleeps: AtomicBool,
 }
 
 impl<'a> Runner<'a> {
     pub fn new(judge: &'a Judge, program: &'a Program) -> Self {
-        Self { judge, program, idle: Mutex::default() }
+        Self { judge, program, idle: Mutex::default(), sleeps: AtomicBool::new(false) }
     }
 
     /// Runs boards `0..count` in parallel until `seen` breaks. Boards are started in order and
@@ -81,13 +83,16 @@ impl<'a> Runner<'a> {
         drop(shared);
         // Neighbours can push a program just over its time, or keep it from the processor.
         let borderline = match run.ending {
-            Ending::Stopped(Breach::Wall) => run.cpu * 10 > limits.cpu,
+            Ending::Stopped(Breach::Wall) => {
+                run.cpu * 10 > limits.cpu || !self.sleeps.load(Relaxed)
+            }
             Ending::Stopped(_) => false,
             _ => run.cpu > limits.cpu,
         };
         if borderline {
             let _alone = machine.write().unwrap_or_else(PoisonError::into_inner);
             run = self.start(&request)?;
+            self.sleeps.fetch_or(run.ending == Ending::Stopped(Breach::Wall), Relaxed);
         }
         Ok(Outcome::judge(board, solve(&board), run, limits))
     }

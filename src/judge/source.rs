@@ -6,7 +6,7 @@ use super::{JudgeError, Language};
 
 pub(super) struct Source {
     pub text: String,
-    /// It was not UTF-8, and all but its ASCII has been blanked.
+    /// It was not UTF-8, so its other bytes have been spelt in ASCII.
     pub garbled: bool,
     /// The text without comments and literals.
     pub code: String,
@@ -18,19 +18,26 @@ impl Source {
         let bytes =
             std::fs::read(path).map_err(|cause| JudgeError::Source { path: path.into(), cause })?;
         let (text, _, garbled) = encoding_rs::UTF_8.decode(&bytes);
-        // An underscore is as good as the lost letter in a comment, a string and a name.
+        // Spelt in ASCII, bytes of any encoding do in a comment or a string, and keep names apart.
+        let spell = |&byte: &u8| {
+            if byte.is_ascii() { char::from(byte).into() } else { format!("_{byte:x}") }
+        };
         let text: String =
-            text.chars().map(|c| if garbled && !c.is_ascii() { '_' } else { c }).collect();
+            if garbled { bytes.iter().map(spell).collect() } else { text.into_owned() };
         let (code, literals) = separate(&text, language == Language::Python);
         Ok(Self { text, garbled, code, literals })
     }
 }
 
-/// A rough lexer: good enough to name a class and to give a hint.
+/// A rough lexer: good enough to name a class and to give a hint. Conditional blocks count as
+/// comments, since they mostly hold what is meant for local testing.
 fn separate(mut text: &str, hash_comments: bool) -> (String, Vec<String>) {
     let (mut code, mut literals) = (String::new(), Vec::new());
-    let comments: &[(&str, &str)] =
-        if hash_comments { &[("#", "\n")] } else { &[("//", "\n"), ("/*", "*/")] };
+    let comments: &[(&str, &str)] = if hash_comments {
+        &[("#", "\n")]
+    } else {
+        &[("//", "\n"), ("/*", "*/"), ("#if", "#endif")]
+    };
     while let Some(first) = text.chars().next() {
         let rest = &text[first.len_utf8()..];
         if let Some((_, end)) = comments.iter().find(|(start, _)| text.starts_with(start)) {

@@ -1,6 +1,6 @@
 //! Every known mistake: its id, its words, and the forms that it takes in ordinary code.
 
-use super::rules::{Cleared, Displaced, Ghosts, Order, Parts, Reach, Rules, Scoring, Undo};
+use super::rules::{Cleared, Displaced, Ghosts, Order, Parts, Reach, Rules, Scoring, Style, Undo};
 
 /// One way to make a mistake, as a change to the rules.
 pub(super) type Form = fn(&mut Rules);
@@ -49,8 +49,9 @@ impl Mistake {
                 |it| it.undo = Undo::of(Parts::TABLE, Cleared::Untouched, true),
                 // A shallow copy: the grid is new, but the fish in it are shared.
                 |it| {
+                    it.style = Style { checks_flag: true, ..Style::ALL[0] };
                     it.undo =
-                        Undo::of(Parts { facing: false, ..Parts::MOVES }, Cleared::Refilled, false)
+                        Undo::of(Parts { facing: false, ..Parts::MOVES }, Cleared::Refilled, false);
                 },
             ],
         },

@@ -12,7 +12,7 @@ use super::catalogue::Form;
 use super::hunt::Patience;
 use super::rules::Style;
 use super::{Mistake, Rules};
-use crate::board::Board;
+use crate::board::{Board, Cell};
 use crate::solver::solve;
 
 const MOST_MISTAKES: usize = 3;
@@ -98,6 +98,17 @@ impl Suspect {
             && long.iter().all(|it| patiently(it).is_some_and(|answer| fits(it, answer)))
     }
 
+    /// Some sets together keep the shark from ever biting twice. They would fit any program whose
+    /// search never runs, for whatever reason.
+    fn hunts(&self, boards: &[Board]) -> bool {
+        let first_bite = |board: &Board| {
+            u32::from(board.at(Cell::START).0.number() * self.rules.first_fish_counts)
+        };
+        let goes_on =
+            |board: &&Board| self.rules.answer(board).is_some_and(|it| it > first_bite(board));
+        boards.iter().take(100).filter(goes_on).nth(10).is_some()
+    }
+
     fn with_one_fewer(&self) -> impl Iterator<Item = Rules> {
         (0..self.flaws.len()).map(|at| {
             Self::new([&self.flaws[..at], &self.flaws[at + 1..]].concat(), self.rules.style).rules
@@ -130,8 +141,10 @@ pub(crate) fn diagnose<E>(
     }
     let mut asked: HashSet<Board> = replies.iter().map(|reply| reply.board).collect();
     for size in 1..=MOST_MISTAKES {
-        let mut suspects: Vec<Suspect> =
-            Suspect::all(size).into_par_iter().filter(|it| it.explains(&replies)).collect();
+        let mut suspects: Vec<Suspect> = Suspect::all(size)
+            .into_par_iter()
+            .filter(|it| it.explains(&replies) && it.hunts(fresh))
+            .collect();
         for _ in 0..MOST_ROUNDS {
             let Some(leader) = suspects.first().cloned() else {
                 break;

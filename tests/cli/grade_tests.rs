@@ -4,14 +4,16 @@ use serde_json::json;
 
 use crate::support::*;
 
-const PAIRS: [(&str, &str); 7] = [
+const PAIRS: [(&str, &str); 9] = [
+    ("g/sample_input_7.txt", "g/sample_output_7.txt"),
+    ("h/input7.in", "h/output7.out"),
     ("a/1.in", "a/1.out"),
     ("a/data/secret/group 1/x.in", "a/data/secret/group 1/x.ans"),
     ("b/input1.txt", "b/output1.txt"),
     ("c/7/input.txt", "c/7/output.txt"),
     ("d/input/input00.txt", "d/output/output00.txt"),
     ("e/in/1.txt", "e/out/1.txt"),
-    ("f/1.in.txt", "f/1.out.txt"),
+    ("f/t1.in.txt", "f/t1.out.txt"),
 ];
 
 fn zip(desk: &Desk, members: &[(&str, &[u8])]) {
@@ -32,9 +34,13 @@ fn inputs_find_their_answers_in_every_arrangement_in_folders_and_zips() {
         .collect();
     members.iter().for_each(|(name, bytes)| desk.write(&format!("t/{name}"), bytes));
     zip(&desk, &members);
-    for (paths, right) in
-        [("t", 7), ("tests.zip", 7), ("t/a/1.in", 1), ("t/b/input1.txt t/b/output1.txt", 1)]
-    {
+    for (paths, right) in [
+        ("t", 9),
+        ("tests.zip", 9),
+        ("t/e/in t/e/out", 1),
+        ("t/a/1.in", 1),
+        ("t/b/input1.txt t/b/output1.txt", 1),
+    ] {
         let counts =
             &desk.run(&format!("grade {paths} --format json")).exits(0).json()["test_counts"];
         assert_eq!(

@@ -38,6 +38,12 @@ fn cpp_runs_even_in_a_file_named_c() {
 }
 
 #[test]
+fn a_file_that_is_opened_only_for_local_testing_is_not_blamed() {
+    let source = "#include <cstdio>\nint main() {\n#ifndef ONLINE_JUDGE\nfreopen(\"a.txt\", \"r\", stdin);\n#endif\nreturn 1; }";
+    assert_graded("g++", "a.cpp", source, "RE", &[r#""hints":[]"#]);
+}
+
+#[test]
 fn java_runs_whatever_its_names_are() {
     assert_graded(
         "javac",
@@ -74,6 +80,8 @@ fn cp949_sources_run_with_a_hint() {
         "AC",
         &["not UTF-8"],
     );
+    let two_names = b"\xb0\xa1 = 33; \xb3\xaa = 0; print(\xb0\xa1)";
+    assert_graded("python3", "a.py", two_names, "AC", &[]);
     assert_graded(
         "javac",
         "a.java",

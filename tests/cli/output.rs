@@ -13,6 +13,7 @@ fn a_file_is_replaced_only_by_a_finished_run() {
     desk.write("out", "old");
     let input = format!("{SAMPLE}\n1 2 3 4\n");
     desk.feed("solve -o out", &input).exits(2);
+    desk.run("solve mistyped.txt --keep-going -o out").exits(2);
     assert_eq!((desk.read("out"), desk.files("")), ("old".into(), vec!["out".into()]));
     desk.feed("solve -o out --keep-going", &input).exits(2);
     assert_eq!(desk.read("out"), "33\nerror\n");

@@ -98,6 +98,7 @@ fn a_folder_is_read_in_natural_order_without_its_answers_and_documents() {
         .iter()
         .for_each(|it| desk.write(it, SAMPLE));
     ["t/2.out", "t/output7.txt"].iter().for_each(|it| desk.write(it, "33\n"));
+    desk.write("t/a.out", b"\x7fELF\0");
     desk.write("t/notes.txt", "for week 3\n");
     let done = desk.run("solve t --format csv").exits(0);
     assert_eq!(

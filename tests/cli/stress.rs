@@ -79,6 +79,25 @@ fn a_failure_is_shrunk_and_diagnosed_with_a_picture() {
 }
 
 #[test]
+fn a_program_that_never_searches_or_adds_a_label_gets_a_hint_and_no_diagnosis() {
+    let desk = Desk::new();
+    desk.write("first.sh", "read fish rest; echo $fish");
+    desk.write(
+        "label.sh",
+        format!("'{}' solve -q -j1; echo elapsed 0", env!("CARGO_BIN_EXE_teenshark")),
+    );
+    for (command, hint) in [
+        ("echo 0", "always prints 0"),
+        ("sh first.sh", "second bite"),
+        ("sh label.sh", "debugging"),
+    ] {
+        let report = desk.grade(&format!("-c '{command}'"));
+        assert_eq!(report["diagnosis"], json!([]), "{command}");
+        assert_mentions(&report["hints"], hint);
+    }
+}
+
+#[test]
 fn a_compile_error_is_a_failed_check() {
     let desk = Desk::new();
     desk.program("p.rs", "oops");
