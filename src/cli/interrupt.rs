@@ -1,6 +1,6 @@
 //! On Ctrl-C: stop all programs, remove all temporary files, then die of the signal.
 
-use std::io::{self, IsTerminal};
+use std::io;
 use std::path::{Path, PathBuf};
 use std::sync::atomic::{AtomicUsize, Ordering::SeqCst};
 use std::sync::{Arc, LazyLock, Mutex, PoisonError};
@@ -30,14 +30,15 @@ pub(super) fn guarded<T, E: From<io::Error>>(
 }
 
 fn listen() -> io::Result<()> {
-    let mut signals = vec![SIGINT, SIGTERM];
+    let note = |signal: i32| {
+        signal_hook::flag::register_usize(signal, Arc::clone(&SIGNAL), signal as usize)
+    };
+    note(SIGINT)?;
+    note(SIGTERM)?;
     // Under `nohup` there is no terminal, and a hang-up must stay ignored.
-    if io::stderr().is_terminal() {
-        #[cfg(unix)]
-        signals.push(signal_hook::consts::SIGHUP);
-    }
-    for signal in signals {
-        signal_hook::flag::register_usize(signal, Arc::clone(&SIGNAL), signal as usize)?;
+    #[cfg(unix)]
+    if io::IsTerminal::is_terminal(&io::stderr()) {
+        note(signal_hook::consts::SIGHUP)?;
     }
     // With any handler, exceeding `ulimit -f` is a failed write instead of sudden death.
     #[cfg(unix)]
