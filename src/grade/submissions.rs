@@ -8,9 +8,6 @@ use super::Test;
 use crate::board::Board;
 use crate::judge::{Findings, Judge, JudgeError, Outcome, Runner, Submission, Verdict};
 
-/// After this many timeouts, a submission's other tests are skipped.
-const MOST_TIMEOUTS: usize = 3;
-
 pub(crate) struct Graded {
     pub name: String,
     pub compile_error: Option<String>,
@@ -64,7 +61,7 @@ pub(crate) fn grade_submissions(
         let (outcomes, mut findings) = match &built.program {
             Ok(program) => {
                 let runner = Runner::new(judge, program);
-                let outcomes = runner.run_all(&boards, MOST_TIMEOUTS, || progress(1))?;
+                let outcomes = runner.run_all(&boards, || progress(1))?;
                 let findings = runner.inquire(&outcomes, Vec::new())?;
                 (outcomes, findings)
             }
@@ -74,9 +71,9 @@ pub(crate) fn grade_submissions(
         progress(skipped as u64);
         findings.hints.extend(built.hints);
         if skipped > 0 && built.program.is_ok() {
-            findings.hints.push(format!(
-                "It timed out {MOST_TIMEOUTS} times, so {skipped} tests were skipped."
-            ));
+            findings
+                .hints
+                .push(format!("It kept going over a limit, so {skipped} tests were skipped."));
         }
         let (name, compile_error) = (submission.name(), built.program.err());
         Ok(Graded { name, compile_error, outcomes, total: tests.len(), findings })

@@ -88,7 +88,7 @@ impl Runner<'_> {
         hints.extend(stall_hint(outcomes));
         earlier.extend(outcomes.iter().filter_map(Outcome::reply));
         let ask = |boards: &[Board]| {
-            let outcomes = self.run_all(boards, 3, || ())?;
+            let outcomes = self.run_all(boards, || ())?;
             Ok::<_, JudgeError>(outcomes.iter().filter_map(Outcome::reply).collect())
         };
         let finding =

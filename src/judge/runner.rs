@@ -52,26 +52,32 @@ impl<'a> Runner<'a> {
         outcomes.into_iter().map(|(_, outcome)| outcome).collect()
     }
 
-    /// Runs boards until they are done or `most` of them have timed out.
+    /// Runs boards until they are done, or three have timed out, or ten have run out of memory.
     pub fn run_all(
         &self,
         boards: &[Board],
-        most_timeouts: usize,
         progress: impl Fn() + Sync,
     ) -> Result<Vec<Outcome>, JudgeError> {
-        let timeouts = AtomicUsize::new(0);
-        let is_timeout = |outcome: &Outcome| outcome.verdict == Verdict::TimeLimit;
+        const PATIENCE: usize = 30;
+        let cost = |outcome: &Outcome| match outcome.verdict {
+            Verdict::TimeLimit => PATIENCE / 3,
+            Verdict::MemoryLimit => PATIENCE / 10,
+            _ => 0,
+        };
+        let spent = AtomicUsize::new(0);
         let seen = |outcome: &Outcome| {
             progress();
-            let is_last =
-                is_timeout(outcome) && timeouts.fetch_add(1, Relaxed) + 1 >= most_timeouts;
+            let is_last = spent.fetch_add(cost(outcome), Relaxed) + cost(outcome) >= PATIENCE;
             if is_last { ControlFlow::Break(()) } else { ControlFlow::Continue(()) }
         };
         let mut outcomes = self.run_until(boards.len(), |index| boards[index], seen)?;
         // Other threads got further. Dropping their work makes the result repeatable.
-        let last =
-            (0..outcomes.len()).filter(|&at| is_timeout(&outcomes[at])).nth(most_timeouts - 1);
-        outcomes.truncate(last.map_or(usize::MAX, |at| at + 1));
+        let mut spent = 0;
+        outcomes.retain(|outcome| {
+            let was_patient = spent < PATIENCE;
+            spent += cost(outcome);
+            was_patient
+        });
         Ok(outcomes)
     }
 

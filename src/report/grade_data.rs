@@ -189,7 +189,7 @@ fn suite(graded: &Graded, tests: &[Test]) -> TestSuite {
             Some(it) if it.passed() => case(&test.name, TestCaseStatus::success(), "", ""),
             Some(it) => case(&test.name, failure(), it.verdict.code(), &it.message),
             None => {
-                case(&test.name, TestCaseStatus::skipped(), "skipped", "after too many timeouts")
+                case(&test.name, TestCaseStatus::skipped(), "skipped", "it kept going over a limit")
             }
         };
         case.set_classname(&*name).time = outcome.map(|it| it.cpu);

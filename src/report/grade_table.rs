@@ -68,7 +68,10 @@ pub(crate) fn faulty_tests(checked: &Checked) -> Option<String> {
 fn overview(Grading { checked, submissions }: &Grading) -> String {
     let row = |graded: &Graded| {
         let (time, memory) = graded.peaks().map_or_else(Default::default, |(cpu, memory_kb)| {
-            (format!("{} ms", cpu.as_millis()), format!("{} MB", memory_kb.div_ceil(1024)))
+            (
+                format!("{} ms", cpu.as_micros().div_ceil(1000)),
+                format!("{} MB", memory_kb.div_ceil(1024)),
+            )
         });
         let failure =
             graded.failure().map(|(at, _)| last_part(&checked.tests[at].name)).unwrap_or_default();

@@ -39,7 +39,7 @@ pub(super) fn support(findings: &Findings) -> Option<String> {
         Finding::NothingToExplain => None,
         Finding::NoKnownMistake => Some("No known mistake matches all of its answers.".to_owned()),
         Finding::Diagnosed(it) => Some(format!(
-            "This reproduces all {} that it gave, {} of them wrong; {} were predicted on fresh boards.",
+            "This reproduces all {} that it gave ({} wrong), and predicted the last {}.",
             counted(it.answers, "answer"),
             it.wrong,
             it.fresh

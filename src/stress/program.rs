@@ -84,7 +84,7 @@ fn explain(
     stressed.findings = runner.inquire(&outcomes, earlier)?;
     if let Some(rules) = stressed.findings.diagnosis().map(|diagnosis| diagnosis.rules)
         && let Some(board) = shrink::by_model(&rules, &simplest.board)
-        && let Some(outcome) = runner.run_all(&[board], 1, || ())?.pop()
+        && let Some(outcome) = runner.run_all(&[board], || ())?.pop()
         && let Some(reply) = outcome.reply()
     {
         if rules.answer(&board).map(i64::from) == Some(reply.answer) {
