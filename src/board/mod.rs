@@ -128,9 +128,9 @@ impl Board {
         // A nibble a fish, so that the whole line stays in one register.
         let mut line: u64 = 0;
         for fish in 1..16 {
-            let shift = 4 * place(fish + 1).min(fish);
-            let behind = line >> shift << shift;
-            line = (line ^ behind) | behind << 4 | u64::from(fish) << shift;
+            let slot: u64 = 1 << (4 * place(fish + 1).min(fish));
+            // Adding 15 times those behind the slot moves them up one nibble.
+            line += (line & slot.wrapping_neg()) * 15 + slot * u64::from(fish);
         }
         let half = |shift: u32| {
             line >> shift & 0x0f0f_0f0f_0f0f_0f0f

@@ -121,7 +121,9 @@ impl Flags {
         let (layout, answers) = (self.layout()?, self.answers);
         let (origin, indices) = self.choose(context)?;
         let size = match origin {
-            Origin::Seeded(stream, _) if self.dir.is_none() => stream.task_size(),
+            Origin::Seeded(stream, _) if self.dir.is_none() => {
+                stream.task_size(pool.current_num_threads())
+            }
             _ => 64,
         };
         let (first, count) = (indices.start, indices.end - indices.start);

@@ -12,7 +12,9 @@ use super::output::{self, Output};
 use super::{Context, Status};
 use crate::format::{Input, Role, TestFile, role};
 use crate::generate::suite;
-use crate::grade::{Checked, Grading, Test, check_tests, find_tests, grade_submissions};
+use crate::grade::{
+    Checked, Grading, Test, build_during, check_tests, find_tests, grade_submissions,
+};
 use crate::judge::{Language, Submission, Verdict};
 use crate::report::{grade_data, grade_table, html};
 
@@ -112,8 +114,31 @@ impl Flags {
         checked
     }
 
-    pub fn run(mut self, context: &Context) -> anyhow::Result<Status> {
+    fn grade(
+        &self,
+        files: Vec<TestFile>,
+        submissions: &[Submission],
+        context: &Context,
+    ) -> anyhow::Result<Grading> {
         let Context { pool, console } = context;
+        let judge = self.judge.judge(submissions, console)?;
+        let (first, checked) =
+            build_during(&judge, &submissions[0], || self.check(files, true, context))?;
+        let tests = &checked.tests;
+        if tests.is_empty() {
+            return Ok(Grading { checked, submissions: Vec::new() });
+        }
+        console
+            .start(Some((submissions.len() * tests.len()) as u64), "{human_pos}/{human_len} runs");
+        let submissions = pool.install(|| {
+            grade_submissions(&judge, submissions, first, tests, |runs| console.advance(runs))
+        })?;
+        console.stop();
+        Ok(Grading { checked, submissions })
+    }
+
+    pub fn run(mut self, context: &Context) -> anyhow::Result<Status> {
+        let console = &context.console;
         let submissions = self.submissions(console)?;
         if submissions.is_empty() && self.tests.is_empty() {
             bail!("nothing to check: name some tests, or a program with -s or -c");
@@ -127,25 +152,11 @@ impl Flags {
         let named: Vec<Input> = named.map(Input::named).collect();
         let read = files.iter().flat_map(|file| file.answers.iter().chain([&file.boards]));
         let output = Output::open(self.output.as_deref(), read.chain(&named))?;
-        let judge = (!submissions.is_empty())
-            .then(|| self.judge.judge(&submissions, console))
-            .transpose()?;
-
-        let mut grading = Grading {
-            checked: self.check(files, judge.is_some(), context),
-            submissions: Vec::new(),
+        let grading = if submissions.is_empty() {
+            Grading { checked: self.check(files, false, context), submissions: Vec::new() }
+        } else {
+            self.grade(files, &submissions, context)?
         };
-        let tests = &grading.checked.tests;
-        if let Some(judge) = judge.filter(|_| !tests.is_empty()) {
-            console.start(
-                Some((submissions.len() * tests.len()) as u64),
-                "{human_pos}/{human_len} runs",
-            );
-            let grade =
-                || grade_submissions(&judge, &submissions, tests, |runs| console.advance(runs));
-            grading.submissions = pool.install(grade)?;
-            console.stop();
-        }
 
         let format = self.format();
         output.finish_with_report(&match format {

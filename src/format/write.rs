@@ -29,19 +29,22 @@ const fn cells(separator: u8) -> Cells {
     table
 }
 
+/// Offsets are taken modulo 128, so this much room spares every bounds check.
+const ROOM: usize = 128 + 8;
+
 /// Appends the 70 bytes of a board's numbers.
 #[inline(always)]
 fn push_board(out: &mut Vec<u8>, board: &Board, cells: &Cells, between_rows: u8) {
     let start = out.len();
-    out.extend_from_slice(&[0; 96]);
-    let text = &mut out[start..start + 96];
+    out.extend_from_slice(&[0; ROOM]);
+    let text = &mut out[start..][..ROOM];
     let mut len = 0;
     for row in board.packed().as_chunks::<4>().0 {
         for entry in row.map(|packed| u64::from_le_bytes(cells[usize::from(packed) % 128])) {
-            text[len..len + 8].copy_from_slice(&entry.to_le_bytes());
-            len += (entry >> 56) as usize & 7;
+            text[len % 128..][..8].copy_from_slice(&entry.to_le_bytes());
+            len += (entry >> 56) as usize;
         }
-        text[len - 1] = between_rows;
+        text[(len - 1) % 128] = between_rows;
     }
     out.truncate(start + 70);
 }
@@ -69,7 +72,7 @@ impl BoardLayout {
         first_id: u64,
         follows: bool,
     ) -> Vec<u8> {
-        let mut out = Vec::with_capacity(boards.len() * 96 + 96);
+        let mut out = Vec::with_capacity(boards.len() * 96 + ROOM);
         for (index, board) in boards.iter().enumerate() {
             match self {
                 Self::Lines => push_board(&mut out, board, &const { cells(b' ') }, b' '),

@@ -39,7 +39,11 @@ impl Stream {
     }
 
     pub fn boards(self, seed: u64, indices: std::ops::Range<u64>) -> Vec<Board> {
-        indices.map(|index| self.board(seed, index)).collect()
+        // Chosen once, outside the loop, so that the seed is mixed once too.
+        match self {
+            Self::Uniform => indices.map(|index| uniform_board(seed, index)).collect(),
+            Self::Hard => indices.map(|index| hard_board(seed, index)).collect(),
+        }
     }
 
     pub fn name(self) -> &'static str {
@@ -49,10 +53,10 @@ impl Stream {
         }
     }
 
-    /// How many boards make a task of about a millisecond or more.
-    pub fn task_size(self) -> u64 {
+    /// How many boards make a task. A file takes large writes faster, but each thread holds one.
+    pub fn task_size(self, threads: usize) -> u64 {
         match self {
-            Self::Uniform => 4096,
+            Self::Uniform => (65_536 / threads as u64).clamp(2048, 16_384),
             Self::Hard => 64,
         }
     }

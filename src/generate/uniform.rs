@@ -9,7 +9,7 @@ const PLACEMENTS: u64 = 20_922_789_888_000;
 /// Board number `index` (from 0) of the uniform stream for `seed`.
 ///
 /// It is the same on every platform and in every release.
-#[inline]
+#[inline(always)]
 pub fn uniform_board(seed: u64, index: u64) -> Board {
     let mut dice = Dice::new(seed, index);
     let directions = dice.word();

@@ -8,7 +8,7 @@ mod submissions;
 
 pub(crate) use check::{Checked, Fault, FaultyTest, Test, check_tests};
 pub(crate) use find::find_tests;
-pub(crate) use submissions::{Graded, grade_submissions};
+pub(crate) use submissions::{Graded, build_during, grade_submissions};
 
 /// Everything that a grading report shows.
 pub(crate) struct Grading {

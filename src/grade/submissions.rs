@@ -6,7 +6,7 @@ use rayon::prelude::*;
 
 use super::Test;
 use crate::board::Board;
-use crate::judge::{Findings, Judge, JudgeError, Outcome, Runner, Submission, Verdict};
+use crate::judge::{Built, Findings, Judge, JudgeError, Outcome, Runner, Submission, Verdict};
 
 pub(crate) struct Graded {
     pub name: String,
@@ -48,16 +48,30 @@ impl Graded {
     }
 }
 
+/// Builds a submission while `read_tests` runs: a compiler leaves all cores but one idle.
+pub(crate) fn build_during<R>(
+    judge: &Judge,
+    submission: &Submission,
+    read_tests: impl FnOnce() -> R,
+) -> Result<(Built, R), JudgeError> {
+    std::thread::scope(|scope| {
+        let building = scope.spawn(|| judge.build(submission));
+        let tests = read_tests();
+        Ok((building.join().expect("building does not panic")?, tests))
+    })
+}
+
 /// Grades on the current pool. `progress` is told of each run that is done or skipped.
 pub(crate) fn grade_submissions(
     judge: &Judge,
     submissions: &[Submission],
+    first_built: Built,
     tests: &[Test],
     progress: impl Fn(u64) + Sync,
 ) -> Result<Vec<Graded>, JudgeError> {
     let boards: Vec<Board> = tests.iter().map(|test| test.board).collect();
-    let grade = |submission: &Submission| {
-        let built = judge.build(submission)?;
+    let grade = |(submission, built): (&Submission, Option<Built>)| {
+        let built = built.map_or_else(|| judge.build(submission), Ok)?;
         let (outcomes, mut findings) = match &built.program {
             Ok(program) => {
                 let runner = Runner::new(judge, program);
@@ -78,5 +92,8 @@ pub(crate) fn grade_submissions(
         let (name, compile_error) = (submission.name(), built.program.err());
         Ok(Graded { name, compile_error, outcomes, total: tests.len(), findings })
     };
-    submissions.par_iter().with_max_len(1).map(grade).collect()
+    let mut first_built = Some(first_built);
+    let jobs: Vec<(&Submission, Option<Built>)> =
+        submissions.iter().map(|it| (it, first_built.take())).collect();
+    jobs.into_par_iter().with_max_len(1).map(grade).collect()
 }

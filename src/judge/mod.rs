@@ -25,7 +25,7 @@ use std::time::Duration;
 
 use tempfile::TempDir;
 
-pub(crate) use build::{Program, Submission};
+pub(crate) use build::{Built, Program, Submission};
 pub(crate) use error::JudgeError;
 pub(crate) use inquest::{Finding, Findings};
 pub(crate) use language::Language;

@@ -51,9 +51,12 @@ fn compare(
             (failure.as_ref().map_or(indices.end, |it| it.index + 1) - indices.start, failure)
         };
         let (start, time) = (Instant::now(), plan.duration.map(|all| all / shares.len() as u32));
-        for (tried, failure) in
-            ranges_in_order(pool, plan.skip..plan.skip + count, stream.task_size(), check)
-        {
+        for (tried, failure) in ranges_in_order(
+            pool,
+            plan.skip..plan.skip + count,
+            stream.task_size(pool.current_num_threads()),
+            check,
+        ) {
             stressed.tried += tried;
             progress.advance(tried);
             if failure.is_some() {
