@@ -1,5 +1,5 @@
 #!/usr/bin/env bash
-# Times the whole `teenshark solve` process against benches/baseline.cpp, in alternating runs, and
+# Times the whole `teenshark solve` process against benches/baseline.cpp, in shuffled turns, and
 # prints the ratios of the medians. Needs g++ and taskset.
 #
 # Usage: benches/against_baseline.sh [BOARDS [ROUNDS]]
@@ -7,7 +7,7 @@ set -euo pipefail
 export LC_ALL=C
 cd "$(dirname "$0")/.."
 boards=${1:-2000000}
-rounds=${2:-9}
+rounds=${2:-21}
 work=$(mktemp -d)
 trap 'rm -rf "$work"' EXIT
 
@@ -46,7 +46,9 @@ cases=(
 
 sync
 for round in $(seq 0 "$rounds"); do
-  for case in "${cases[@]}"; do
+  # In a fixed order, the same case would always be the one to wake the second core.
+  [ "$round" -eq 0 ] && order=("${cases[@]}") || mapfile -t order < <(shuf -e "${cases[@]}")
+  for case in "${order[@]}"; do
     IFS='|' read -r name against command <<< "$case"
     rm -f "out $name"
     start=$EPOCHREALTIME
