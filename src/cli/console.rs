@@ -77,7 +77,9 @@ impl Console {
     }
 
     pub fn passed_over(&self, file: &str) {
-        self.note(format_args!("{file}: no boards in it, so it was passed over"));
+        self.note(format_args!(
+            "{file}: no boards in it and no test that it answers, so it was passed over"
+        ));
     }
 
     pub fn error(&self, text: impl Display) {

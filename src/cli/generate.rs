@@ -12,8 +12,9 @@ use super::output::{self, Output, Reader};
 use super::{Context, Status};
 use crate::batch::ranges_in_order;
 use crate::board::Board;
-use crate::format::{BoardLayout, judge_input};
+use crate::format::{BoardLayout, judge_input, one_line};
 use crate::generate::{Stream, suite};
+use crate::report::counted;
 use crate::solver::{Solver, solve};
 
 /// Generate boards
@@ -131,6 +132,9 @@ impl Flags {
         if self.dir.is_some() || !output.is_terminal() {
             console.start(Some(count), "{human_pos} boards");
         }
+        let done = self.dir.as_ref().map(|folder| {
+            format!("Wrote {} in {}", counted(count, "test"), one_line(&folder.to_string_lossy()))
+        });
         let work = move |indices: Range<u64>| -> anyhow::Result<(u64, Vec<u8>)> {
             let boards = origin.boards(indices.clone());
             let text = if let Some(folder) = &self.dir {
@@ -157,6 +161,7 @@ impl Flags {
             console.advance(boards);
         }
         output.finish()?;
+        done.into_iter().for_each(|done| console.summary(done));
         Ok(Status::Passed)
     }
 }

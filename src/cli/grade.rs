@@ -16,7 +16,7 @@ use crate::grade::{
     Checked, Grading, Test, build_during, check_tests, find_tests, grade_submissions,
 };
 use crate::judge::{Language, Submission, Verdict};
-use crate::report::{grade_data, grade_table, html};
+use crate::report::{counted, grade_data, grade_table, html};
 
 /// Check test files against the solver, or submissions against tests
 #[derive(Args)]
@@ -180,7 +180,7 @@ impl Flags {
 
 fn status(Grading { checked, submissions }: &Grading) -> anyhow::Result<Status> {
     if let Some(test) = checked.first_invalid() {
-        bail!("{test}");
+        bail!("{}, such as {test}", counted(checked.invalid, "invalid test"));
     }
     if checked.right + checked.wrong + checked.tests.len() as u64 == 0 {
         match checked.missing {

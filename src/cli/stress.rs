@@ -1,5 +1,6 @@
 //! `teenshark stress`.
 
+use std::hash::{BuildHasher, BuildHasherDefault, DefaultHasher};
 use std::path::PathBuf;
 use std::time::Duration;
 
@@ -55,6 +56,9 @@ pub(super) struct Flags {
     format: Format,
     #[command(flatten)]
     judge: JudgeFlags,
+    /// Taken only to say what to type instead
+    #[arg(hide = true)]
+    stray: Option<PathBuf>,
 }
 
 #[derive(Clone, Copy, ValueEnum)]
@@ -81,6 +85,9 @@ impl Progress for Console {
 
 impl Flags {
     pub fn run(self, Context { pool, console }: &Context) -> anyhow::Result<Status> {
+        if let Some(stray) = &self.stray {
+            anyhow::bail!("to test {0}, type -s {0}", stray.display());
+        }
         let stream = self.kind.map(|kind| match kind {
             Kind::Hard => Stream::Hard,
             Kind::Uniform => Stream::Uniform,
@@ -103,8 +110,10 @@ impl Flags {
         })?;
         if let Some((folder, found)) = self.save.as_ref().zip(stressed.counterexample.as_ref()) {
             // Named after its numbers, so that a different board never replaces an earlier one.
-            let name: String =
-                found.board.packed().iter().map(|byte| format!("{byte:02x}")).collect();
+            let name = format!(
+                "{:08x}",
+                BuildHasherDefault::<DefaultHasher>::new().hash_one(found.board) as u32
+            );
             save_test(folder, &name, &found.board)?;
             console.summary(format_args!(
                 "Saved as {}.in and .out",

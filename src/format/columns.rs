@@ -65,7 +65,10 @@ impl Columns {
         } else {
             BoardColumns::One(require("board")?)
         };
-        let (id, answer) = (find("id")?.or(find("name")?), find("expected")?.or(find("answer")?));
+        let (id, answer) = (
+            find("id")?.or(find("name")?),
+            find("expected")?.or(find("answer")?).or(find("정답")?),
+        );
         Ok(Self { board, id, answer, width: names.len() })
     }
 

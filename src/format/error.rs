@@ -59,7 +59,9 @@ pub(crate) enum Problem {
     Json(String),
     #[error("this text is not UTF-8: name its encoding, as in --encoding euc-kr")]
     NotUtf8,
-    #[error("binary data, not text: unpack it, export it as CSV, or name its --encoding")]
+    #[error(
+        "binary data, not text: unpack it (only `grade` reads zips), export it as CSV, or name its --encoding"
+    )]
     Binary,
     #[error("a line longer than 1 MB: put each board on its own line")]
     LongLine,

@@ -36,6 +36,10 @@ impl Mistake {
         Self::ALL.iter().find(|mistake| mistake.id == id)
     }
 
+    pub fn spoils_branches(&self) -> bool {
+        self.rule == FRESH_BRANCH
+    }
+
     pub const ALL: &'static [Self] = &[
         Self {
             id: "no-undo",

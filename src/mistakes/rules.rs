@@ -10,7 +10,7 @@ pub(super) struct Style {
     pub marks_shark: bool,
     /// Directions lie on the grid beside the numbers, not in the table.
     pub turns_on_grid: bool,
-    /// There is no table at all: fish are found by scanning the grid.
+    /// Fish are found by scanning the grid, not in the table.
     pub scans: bool,
     /// A move writes the mover's number into its new cell, instead of swapping two cells.
     pub writes: bool,
@@ -34,7 +34,7 @@ impl Style {
     };
     const MARKING: Self = Self { marks_shark: true, clears_flag: true, ..Self::COPYING };
 
-    pub const ALL: [Self; 14] = [
+    pub const ALL: [Self; 15] = [
         Self::COPYING,
         Self { writes: true, ..Self::COPYING },
         Self { mover_first: true, ..Self::COPYING },
@@ -44,6 +44,7 @@ impl Style {
         Self { turns_on_grid: true, ..Self::COPYING },
         Self { checks_flag: true, ..Self::COPYING },
         Self { writes: true, checks_flag: true, ..Self::COPYING },
+        Self { scans: true, ..Self::COPYING },
         Self::MARKING,
         Self { writes: true, ..Self::MARKING },
         Self { mover_first: true, ..Self::MARKING },

@@ -63,6 +63,10 @@ pub(super) fn parting(explanation: &Explanation) -> Option<String> {
             &format!("They part after the shark has eaten {}.", route(&right.frames[..at])),
         ),
     };
+    let is_bite = at > 0 && matches!(wrong.frames[at].step, Step::Bite { .. });
+    if is_bite && explanation.mistakes.iter().any(|it| it.spoils_branches()) {
+        text += "Under the wrong rule, a branch tried earlier has left the board changed.\n";
+    }
     let side = |title: String, story: &Story| -> Vec<String> {
         let caption = caption(&story.frames[at]);
         let caption = textwrap::wrap(&caption, SIDE - 2).into_iter().map(String::from);

@@ -52,7 +52,9 @@ pub(crate) fn text(stressed: &Stressed, command: impl Fn(&Counterexample) -> Str
     }
     failure += &paragraph("", &sentence(message.next().unwrap_or_default()));
     failure += &quotation("", message);
-    let picture = picture::parting(&stressed.findings.explain(found.board)).unwrap_or_default();
+    let picture = picture::parting(&stressed.findings.explain(found.board)).unwrap_or_else(|| {
+        "To follow the right hunt move by move, paste the board into\n`teenshark explain -o hunt.html`.\n".to_owned()
+    });
     let again = format!("{} {}\n", paint(BOLD, "Run again:"), one_line(&command(found)));
     let sections = [failure, findings, picture, again];
     sections.into_iter().filter(|section| !section.is_empty()).collect::<Vec<String>>().join("\n")

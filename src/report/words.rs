@@ -101,7 +101,7 @@ pub(super) fn caption(frame: &Frame) -> String {
             format!("Fish {fish} {goes} {} to {to}{swap}.", direction.arrow())
         }
         Step::Choose { options, taken } => match &options[..] {
-            [_] => format!("The shark can eat only {}.", prey(*taken)),
+            [_] => format!("The shark tries only {}.", prey(*taken)),
             _ => {
                 let each = options
                     .iter()

@@ -101,6 +101,7 @@ fn a_program_that_never_searches_or_adds_a_label_gets_a_hint_and_no_diagnosis() 
 fn a_compile_error_is_a_failed_check() {
     let desk = Desk::new();
     desk.program("p.rs", "oops");
+    desk.run("stress p.rs").complains("type -s p.rs");
     assert!(desk.run("stress -s p.rs").exits(1).out.starts_with("CE"));
 }
 
