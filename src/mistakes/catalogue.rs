@@ -49,7 +49,11 @@ impl Mistake {
             corrupts: true,
             forms: &[
                 |it| it.undo = Undo::of(Parts::NONE, Cleared::Untouched, false),
-                |it| it.undo = Undo::of(Parts::GRID, Cleared::Refilled, false),
+                |it| {
+                    // Where the table holds only directions, sharing it is `swim-not-undone`.
+                    it.style.turns_on_grid |= it.style.scans;
+                    it.undo = Undo::of(Parts::GRID, Cleared::Refilled, false);
+                },
                 |it| it.undo = Undo::of(Parts::TABLE, Cleared::Untouched, true),
                 // A shallow copy: the grid is new, but the fish in it are shared.
                 |it| {
