@@ -128,7 +128,8 @@ impl Flags {
             _ => 64,
         };
         let (first, count) = (indices.start, indices.end - indices.start);
-        let mut output = Output::open(self.output.as_deref(), [])?;
+        let mut output =
+            Output::open(self.output.as_deref(), [])?.with_header(layout.header(answers));
         if self.dir.is_some() || !output.is_terminal() {
             console.start(Some(count), "{human_pos} boards");
         }
@@ -149,12 +150,8 @@ impl Flags {
             };
             Ok((boards.len() as u64, text))
         };
-        let mut header = layout.header(answers).into_bytes();
         for piece in ranges_in_order(pool, indices, size, work) {
-            let (boards, mut text) = piece?;
-            if !text.is_empty() && !header.is_empty() {
-                text.splice(..0, std::mem::take(&mut header));
-            }
+            let (boards, text) = piece?;
             if output.write(&text)? == Reader::Gone {
                 return Ok(Status::Passed);
             }

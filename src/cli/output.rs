@@ -22,6 +22,8 @@ enum Sink {
 pub(super) struct Output {
     sink: Sink,
     name: String,
+    /// Waits for the first row, so that a run with none prints nothing.
+    header: Vec<u8>,
     /// The file being written, and the one that it will replace.
     staged: Option<(TempPath, PathBuf)>,
 }
@@ -42,7 +44,12 @@ pub(super) fn extension(path: Option<&Path>) -> String {
 
 impl Output {
     pub fn standard() -> Self {
-        Self { sink: Sink::Standard, name: "standard output".into(), staged: None }
+        Self {
+            sink: Sink::Standard,
+            name: "standard output".into(),
+            header: Vec::new(),
+            staged: None,
+        }
     }
 
     /// Opens `path`, unless it is one of the `inputs`.
@@ -77,7 +84,11 @@ impl Output {
         } else {
             Sink::File(file)
         };
-        Ok(Self { sink, name, staged })
+        Ok(Self { sink, name, header: Vec::new(), staged })
+    }
+
+    pub fn with_header(self, header: String) -> Self {
+        Self { header: header.into_bytes(), ..self }
     }
 
     pub fn is_terminal(&self) -> bool {
@@ -85,6 +96,11 @@ impl Output {
     }
 
     pub fn write(&mut self, bytes: &[u8]) -> anyhow::Result<Reader> {
+        if !bytes.is_empty() && !self.header.is_empty() {
+            let mut first = std::mem::take(&mut self.header);
+            first.extend_from_slice(bytes);
+            return self.write(&first);
+        }
         let written = match &mut self.sink {
             Sink::Standard => io::stdout().write_all(bytes).and_then(|()| io::stdout().flush()),
             Sink::File(file) => file.write_all(bytes),

@@ -96,7 +96,8 @@ impl Flags {
             self.paths.push("-".into());
         }
         let (job, inputs) = (self.job(), find_boards(&self.paths)?);
-        let mut output = Output::open(self.output.as_deref(), &inputs)?;
+        let mut output =
+            Output::open(self.output.as_deref(), &inputs)?.with_header(job.writer.header());
         if inputs.iter().any(Input::is_stdin) && std::io::stdin().is_terminal() {
             console.summary("Type or paste boards. Ctrl-D ends (on Windows, Ctrl-Z and Enter).");
         } else if console.shows_progress() {
@@ -104,14 +105,10 @@ impl Flags {
         }
         let reading = Reading::new(inputs, self.read.options());
         let (bytes_read, start) = (Arc::clone(&reading.bytes_read), Instant::now());
-        let (mut header, mut boards, mut errors) = (job.writer.header().into_bytes(), 0, 0_u64);
+        let (mut boards, mut errors) = (0, 0_u64);
         let mut read_any = false;
         let status = |errors: u64| if errors > 0 { Status::Trouble } else { Status::Passed };
-        for mut solved in job.run(pool, reading) {
-            // The header waits for a row, so that a run with none prints nothing.
-            if !solved.text.is_empty() && !header.is_empty() {
-                solved.text.splice(..0, std::mem::take(&mut header));
-            }
+        for solved in job.run(pool, reading) {
             let on_screen = output.is_terminal();
             let mut write = || output.write(&solved.text);
             let reader = if on_screen { console.suspend(write)? } else { write()? };

@@ -23,11 +23,14 @@ impl TestFile {
             tests.map(|it| (pairing_key(&it.path), Vec::new())).collect();
         let mut taken = HashSet::new();
         let mut take = |file: &Input| {
-            let found =
-                is_answer(file).then(|| answers.get_mut(&pairing_key(&file.path))).flatten();
-            found
-                .map(|list| list.extend(taken.insert(file.path.clone()).then(|| file.clone())))
-                .is_some()
+            let list = is_answer(file).then(|| answers.get_mut(&pairing_key(&file.path)));
+            let Some(list) = list.flatten() else {
+                return false;
+            };
+            if taken.insert(file.path.clone()) {
+                list.push(file.clone());
+            }
+            true
         };
         files.retain(|file| !take(file));
         for file in &spare {

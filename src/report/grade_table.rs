@@ -1,7 +1,7 @@
 //! A grading, for a terminal.
 
 use super::terminal::{self, BOLD, Column, paint, paragraph, quotation};
-use super::words::counted;
+use super::words::{counted, peaks};
 use crate::format::one_line;
 use crate::grade::{Checked, Fault, Graded, Grading};
 use crate::judge::Verdict;
@@ -67,12 +67,7 @@ pub(crate) fn faulty_tests(checked: &Checked) -> Option<String> {
 
 fn overview(Grading { checked, submissions }: &Grading) -> String {
     let row = |graded: &Graded| {
-        let (time, memory) = graded.peaks().map_or_else(Default::default, |(cpu, memory_kb)| {
-            (
-                format!("{} ms", cpu.as_micros().div_ceil(1000)),
-                format!("{} MB", memory_kb.div_ceil(1024)),
-            )
-        });
+        let [time, memory] = peaks(graded).unwrap_or_default();
         let failure =
             graded.failure().map(|(at, _)| last_part(&checked.tests[at].name)).unwrap_or_default();
         let passed = format!("{}/{}", graded.passed(), graded.total);

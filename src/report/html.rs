@@ -101,9 +101,7 @@ fn author(graded: &Graded, tests: &[Test]) -> Author {
         write!(path, "M{start} 0h{}v1H{start}z", run.len()).expect("a String takes any text");
         start += run.len();
     }
-    let usage = graded.peaks().map(|(cpu, kb)| {
-        format!("{} ms, {} MB", cpu.as_micros().div_ceil(1000), kb.div_ceil(1024))
-    });
+    let usage = words::peaks(graded).map(|peaks| peaks.join(", "));
     Author {
         name: text(&graded.name),
         verdict: graded.verdict().code(),

@@ -1,7 +1,7 @@
 //! The sentences that every kind of report shares.
 
 use crate::board::Cell;
-use crate::grade::{Fault, FaultyTest};
+use crate::grade::{Fault, FaultyTest, Graded};
 use crate::judge::{Finding, Findings};
 use crate::mistakes::{Explanation, Frame, Mistake, Step, Story};
 
@@ -9,6 +9,15 @@ use crate::mistakes::{Explanation, Frame, Mistake, Step, Story};
 pub(crate) fn counted(count: impl TryInto<u64>, noun: &str) -> String {
     let count = count.try_into().unwrap_or(u64::MAX);
     format!("{} {noun}{}", indicatif::HumanCount(count), if count == 1 { "" } else { "s" })
+}
+
+/// A submission's most time and most memory, rounded up, if it ran at all.
+pub(super) fn peaks(graded: &Graded) -> Option<[String; 2]> {
+    let (cpu, memory_kb) = graded.peaks()?;
+    Some([
+        format!("{} ms", cpu.as_micros().div_ceil(1000)),
+        format!("{} MB", memory_kb.div_ceil(1024)),
+    ])
 }
 
 /// One mistake, or several that no board can tell apart.
