@@ -26,6 +26,8 @@ mod solver;
 
 mod format;
 
+mod files;
+
 mod batch;
 
 mod mistakes;
@@ -33,6 +35,8 @@ mod mistakes;
 mod generate;
 
 mod judge;
+
+mod diagnose;
 
 mod bench;
 mod grade;

@@ -12,9 +12,8 @@ use std::sync::{Arc, OnceLock};
 use rayon::ThreadPool;
 
 use super::in_order;
-use crate::format::{
-    Chunk, Chunks, Dialect, Entry, Input, Parser, Problem, ReadOptions, Records, Scan,
-};
+use crate::files::Input;
+use crate::format::{Chunk, Chunks, Dialect, Entry, Parser, Problem, ReadOptions, Records, Scan};
 
 /// Inputs, and how to read them.
 pub(crate) struct Reading {

@@ -11,7 +11,8 @@ use super::timing::{Contender, timed};
 use super::{BenchError, Case, Stage};
 use crate::batch::{Batch, Reading, SolveJob};
 use crate::board::{Board, Score};
-use crate::format::{BoardLayout, Boards, Input, ReadOptions, ResultFormat, ResultWriter};
+use crate::files::Input;
+use crate::format::{BoardLayout, Boards, ReadOptions, ResultFormat, ResultWriter};
 use crate::generate::Stream;
 use crate::solver::{Solver, Split, solve};
 

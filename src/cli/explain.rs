@@ -10,7 +10,8 @@ use super::Status;
 use super::flags::ReadFlags;
 use super::output::{self, Output};
 use crate::board::Board;
-use crate::format::{Boards, Input};
+use crate::files::Input;
+use crate::format::Boards;
 use crate::mistakes::{Explanation, Mistake};
 use crate::report::{counted, html, picture};
 

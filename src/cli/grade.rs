@@ -10,11 +10,10 @@ use super::console::Console;
 use super::flags::{JudgeFlags, ReadFlags};
 use super::output::{self, Output};
 use super::{Context, Status};
-use crate::format::{Input, Role, TestFile, role};
+use crate::files::find_tests;
+use crate::files::{Input, Role, TestFile, role};
 use crate::generate::suite;
-use crate::grade::{
-    Checked, Grading, Test, build_during, check_tests, find_tests, grade_submissions,
-};
+use crate::grade::{Checked, Grading, Test, build_during, check_tests, grade_submissions};
 use crate::judge::{Language, Submission, Verdict};
 use crate::report::{counted, grade_data, grade_table, html};
 

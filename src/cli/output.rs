@@ -11,7 +11,7 @@ use same_file::Handle;
 use tempfile::TempPath;
 
 use super::interrupt;
-use crate::format::{Input, is_gzip};
+use crate::files::{Input, is_gzip};
 
 enum Sink {
     Standard,

@@ -14,7 +14,8 @@ use super::flags::ReadFlags;
 use super::output::{self, Output, Reader};
 use super::{Context, Status};
 use crate::batch::{Reading, SolveJob};
-use crate::format::{Input, ResultFormat, ResultWriter, find_boards};
+use crate::files::{Input, find_boards};
+use crate::format::{ResultFormat, ResultWriter};
 use crate::report::counted;
 use crate::solver::{Engine, Solver, Split};
 

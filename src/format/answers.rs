@@ -3,13 +3,13 @@
 use encoding_rs::Encoding;
 
 use super::chunks::{Next, line_at};
-use super::{Chunk, Chunks, Input, Problem, ReadError, line};
+use super::{Chunk, Chunks, Problem, ReadError, line};
 
 pub(crate) fn read_answers(
-    file: &Input,
+    reader: std::io::Result<impl std::io::Read>,
     encoding: Option<&'static Encoding>,
 ) -> Result<Vec<u32>, ReadError> {
-    let reader = file.open().map_err(|error| Problem::from(error).in_file())?;
+    let reader = reader.map_err(|error| Problem::from(error).in_file())?;
     let mut chunks = Chunks::new(reader, encoding, false);
     let (mut answers, mut lines) = (Vec::new(), 0);
     SPARE.with_borrow_mut(|chunk| {

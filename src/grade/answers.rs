@@ -2,7 +2,8 @@
 
 use encoding_rs::Encoding;
 
-use crate::format::{Input, read_answers};
+use crate::files::Input;
+use crate::format::read_answers;
 
 /// The answers that these files agree on, or why there are none. No file, or an empty one,
 /// states no answers.
@@ -12,8 +13,8 @@ pub(super) fn stated_in(
 ) -> Result<Vec<u32>, String> {
     let mut agreed: Option<(&Input, Vec<u32>)> = None;
     for file in files {
-        let answers =
-            read_answers(file, encoding).map_err(|error| format!("{}: {error}", file.name()))?;
+        let answers = read_answers(file.open(), encoding)
+            .map_err(|error| format!("{}: {error}", file.name()))?;
         match &agreed {
             _ if answers.is_empty() => {}
             Some((first, stated)) if *stated != answers => {

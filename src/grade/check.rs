@@ -8,7 +8,8 @@ use rayon::ThreadPool;
 use super::answers;
 use crate::batch::{Batch, Reading};
 use crate::board::{Board, Score};
-use crate::format::{Entry, Id, Input, ReadOptions, TestFile, Wanted};
+use crate::files::{Input, TestFile};
+use crate::format::{Entry, Id, ReadOptions, Wanted};
 use crate::solver::Solver;
 
 /// Of each kind of fault, so many are listed and the rest only counted: memory stays bounded.

@@ -1,13 +1,10 @@
 //! Grading: the test files against the solver, and submissions against the tests.
 
 mod answers;
-mod archive;
 mod check;
-mod find;
 mod submissions;
 
 pub(crate) use check::{Checked, Fault, FaultyTest, Test, check_tests};
-pub(crate) use find::find_tests;
 pub(crate) use submissions::{Graded, build_during, grade_submissions};
 
 /// Everything that a grading report shows.

@@ -6,7 +6,8 @@ use rayon::prelude::*;
 
 use super::Test;
 use crate::board::Board;
-use crate::judge::{Built, Findings, Judge, JudgeError, Outcome, Runner, Submission, Verdict};
+use crate::diagnose::Findings;
+use crate::judge::{Built, Judge, JudgeError, Outcome, Runner, Submission, Verdict};
 
 pub(crate) struct Graded {
     pub name: String,

@@ -67,8 +67,8 @@ pub(crate) struct Program {
     /// Absent for a command, which is the user's own and runs as it would in their terminal.
     workshop: Option<Workshop>,
     /// The string literals of its source.
-    pub(super) literals: Vec<String>,
-    pub(super) may_read_input_file: bool,
+    pub literals: Vec<String>,
+    pub may_read_input_file: bool,
 }
 
 /// Where and with what a source was built.

@@ -6,7 +6,6 @@
 
 mod build;
 mod error;
-mod inquest;
 mod java;
 mod language;
 mod link;
@@ -27,10 +26,10 @@ use tempfile::TempDir;
 
 pub(crate) use build::{Built, Program, Submission};
 pub(crate) use error::JudgeError;
-pub(crate) use inquest::{Finding, Findings};
 pub(crate) use language::Language;
 pub(crate) use link::{WARDEN_COMMAND, dismiss_wardens};
 pub(crate) use outcome::{Outcome, Verdict};
+pub(crate) use protocol::INPUT_FILE;
 pub(crate) use runner::Runner;
 use toolchain::Toolchains;
 #[cfg(target_os = "linux")]

@@ -50,7 +50,7 @@ pub(crate) struct Outcome {
     pub memory_kb: u64,
     /// Why it failed. Empty for `AC`.
     pub message: String,
-    pub(super) wrote: Option<String>,
+    pub wrote: Option<String>,
 }
 
 impl Outcome {

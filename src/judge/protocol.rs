@@ -9,7 +9,7 @@ use std::time::Duration;
 use serde::{Deserialize, Serialize};
 
 /// The file in which a board is also offered.
-pub(super) const INPUT_FILE: &str = "input.txt";
+pub(crate) const INPUT_FILE: &str = "input.txt";
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub(super) struct Orders {

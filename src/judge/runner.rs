@@ -15,7 +15,7 @@ use crate::solver::solve;
 
 pub(crate) struct Runner<'a> {
     judge: &'a Judge,
-    pub(super) program: &'a Program,
+    pub program: &'a Program,
     idle: Mutex<Vec<Link>>,
     /// It has run out of wall time even with the machine to itself.
     sleeps: AtomicBool,
@@ -81,7 +81,7 @@ impl<'a> Runner<'a> {
         Ok(outcomes)
     }
 
-    pub(super) fn run(&self, board: Board, offer_file: bool) -> Result<Outcome, JudgeError> {
+    pub fn run(&self, board: Board, offer_file: bool) -> Result<Outcome, JudgeError> {
         let request = Request { input: judge_input(&board), offer_file };
         let (machine, limits) = (&self.judge.machine, self.judge.limits);
         let shared = machine.read().unwrap_or_else(PoisonError::into_inner);

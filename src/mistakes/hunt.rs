@@ -1,6 +1,6 @@
 //! The shark's search under some rules, on one shared state, as a wrong program runs it.
 
-use super::pond::{Content, Pond, Round};
+use super::program_state::{Content, Pond, Round};
 use super::rules::{Cleared, Ghosts, Reach, Rules, Scoring};
 use crate::board::{Board, Cell, Direction, Fish};
 

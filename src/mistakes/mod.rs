@@ -6,7 +6,7 @@
 mod catalogue;
 mod diagnose;
 mod hunt;
-mod pond;
+mod program_state;
 mod rules;
 mod story;
 #[cfg(test)]

@@ -1,7 +1,7 @@
 //! A hunt as a sequence of pictures, and the place where a wrong rule parts from the right one.
 
 use super::hunt::{Patience, Shark, Watcher};
-use super::pond::Pond;
+use super::program_state::Pond;
 use super::{Mistake, Rules};
 use crate::board::{Board, Cell, Direction, Fish};
 

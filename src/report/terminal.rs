@@ -4,8 +4,9 @@ use anstyle::{AnsiColor, Style};
 use comfy_table::{CellAlignment, ColumnConstraint, ContentArrangement, Table, presets};
 
 use super::words;
+use crate::diagnose::Findings;
 use crate::format::{one_line, printable};
-use crate::judge::{Findings, Verdict};
+use crate::judge::Verdict;
 
 const WIDTH: u16 = 80;
 

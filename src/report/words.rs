@@ -1,8 +1,8 @@
 //! The sentences that every kind of report shares.
 
 use crate::board::Cell;
+use crate::diagnose::{Finding, Findings};
 use crate::grade::{Fault, FaultyTest, Graded};
-use crate::judge::{Finding, Findings};
 use crate::mistakes::{Explanation, Frame, Mistake, Step, Story};
 
 /// `1 board`, `2,000 boards`.

@@ -10,8 +10,9 @@ pub(crate) use engine::stress_engine;
 pub(crate) use program::stress_program;
 
 use crate::board::{Board, Score};
+use crate::diagnose::Findings;
 use crate::generate::Stream;
-use crate::judge::{Findings, Verdict};
+use crate::judge::Verdict;
 
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct Plan {

@@ -4,8 +4,9 @@ use std::ops::ControlFlow;
 use std::time::Instant;
 
 use super::{Counterexample, Plan, Progress, Stressed, shrink};
+use crate::diagnose::Finding;
 use crate::generate::Stream;
-use crate::judge::{Finding, Judge, JudgeError, Outcome, Runner, Submission};
+use crate::judge::{Judge, JudgeError, Outcome, Runner, Submission};
 use crate::mistakes::Reply;
 
 const USUAL_COUNT: u64 = 1000;

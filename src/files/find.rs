@@ -5,7 +5,7 @@ use std::io;
 use std::path::{Path, PathBuf};
 
 use super::archive;
-use crate::format::{Input, Role, TestFile};
+use crate::files::{Input, Role, TestFile};
 
 #[derive(Debug, thiserror::Error)]
 pub(crate) enum TestsError {

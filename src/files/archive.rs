@@ -7,7 +7,7 @@ use std::path::{Path, PathBuf};
 use flate2::read::MultiGzDecoder;
 use zip::ZipArchive;
 
-use crate::format::{Input, Role, is_gzip, is_hidden, role};
+use crate::files::{Input, Role, is_gzip, is_hidden, role};
 
 const MOST_BYTES: u64 = 256 << 20;
 const MOST_MEMBERS: usize = 200_000;

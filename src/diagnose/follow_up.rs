@@ -2,10 +2,9 @@
 
 use std::sync::LazyLock;
 
-use super::protocol::INPUT_FILE;
-use super::{JudgeError, Outcome, Runner, Verdict};
 use crate::board::{Board, Cell};
 use crate::generate::Stream;
+use crate::judge::{INPUT_FILE, JudgeError, Outcome, Runner, Verdict};
 use crate::mistakes::{Diagnosis, Explanation, Reply, diagnose};
 use crate::solver::{Solver, Split};
 
