@@ -9,7 +9,7 @@ use encoding_rs::Encoding;
 use super::console::Console;
 use super::interrupt;
 use crate::format::{Layout, ReadOptions};
-use crate::judge::{Judge, JudgeError, Limits, Submission, confinement_gaps};
+use crate::judge::{Judge, JudgeError, Settings, Submission};
 
 #[derive(Clone, Copy, ValueEnum)]
 enum LayoutFlag {
@@ -53,9 +53,9 @@ pub(super) struct JudgeFlags {
     /// CPU time for one board
     #[arg(long, value_name = "SECONDS", default_value = "1", value_parser = seconds)]
     time_limit: Duration,
-    /// Memory for one board
-    #[arg(long, value_name = "MB", default_value_t = 512, value_parser = clap::value_parser!(u32).range(1..))]
-    memory_limit: u32,
+    /// Memory for one board [default: 512, and about twice that for Java, Python and JavaScript]
+    #[arg(long, value_name = "MB", value_parser = clap::value_parser!(u32).range(1..))]
+    memory_limit: Option<u32>,
     /// Let -s submissions do whatever you can
     #[arg(long)]
     no_sandbox: bool,
@@ -67,28 +67,20 @@ impl JudgeFlags {
         submissions: &[Submission],
         console: &Console,
     ) -> Result<Judge, JudgeError> {
-        let limits =
-            Limits { cpu: self.time_limit, memory_kb: u64::from(self.memory_limit) * 1024 };
-        let judge = interrupt::guarded(
-            || Judge::new(submissions, limits, !self.no_sandbox),
-            Judge::folder,
-        )?;
-        let confines = !self.no_sandbox && submissions.iter().any(|it| it.language().is_some());
-        if let Some(gaps) = confines.then(confinement_gaps).flatten() {
-            console.note(format_args!("confinement is incomplete: {gaps}"));
-        }
+        let memory_mb = self.memory_limit.map(u64::from);
+        let settings = Settings { cpu: self.time_limit, memory_mb, confined: !self.no_sandbox };
+        let judge = interrupt::guarded(|| Judge::new(settings), Judge::folder)?;
+        judge.caveats(submissions).iter().for_each(|caveat| console.note(caveat));
         Ok(judge)
     }
 
     /// Those that were changed, as words of a command line.
     pub fn words(&self) -> Vec<String> {
-        let time = format!("--time-limit={}", self.time_limit.as_secs_f64());
-        let flags = [
-            (self.time_limit != Duration::from_secs(1), time),
-            (self.memory_limit != 512, format!("--memory-limit={}", self.memory_limit)),
-            (self.no_sandbox, "--no-sandbox".to_owned()),
-        ];
-        flags.into_iter().filter_map(|(changed, word)| changed.then_some(word)).collect()
+        let time = (self.time_limit != Duration::from_secs(1))
+            .then(|| format!("--time-limit={}", self.time_limit.as_secs_f64()));
+        let memory = self.memory_limit.map(|megabytes| format!("--memory-limit={megabytes}"));
+        let sandbox = self.no_sandbox.then(|| "--no-sandbox".to_owned());
+        [time, memory, sandbox].into_iter().flatten().collect()
     }
 }
 

@@ -1,4 +1,4 @@
-//! On Ctrl-C: stop all programs, remove all temporary files, then die of the signal.
+//! On Ctrl-C or a like signal: stop all programs, remove all temporary files, then die of the signal.
 
 use std::io;
 use std::path::{Path, PathBuf};
@@ -6,9 +6,7 @@ use std::sync::atomic::{AtomicUsize, Ordering::SeqCst};
 use std::sync::{Arc, LazyLock, Mutex, PoisonError};
 use std::time::Duration;
 
-use signal_hook::consts::{SIGINT, SIGTERM};
-
-use crate::judge::dismiss_wardens;
+use crate::judge::{dismiss_wardens, ending_signals, remove_tree};
 
 /// The signal that arrived, or 0.
 static SIGNAL: LazyLock<Arc<AtomicUsize>> = LazyLock::new(Arc::default);
@@ -30,15 +28,8 @@ pub(super) fn guarded<T, E: From<io::Error>>(
 }
 
 fn listen() -> io::Result<()> {
-    let note = |signal: i32| {
-        signal_hook::flag::register_usize(signal, Arc::clone(&SIGNAL), signal as usize)
-    };
-    note(SIGINT)?;
-    note(SIGTERM)?;
-    // Under `nohup` there is no terminal, and a hang-up must stay ignored.
-    #[cfg(unix)]
-    if io::IsTerminal::is_terminal(&io::stderr()) {
-        note(signal_hook::consts::SIGHUP)?;
+    for signal in ending_signals() {
+        signal_hook::flag::register_usize(signal, Arc::clone(&SIGNAL), signal as usize)?;
     }
     // With any handler, exceeding `ulimit -f` is a failed write instead of sudden death.
     #[cfg(unix)]
@@ -62,7 +53,12 @@ pub(super) fn die_if_interrupted() {
     let temporary = TEMPORARY.lock().unwrap_or_else(PoisonError::into_inner);
     dismiss_wardens();
     for path in temporary.iter().flatten() {
-        std::fs::remove_file(path).or_else(|_| std::fs::remove_dir_all(path)).ok();
+        // Other threads may still add to a folder, until it is gone.
+        for _ in 0..100 {
+            if std::fs::remove_file(path).or_else(|_| remove_tree(path)).is_ok() || !path.exists() {
+                break;
+            }
+        }
     }
     signal_hook::low_level::emulate_default_handler(signal).ok();
     std::process::exit(128 + signal);

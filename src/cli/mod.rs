@@ -114,7 +114,8 @@ fn run(cli: Cli, console: Console) -> anyhow::Result<Status> {
     let cores = || std::thread::available_parallelism().map_or(1, NonZero::get);
     let pool = ThreadPoolBuilder::new()
         .num_threads(cli.threads.map_or_else(cores, usize::from))
-        .build()?;
+        .build()
+        .map_err(|_| judge::Shortage::Processes)?;
     let context = Context { pool, console };
     let text = match cli.command {
         Command::Solve(flags) => return flags.run(&context),

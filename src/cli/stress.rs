@@ -10,7 +10,7 @@ use super::console::Console;
 use super::flags::{JudgeFlags, new_seed, seconds};
 use super::generate::save_test;
 use super::output::Output;
-use super::{Context, Status};
+use super::{Context, Status, interrupt};
 use crate::format::one_line;
 use crate::generate::Stream;
 use crate::judge::Submission;
@@ -104,6 +104,7 @@ impl Flags {
                 None => stress_engine(pool, plan, console),
             };
         console.stop();
+        interrupt::die_if_interrupted();
         Output::standard().finish_with_report(&match self.format {
             Format::Text => report::stress::text(&stressed, |found| self.command_line(plan, found)),
             Format::Json => report::stress::json(&stressed),

@@ -2,9 +2,10 @@
 
 use std::sync::LazyLock;
 
-use crate::board::{Board, Cell};
+use super::output::{WrongOutput, stall_hint};
+use crate::board::Board;
 use crate::generate::Stream;
-use crate::judge::{INPUT_FILE, JudgeError, Outcome, Runner, Verdict};
+use crate::judge::{JudgeError, Outcome, Runner};
 use crate::mistakes::{Diagnosis, Explanation, Reply, diagnose};
 use crate::solver::{Solver, Split};
 
@@ -23,7 +24,7 @@ static FRESH: LazyLock<Vec<Board>> = LazyLock::new(|| {
 
 #[derive(Clone, Debug, Default)]
 pub(crate) enum Finding {
-    /// It printed no wrong number.
+    /// It printed no wrong number, or too few numbers to go by.
     #[default]
     NothingToExplain,
     NoKnownMistake,
@@ -45,7 +46,7 @@ impl Findings {
     }
 
     pub fn ids(&self) -> Vec<&'static str> {
-        self.diagnosis().map_or(Vec::new(), |it| it.names().iter().map(|it| it.id).collect())
+        self.diagnosis().into_iter().flat_map(Diagnosis::names).map(|mistake| mistake.id).collect()
     }
 
     /// The hunt on a board, with the program's own beside it if that is known.
@@ -64,28 +65,17 @@ impl Runner<'_> {
         outcomes: &[Outcome],
         mut earlier: Vec<Reply>,
     ) -> Result<Findings, JudgeError> {
-        let mut hints = self.file_hints(outcomes)?;
-        let wrong: Vec<&Outcome> =
-            outcomes.iter().filter(|it| it.verdict == Verdict::WrongAnswer).collect();
-        let ends_right =
-            |it: &&Outcome| it.reply().is_some_and(|reply| it.expected.is(reply.answer));
-        let holds_right = |it: &&Outcome| {
-            it.got
-                .split(|c: char| !c.is_ascii_digit())
-                .any(|number| number == it.expected.to_string())
-        };
-        let only_noise = wrong.iter().all(holds_right);
-        if wrong.iter().any(|it| only_noise || (it.got.contains(' ') && ends_right(it))) {
-            hints.push(
-                "It prints more than the right answer: remove any debugging output or label."
-                    .into(),
-            );
-        }
-        if only_noise || !wrong.iter().any(|it| it.reply().is_some() && !ends_right(it)) {
+        let wrong = WrongOutput::among(outcomes);
+        let mut hints = Vec::from_iter(wrong.hint());
+        hints.extend(missing_file_hint(outcomes));
+        let runs = earlier.len() + outcomes.len();
+        earlier.extend(outcomes.iter().filter_map(Outcome::reply));
+        // The few boards that a crashing program survives are the simplest, and fit many mistakes.
+        let mostly_answers = earlier.len() * 2 > runs;
+        if !(mostly_answers && wrong.has_wrong_number()) {
             return Ok(Findings { hints, finding: Finding::NothingToExplain });
         }
         hints.extend(stall_hint(outcomes));
-        earlier.extend(outcomes.iter().filter_map(Outcome::reply));
         let ask = |boards: &[Board]| {
             let outcomes = self.run_all(boards, || ())?;
             Ok::<_, JudgeError>(outcomes.iter().filter_map(Outcome::reply).collect())
@@ -94,64 +84,10 @@ impl Runner<'_> {
             diagnose(earlier, &FRESH, ask)?.map_or(Finding::NoKnownMistake, Finding::Diagnosed);
         Ok(Findings { hints, finding })
     }
-
-    /// Hints for a program that uses files where the judge has only standard input and output.
-    fn file_hints(&self, outcomes: &[Outcome]) -> Result<Vec<String>, JudgeError> {
-        let mut hints = Vec::new();
-        let is_file = |literal: &&String| {
-            [".txt", ".in", ".inp", ".dat"].iter().any(|it| literal.ends_with(it))
-        };
-        let files: Vec<&String> = self.program.literals.iter().filter(is_file).collect();
-        let finished = outcomes.iter().filter(|it| {
-            matches!(it.verdict, Verdict::Accepted | Verdict::WrongAnswer | Verdict::RuntimeError)
-        });
-        let best = finished.max_by_key(|it| (it.passed(), it.expected));
-        if let Some(with) = best.filter(|_| self.program.may_read_input_file) {
-            let without = self.run(with.board, false)?;
-            if (&without.message, &without.wrote) != (&with.message, &with.wrote) {
-                hints.push(format!(
-                    "It reads {INPUT_FILE}, which the real judge does not provide: read standard input."
-                ));
-            }
-        }
-        let Some(failure) = outcomes.iter().find(|outcome| !outcome.passed()) else {
-            return Ok(hints);
-        };
-        if let Some(file) = failure
-            .wrote
-            .as_ref()
-            .filter(|_| failure.got.is_empty() && failure.verdict == Verdict::WrongAnswer)
-        {
-            hints.push(format!("It writes to {file}: print the answer on standard output."));
-        }
-        let is_other = |file: &&String| {
-            file.trim_start_matches("./") != INPUT_FILE && Some(*file) != failure.wrote.as_ref()
-        };
-        // One that reads the board and gets it wrong still gives different answers.
-        let ignores_board = outcomes
-            .iter()
-            .all(|it| it.reply().is_none() || it.got == failure.got || it.got.len() > 3);
-        let is_blamed = |file: &&String| ignores_board || failure.message.contains(file.as_str());
-        if let Some(file) = files.into_iter().filter(is_other).find(is_blamed) {
-            hints.push(format!(
-                "It opens {file}, which does not exist on a judge: read standard input."
-            ));
-        }
-        Ok(hints)
-    }
 }
 
-/// A hint for a program whose search never runs. No wrong rule is to blame for that.
-fn stall_hint(outcomes: &[Outcome]) -> Option<String> {
-    let replies: Vec<Reply> = outcomes.iter().filter_map(Outcome::reply).collect();
-    let first_fish = |reply: &Reply| i64::from(reply.board.at(Cell::START).0.number());
-    match replies.get(4)?.answer {
-        same if replies.iter().all(|it| it.answer == same) => {
-            Some(format!("It always prints {same}."))
-        }
-        _ if replies.iter().all(|it| it.answer == first_fish(it)) => {
-            Some("It always prints the first fish: the shark never gets a second bite.".into())
-        }
-        _ => None,
-    }
+/// For a file in which the board could not be offered.
+fn missing_file_hint(outcomes: &[Outcome]) -> Option<String> {
+    let file = outcomes.iter().find_map(|outcome| outcome.missing_file.as_ref())?;
+    Some(format!("It opens {file}, which does not exist on a judge: read standard input."))
 }

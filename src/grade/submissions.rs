@@ -1,13 +1,16 @@
 //! Runs every submission on every test.
 
+use std::ops::Deref;
+use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 use std::time::Duration;
 
+use rayon::iter::Either;
 use rayon::prelude::*;
 
 use super::Test;
 use crate::board::Board;
-use crate::diagnose::Findings;
-use crate::judge::{Built, Judge, JudgeError, Outcome, Runner, Submission, Verdict};
+use crate::diagnose::{Examined, Findings, Suspects, examine};
+use crate::judge::{Judge, JudgeError, Outcome, Submission, Verdict};
 
 pub(crate) struct Graded {
     pub name: String,
@@ -49,52 +52,85 @@ impl Graded {
     }
 }
 
-/// Builds a submission while `read_tests` runs: a compiler leaves all cores but one idle.
-pub(crate) fn build_during<R>(
-    judge: &Judge,
-    submission: &Submission,
-    read_tests: impl FnOnce() -> R,
-) -> Result<(Built, R), JudgeError> {
-    std::thread::scope(|scope| {
-        let building = scope.spawn(|| judge.build(submission));
-        let tests = read_tests();
-        Ok((building.join().expect("building does not panic")?, tests))
-    })
+/// A submission that has no verdict, through no fault of its own.
+#[derive(Clone, Debug)]
+pub(crate) struct NotGraded {
+    pub name: String,
+    pub reason: String,
+    /// It should have been graded, unlike a file in an unknown language.
+    pub is_error: bool,
+}
+
+/// What became of every submission. It reads as the list of those that were graded.
+#[derive(Default)]
+pub(crate) struct Roster {
+    graded: Vec<Graded>,
+    pub not_graded: Vec<NotGraded>,
+}
+
+impl Roster {
+    /// Whether there were no submissions at all, graded or not.
+    pub fn is_blank(&self) -> bool {
+        self.graded.is_empty() && self.not_graded.is_empty()
+    }
+}
+
+impl Deref for Roster {
+    type Target = Vec<Graded>;
+
+    fn deref(&self) -> &Vec<Graded> {
+        &self.graded
+    }
 }
 
 /// Grades on the current pool. `progress` is told of each run that is done or skipped.
-pub(crate) fn grade_submissions(
+pub(super) fn grade_submissions(
     judge: &Judge,
     submissions: &[Submission],
-    first_built: Built,
     tests: &[Test],
     progress: impl Fn(u64) + Sync,
-) -> Result<Vec<Graded>, JudgeError> {
+) -> Roster {
     let boards: Vec<Board> = tests.iter().map(|test| test.board).collect();
-    let grade = |(submission, built): (&Submission, Option<Built>)| {
-        let built = built.map_or_else(|| judge.build(submission), Ok)?;
-        let (outcomes, mut findings) = match &built.program {
-            Ok(program) => {
-                let runner = Runner::new(judge, program);
-                let outcomes = runner.run_all(&boards, || progress(1))?;
-                let findings = runner.inquire(&outcomes, Vec::new())?;
-                (outcomes, findings)
-            }
-            Err(_) => Default::default(),
+    let grade = |submission: &Submission| {
+        let left = AtomicU64::new(boards.len() as u64);
+        let ran = || {
+            left.fetch_sub(1, Relaxed);
+            progress(1);
         };
-        let skipped = tests.len() - outcomes.len();
-        progress(skipped as u64);
-        findings.hints.extend(built.hints);
-        if skipped > 0 && built.program.is_ok() {
-            findings
-                .hints
-                .push(format!("It kept going over a limit, so {skipped} tests were skipped."));
-        }
-        let (name, compile_error) = (submission.name(), built.program.err());
-        Ok(Graded { name, compile_error, outcomes, total: tests.len(), findings })
+        let graded = grade_one(judge, submission, &boards, ran);
+        progress(left.into_inner());
+        graded.map_or_else(
+            |error| {
+                let (name, reason) = (submission.name(), error.to_string());
+                Either::Right(NotGraded { name, reason, is_error: true })
+            },
+            Either::Left,
+        )
     };
-    let mut first_built = Some(first_built);
-    let jobs: Vec<(&Submission, Option<Built>)> =
-        submissions.iter().map(|it| (it, first_built.take())).collect();
-    jobs.into_par_iter().with_max_len(1).map(grade).collect()
+    let (graded, not_graded) = submissions.par_iter().with_max_len(1).partition_map(grade);
+    Roster { graded, not_graded }
+}
+
+fn grade_one(
+    judge: &Judge,
+    submission: &Submission,
+    boards: &[Board],
+    ran: impl Fn() + Sync,
+) -> Result<Graded, JudgeError> {
+    let Examined { tested, hints } = examine(judge, submission, |runner| {
+        let outcomes = runner.run_all(boards, &ran)?;
+        let (findings, suspects) =
+            (runner.inquire(&outcomes, Vec::new())?, Suspects::among(&outcomes));
+        Ok(((outcomes, findings), suspects))
+    })?;
+    let compile_error = tested.as_ref().err().cloned();
+    let (outcomes, mut findings) = tested.unwrap_or_default();
+    findings.hints.extend(hints);
+    let skipped = boards.len() - outcomes.len();
+    if skipped > 0 && compile_error.is_none() {
+        findings
+            .hints
+            .push(format!("It kept going over a limit, so {skipped} tests were skipped."));
+    }
+    Ok(Graded { name: submission.name(), compile_error, outcomes, total: boards.len(), findings })
 }

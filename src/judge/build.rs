@@ -1,60 +1,15 @@
 //! From a submission to a program that can be run, or to its compile error.
 
-use std::path::{Path, PathBuf};
-use std::sync::PoisonError;
 use std::time::Duration;
 
-use super::link::Link;
-use super::protocol::{Confinement, Ending, Folder, INPUT_FILE, Orders, Request};
+use super::crash::shortened;
+use super::protocol::Ending;
 use super::source::Source;
-use super::toolchain::Toolchain;
-use super::{Judge, JudgeError, Language, java};
+use super::workshop::{BuildFailure, Workshop, without_folder};
+use super::{Judge, JudgeError, Language, Limits, Program, Runner, Submission};
 
-const MEGABYTE: u64 = 1 << 20;
-
-#[derive(Clone, Debug)]
-pub(crate) enum Submission {
-    Source { path: PathBuf, language: Language },
-    Command { line: String, words: Vec<String> },
-}
-
-impl Submission {
-    pub fn source(path: &Path) -> Result<Self, JudgeError> {
-        path.metadata().map_err(|cause| JudgeError::Source { path: path.into(), cause })?;
-        let language =
-            Language::of(path).ok_or_else(|| JudgeError::UnknownLanguage(path.into()))?;
-        Ok(Self::Source { path: path.into(), language })
-    }
-
-    pub fn command(line: &str) -> Result<Self, JudgeError> {
-        let words = shlex::split(line).filter(|words| !words.is_empty());
-        Ok(Self::Command {
-            line: line.into(),
-            words: words.ok_or_else(|| JudgeError::BadCommand(line.into()))?,
-        })
-    }
-
-    pub fn name(&self) -> String {
-        match self {
-            Self::Source { path, .. } => path.to_string_lossy().into_owned(),
-            Self::Command { line, .. } => line.clone(),
-        }
-    }
-
-    pub fn path(&self) -> Option<&Path> {
-        match self {
-            Self::Source { path, .. } => Some(path),
-            Self::Command { .. } => None,
-        }
-    }
-
-    pub fn language(&self) -> Option<Language> {
-        match self {
-            Self::Source { language, .. } => Some(*language),
-            Self::Command { .. } => None,
-        }
-    }
-}
+/// Lines of a compiler's message that are kept. Its first complaint is the one that matters.
+const MOST_LINES: usize = 20;
 
 pub(crate) struct Built {
     /// The program, or the compiler's message.
@@ -62,48 +17,51 @@ pub(crate) struct Built {
     pub hints: Vec<String>,
 }
 
-pub(crate) struct Program {
-    command: Vec<String>,
-    /// Absent for a command, which is the user's own and runs as it would in their terminal.
-    workshop: Option<Workshop>,
-    /// The string literals of its source.
-    pub literals: Vec<String>,
-    pub may_read_input_file: bool,
-}
-
-/// Where and with what a source was built.
-struct Workshop {
-    folder: PathBuf,
-    toolchain: Toolchain,
-    source: String,
+/// How a program is to differ when it is built again in order to be looked into.
+#[derive(Clone, Debug, Default)]
+pub(crate) struct Variant {
+    /// Instead of [`Program::text`]. It should keep each line's number.
+    pub text: Option<String>,
+    /// The name and the text of each file to put beside the source.
+    pub files: Vec<(String, String)>,
+    /// Given to the compiler after its own. Name a file of `files` here to have it compiled.
+    pub compiler_arguments: Vec<String>,
+    /// A script among `files` that an interpreter runs instead, with the source as its argument.
+    pub driver: Option<String>,
+    /// Stop at the first bad access or undefined behaviour, and say where it was.
+    pub sanitized: bool,
 }
 
 impl Judge {
     pub fn build(&self, submission: &Submission) -> Result<Built, JudgeError> {
+        let built = self.build_as(submission, &Variant::default())?;
+        if let (Err(_), Some(language)) = (&built.program, submission.language()) {
+            self.control(language)?;
+        }
+        Ok(built)
+    }
+
+    /// Builds a variant of a submission without waiting for the ordinary build.
+    pub fn build_as(
+        &self,
+        submission: &Submission,
+        variant: &Variant,
+    ) -> Result<Built, JudgeError> {
         let (path, language) = match submission {
             Submission::Source { path, language } => (path, *language),
             Submission::Command { words, .. } => {
-                let program = Program {
-                    command: words.clone(),
-                    workshop: None,
-                    literals: Vec::new(),
-                    may_read_input_file: false,
-                };
-                return Ok(Built { program: Ok(program), hints: Vec::new() });
+                return Ok(Built { program: Ok(Program::command(words)), hints: Vec::new() });
             }
         };
-        let source = Source::read(path, language)?;
-        let mut built = self.compile(&source, language)?;
-        let looks_like_cpp = || {
-            ["namespace", "std::", "<iostream>", "<cstdio>"]
-                .iter()
-                .any(|it| source.text.contains(it))
-        };
-        if built.program.is_err() && language == Language::C && looks_like_cpp() {
-            built = self.compile(&source, Language::Cpp)?;
-            built.hints.push("This is C++ in a file named .c: submit it as C++.".into());
+        let Source { name, text, garbled } = Source::read(path)?;
+        let mut built = self.make(language, &name, &text, None, variant)?;
+        if let Some((other, hint)) =
+            language.recipe().mistaken_for(&text).filter(|_| built.program.is_err())
+        {
+            built = self.make(other, &name, &text, None, variant)?;
+            built.hints.push(hint.into());
         }
-        if source.garbled {
+        if garbled {
             built.hints.push(
                 "The source is not UTF-8 (CP949?), so its non-ASCII text was replaced: save it as UTF-8.".into(),
             );
@@ -111,158 +69,103 @@ impl Judge {
         Ok(built)
     }
 
-    fn compile(&self, source: &Source, language: Language) -> Result<Built, JudgeError> {
-        let recipe = language.recipe();
-        let named = (language == Language::Java).then(|| java::file_name(&source.code)).flatten();
-        let workshop = Workshop {
-            folder: self.new_folder()?,
-            toolchain: self.toolchains.get(language)?,
-            // A name too long for a file is left for the compiler to complain about.
-            source: named
-                .filter(|name| name.len() < 200)
-                .unwrap_or_else(|| recipe.source.to_owned()),
+    /// Builds a program again, with its habits, or gives the compiler's message. A command has no
+    /// source, and so no variants.
+    pub fn build_variant(
+        &self,
+        program: &Program,
+        variant: &Variant,
+    ) -> Result<Result<Program, String>, JudgeError> {
+        let Some(Workshop { language, authors_file, text, dialect, .. }) = program.workshop()
+        else {
+            return Ok(Err("a command has no source".into()));
         };
-        std::fs::write(workshop.folder.join(&workshop.source), &source.text)?;
-        let mut command = workshop.words(recipe.compile, self, "");
-        let mut compiled = self.run_compiler(&command, &workshop)?;
-        // Not every system has static libraries.
-        let is_linker =
-            |message: &String| message.contains("cannot find -l") || message.contains("not found");
-        if compiled.as_ref().is_err_and(is_linker)
-            && command.pop_if(|last| last == "-static").is_some()
+        let built = self.make(*language, authors_file, text, *dialect, variant)?;
+        Ok(built.program.map(|rebuilt| rebuilt.with_habits(program.habits.clone())))
+    }
+
+    fn make(
+        &self,
+        language: Language,
+        authors_file: &str,
+        text: &str,
+        dialect: Option<&'static str>,
+        variant: &Variant,
+    ) -> Result<Built, JudgeError> {
+        let text = variant.text.as_deref().unwrap_or(text);
+        let mut workshop = Workshop {
+            language,
+            toolchain: self.toolchain(language)?,
+            folder: self.new_folder()?,
+            text: text.to_owned(),
+            file: language.recipe().file_name(text),
+            authors_file: authors_file.to_owned(),
+            variant: variant.clone(),
+            dialect,
+            entry: String::new(),
+            hints: Vec::new(),
+        };
+        workshop.write(&workshop.file, text)?;
+        variant.files.iter().try_for_each(|(name, text)| workshop.write(name, text))?;
+        let mut made = language.recipe().build(&mut workshop, self);
+        if let Err(BuildFailure::WrapperFailed(_)) = made
+            && let Some(wrapped) = workshop.toolchain.wrapped.clone()
         {
-            compiled = self.run_compiler(&command, &workshop)?;
+            workshop.toolchain.tool = wrapped;
+            made = language.recipe().build(&mut workshop, self);
         }
-        let mut hints = Vec::new();
-        let class = compiled.and_then(|()| match language {
-            Language::Java => main_class(&workshop, &mut hints),
-            _ => Ok(String::new()),
-        });
-        let program = class.map(|class| Program {
-            command: workshop.words(recipe.run, self, &class),
-            workshop: Some(workshop),
-            literals: source.literals.clone(),
-            may_read_input_file: source.text.contains(INPUT_FILE),
-        });
+        let hints = std::mem::take(&mut workshop.hints);
+        let program = match made {
+            Ok(()) => Ok(Program::built(workshop)),
+            Err(BuildFailure::Judge(error)) => return Err(error),
+            Err(BuildFailure::Refused(said) | BuildFailure::WrapperFailed(said)) => {
+                let said =
+                    workshop.in_authors_terms(&without_folder(&said, workshop.folder.path()));
+                let lines = said.trim_end().lines().take(MOST_LINES).map(shortened);
+                Err(lines.collect::<Vec<String>>().join("\n"))
+            }
+        };
         Ok(Built { program, hints })
     }
 
-    fn run_compiler(
-        &self,
-        command: &[String],
-        workshop: &Workshop,
-    ) -> Result<Result<(), String>, JudgeError> {
-        // Go would otherwise compile its standard library again for every submission.
-        let cache = self.folder().join("go-cache");
-        let writable = Vec::from_iter(workshop.source.ends_with(".go").then(|| cache.clone()));
-        std::fs::create_dir_all(&cache)?;
-        let mut variables = workshop.variables(&workshop.folder, self.confined);
-        variables.extend([("GOCACHE".into(), text(&cache)), ("CGO_ENABLED".into(), "0".into())]);
-        let readable = workshop.toolchain.readable.clone();
-        let orders = Orders {
-            command: command.to_vec(),
-            folder: Folder::Build(workshop.folder.clone()),
-            variables,
-            confinement: (self.confined).then_some(Confinement {
-                readable,
-                writable,
-                disk_bytes: 512 * MEGABYTE,
-                processes: 512,
-            }),
-            cpu: Duration::from_secs(60),
-            wall: Duration::from_secs(120),
-            memory_kb: 2 << 20,
+    /// Before a failure is held against its author, a program that does nothing must succeed under
+    /// the same conditions. That finds every kind of broken toolchain without knowing its words.
+    pub(super) fn control(&self, language: Language) -> Result<(), JudgeError> {
+        let remedy = if self.settings.confined {
+            "check its toolchain and `ulimit -a`; if it works with --no-sandbox, the toolchain \
+             needs files that confinement hides"
+        } else {
+            "check its toolchain and `ulimit -a`"
         };
-        let _shared = self.machine.read().unwrap_or_else(PoisonError::into_inner);
-        let run =
-            Link::start(&orders)?.run(&Request { input: String::new(), offer_file: false })?;
-        Ok(match run.ending {
-            Ending::Exited(0) => Ok(()),
-            Ending::Exited(_) if !run.errors_start.is_empty() => Err(run.errors_start),
-            ending => Err(format!("compiler: {}\n{}", ending.describe(), run.errors_start)
-                .trim_end()
-                .into()),
-        })
-    }
-}
-
-fn main_class(workshop: &Workshop, hints: &mut Vec<String>) -> Result<String, String> {
-    let class = java::main_class(
-        &workshop.folder.join("classes"),
-        workshop.source.trim_end_matches(".java"),
-    );
-    let class = class.ok_or("no class has a `public static void main(String[])`")?;
-    let (package, name) = class.rsplit_once('.').unwrap_or(("", &class));
-    if !package.is_empty() {
-        hints.push(
-            "Remove the `package` line: the real judge fails a submission that has one.".into(),
-        );
-    }
-    if name != "Main" {
-        hints.push(format!("Rename the class `{name}` to `Main`: the real judge runs no other."));
-    }
-    Ok(class)
-}
-
-fn text(path: &Path) -> String {
-    path.to_string_lossy().into_owned()
-}
-
-impl Workshop {
-    fn words(&self, template: &str, judge: &Judge, class: &str) -> Vec<String> {
-        let values = [
-            ("{tool}", text(&self.toolchain.tool)),
-            ("{home}", text(&self.toolchain.home)),
-            ("{build}", text(&self.folder)),
-            ("{mb}", (judge.limits.memory_kb / 1024).to_string()),
-            ("{source}", self.source.clone()),
-            ("{class}", class.to_owned()),
-        ];
-        let fill = |word: &str| {
-            values.iter().fold(word.to_owned(), |word, (key, value)| word.replace(key, value))
+        let check = || match self.empty_program_failure(language)? {
+            None => Ok(()),
+            Some(said) => {
+                let cause = said.lines().take(3).map(str::trim).collect::<Vec<&str>>().join("; ");
+                Err(JudgeError::BrokenToolchain { language: language.name().into(), cause, remedy })
+            }
         };
-        template.split(' ').map(fill).collect()
+        self.controls.of(language).get_or_init(check).clone()
     }
 
-    fn variables(&self, folder: &Path, confined: bool) -> Vec<(String, String)> {
-        // Java reads names of files and classes in the locale's encoding.
-        let mut variables = vec![("LC_ALL", "C.UTF-8".to_owned()), ("TMPDIR", text(folder))];
-        if confined {
-            let path = format!("{}/bin:/usr/local/bin:/usr/bin:/bin", text(&self.toolchain.home));
-            variables.extend([("HOME", text(folder)), ("PATH", path)]);
-        }
-        variables.into_iter().map(|(name, value)| (name.to_owned(), value)).collect()
-    }
-}
-
-impl Program {
-    /// The orders for one more warden, with a scratch folder of its own.
-    pub(super) fn orders(&self, judge: &Judge) -> Result<Orders, JudgeError> {
-        let mut orders = Orders {
-            command: self.command.clone(),
-            folder: Folder::Callers,
-            variables: Vec::new(),
-            confinement: None,
-            // Running on past the limit tells a borderline program from a hopeless one.
-            cpu: judge.limits.cpu.mul_f64(1.5),
-            wall: judge.limits.cpu * 2 + Duration::from_secs(1),
-            memory_kb: judge.limits.memory_kb,
+    fn empty_program_failure(&self, language: Language) -> Result<Option<String>, JudgeError> {
+        let Some(text) = language.recipe().empty_program() else {
+            return Ok(None);
         };
-        if let Some(workshop) = &self.workshop {
-            let scratch = judge.new_folder()?;
-            orders.variables = workshop.variables(&scratch, judge.confined);
-            orders.folder = Folder::Scratch(scratch);
-            orders.confinement = judge.confined.then(|| Confinement {
-                readable: [
-                    &workshop.toolchain.readable[..],
-                    std::slice::from_ref(&workshop.folder),
-                ]
-                .concat(),
-                writable: Vec::new(),
-                disk_bytes: 16 * MEGABYTE,
-                processes: 32,
-            });
-        }
-        Ok(orders)
+        let built = self.make(
+            language,
+            &language.recipe().file_name(text),
+            text,
+            None,
+            &Variant::default(),
+        )?;
+        let program = match built.program {
+            Ok(program) => program,
+            Err(said) => return Ok(Some(said)),
+        };
+        // The user's limits may be too tight for any program, and that is a verdict.
+        let limits = Limits { cpu: Duration::from_secs(5), memory_mb: 1024, stack_mb: 512 };
+        let run = Runner::with_limits(self, &program, limits).feed("", None)?;
+        let said = String::from_utf8_lossy(&[run.errors, run.output].concat()).into_owned();
+        Ok((run.ending != Ending::Exited(0)).then(|| format!("{}\n{said}", run.ending)))
     }
 }

@@ -3,24 +3,38 @@
 use std::io;
 use std::path::PathBuf;
 
-#[derive(Debug, thiserror::Error)]
+use super::{Language, Shortage};
+
+#[derive(Clone, Debug, thiserror::Error)]
 pub(crate) enum JudgeError {
     #[error(
         "running submissions is not supported here: it needs Linux or another Unix, such as WSL"
     )]
     Unsupported,
     #[error("{language} submissions need `{tool}`, which is missing or broken: install {package}")]
-    MissingTool { language: &'static str, tool: &'static str, package: &'static str },
-    #[error(
-        "{0}: not a source file in C, C++, Java, Python, JavaScript, Rust or Go: run it with -c"
-    )]
+    MissingTool { language: String, tool: String, package: String },
+    #[error("even an empty {language} program fails here ({cause}): {remedy}")]
+    BrokenToolchain { language: String, cause: String, remedy: &'static str },
+    #[error("{0}: not a source file in {known}: run it with -c", known = Language::names())]
     UnknownLanguage(PathBuf),
     #[error("cannot split the command {0:?} into words: give a program, and close any quote")]
     BadCommand(String),
     #[error("cannot start `{program}`: {cause}")]
     CannotStart { program: String, cause: String },
     #[error("{path}: cannot read: {cause}")]
-    Source { path: PathBuf, cause: io::Error },
+    Source { path: PathBuf, cause: String },
+    #[error(transparent)]
+    Shortage(#[from] Shortage),
+    #[error("the machine is too busy to give a program any time: grade again when it is quieter")]
+    Starved,
+    #[error("the process that was watching it was ended from outside: grade it again")]
+    WardenLost,
     #[error("the judge failed (its files go under TMPDIR): {0}")]
-    Io(#[from] io::Error),
+    Io(String),
+}
+
+impl From<io::Error> for JudgeError {
+    fn from(error: io::Error) -> Self {
+        Shortage::behind(&error).map_or_else(|| Self::Io(error.to_string()), Self::Shortage)
+    }
 }

@@ -1,40 +1,44 @@
-//! What the grader and a warden say to each other, as JSON lines.
+//! What the grader and a warden say to each other.
 //!
-//! The grader sends the [`Orders`], then any number of [`Request`]s. The warden answers each line
-//! with a `Result`, and ends when its input does.
+//! The grader sends the [`Orders`], then any number of [`Request`]s, as JSON lines. The warden
+//! answers each with a [`Reply`] line, and ends when its input does. The bytes that a run produced
+//! follow their reply as they are.
 
+use std::fmt;
+use std::io::{self, BufRead, Write};
 use std::path::{Path, PathBuf};
 use std::time::Duration;
 
 use serde::{Deserialize, Serialize};
 
-/// The file in which a board is also offered.
-pub(crate) const INPUT_FILE: &str = "input.txt";
+use super::{Shortage, os};
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub(super) struct Orders {
     pub command: Vec<String>,
-    pub folder: Folder,
+    pub place: Place,
     /// Set on top of the user's environment, or instead of it under confinement.
     #[serde(skip)]
     pub variables: Vec<(String, String)>,
     pub confinement: Option<Confinement>,
     pub cpu: Duration,
+    /// Time spent running or asleep. Time spent waiting for a processor does not count.
     pub wall: Duration,
     pub memory_kb: u64,
+    pub stack_bytes: u64,
 }
 
 /// Where a program runs.
 #[derive(Clone, Debug, Serialize, Deserialize)]
-pub(super) enum Folder {
+pub(super) enum Place {
     Callers,
-    /// Emptied after every run.
+    /// Emptied after every run, and reused, because making a folder costs as much as a run.
     Scratch(PathBuf),
     /// Left as the compiler leaves it.
     Build(PathBuf),
 }
 
-impl Folder {
+impl Place {
     pub fn path(&self) -> Option<&Path> {
         match self {
             Self::Callers => None,
@@ -53,49 +57,116 @@ pub(super) struct Confinement {
     pub processes: usize,
 }
 
-#[derive(Debug, Serialize, Deserialize)]
+#[derive(Debug, Default, Serialize, Deserialize)]
 pub(super) struct Request {
     pub input: String,
-    pub offer_file: bool,
+    /// The name and the text of each file to put in the scratch folder first.
+    pub files: Vec<(String, String)>,
+    /// A file to bring back from the scratch folder.
+    pub keep: Option<String>,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
-pub(super) enum Ending {
+pub(crate) enum Ending {
     Exited(i32),
     Signalled(i32),
     Stopped(Breach),
-    /// The program took its warden down with it.
-    Lost,
 }
 
 /// The limit for which a program was stopped.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
-pub(super) enum Breach {
+pub(crate) enum Breach {
     Cpu,
-    Wall,
+    /// It was seen to be asleep for much of its time.
+    Sleep,
+    /// Its time passed on a system that does not show what it was doing.
+    Clock,
     Memory,
     Output,
     Disk,
     Processes,
 }
 
-#[derive(Clone, Debug, Serialize, Deserialize)]
-pub(super) struct Run {
-    pub ending: Ending,
-    /// The tokens of standard output with single spaces between, the middle cut out if long.
-    pub output: String,
-    /// A compiler's first message matters, and a crashed program's last.
-    pub errors_start: String,
-    pub errors_end: String,
-    pub cpu: Duration,
-    pub memory_kb: u64,
-    /// A file that it left in its scratch folder.
-    pub wrote: Option<String>,
+impl fmt::Display for Ending {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match *self {
+            Self::Exited(code) => write!(f, "exited with code {code}"),
+            Self::Signalled(signal) => write!(f, "killed by {}", os::signal_name(signal)),
+            Self::Stopped(breach) => {
+                write!(f, "stopped at its limit ({})", format!("{breach:?}").to_lowercase())
+            }
+        }
+    }
 }
 
-impl Run {
-    pub fn silent(ending: Ending) -> Self {
-        let (output, errors_start, errors_end, cpu, memory_kb, wrote) = Default::default();
-        Self { ending, output, errors_start, errors_end, cpu, memory_kb, wrote }
+/// All that was seen of one run, before any verdict.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub(crate) struct Observation {
+    pub ending: Ending,
+    pub cpu: Duration,
+    pub memory_kb: u64,
+    /// The name of a file that it made in its scratch folder.
+    pub wrote: Option<String>,
+    /// Standard output. A program is stopped soon after 4 MB.
+    #[serde(skip)]
+    pub output: Vec<u8>,
+    /// Standard error: all of it, or its first and last 256 kB.
+    #[serde(skip)]
+    pub errors: Vec<u8>,
+    /// Up to 16 MB of the file that was asked for. Empty if it left none.
+    #[serde(skip)]
+    pub kept: Vec<u8>,
+}
+
+/// Why a warden could not do as it was asked.
+#[derive(Debug, Serialize, Deserialize)]
+pub(super) enum Trouble {
+    Shortage(Shortage),
+    Starved,
+    Other(String),
+}
+
+impl From<io::Error> for Trouble {
+    fn from(error: io::Error) -> Self {
+        Shortage::behind(&error).map_or_else(|| Self::Other(error.to_string()), Self::Shortage)
+    }
+}
+
+#[derive(Serialize, Deserialize)]
+pub(super) enum Reply {
+    Ready,
+    Ran(Observation),
+    Failed(Trouble),
+}
+
+impl Reply {
+    fn attachments(&mut self) -> Vec<&mut Vec<u8>> {
+        match self {
+            Self::Ran(run) => vec![&mut run.output, &mut run.errors, &mut run.kept],
+            Self::Ready | Self::Failed(_) => Vec::new(),
+        }
+    }
+
+    /// Sends it in one write, so that the grader is woken once.
+    pub fn send(mut self, pipe: &mut impl Write) -> io::Result<()> {
+        let lengths: Vec<usize> = self.attachments().iter().map(|bytes| bytes.len()).collect();
+        let mut message = serde_json::to_vec(&(&self, lengths))?;
+        message.push(b'\n');
+        self.attachments().into_iter().for_each(|bytes| message.append(bytes));
+        // A line-buffered pipe would hold back whatever follows the last line feed.
+        message.push(b'\n');
+        pipe.write_all(&message)
+    }
+
+    pub fn receive(pipe: &mut impl BufRead) -> io::Result<Self> {
+        let mut line = String::new();
+        pipe.read_line(&mut line)?;
+        let (mut reply, lengths): (Self, Vec<usize>) = serde_json::from_str(&line)?;
+        for (bytes, length) in reply.attachments().into_iter().zip(lengths) {
+            bytes.resize(length, 0);
+            pipe.read_exact(bytes)?;
+        }
+        pipe.read_exact(&mut [0])?;
+        Ok(reply)
     }
 }

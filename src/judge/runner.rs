@@ -6,24 +6,32 @@ use std::sync::{Mutex, PoisonError};
 
 use rayon::prelude::*;
 
-use super::link::{Link, lock};
-use super::protocol::{Breach, Ending, Request, Run};
-use super::{Judge, JudgeError, Outcome, Program, Verdict};
+use super::crash::Cause;
+use super::folder::Folder;
+use super::outcome::describe;
+use super::program::DISK_BYTES;
+use super::protocol::{Breach, Ending, Observation, Request};
+use super::warden_client::{WardenClient, lock};
+use super::workshop::without_folder;
+use super::{Judge, JudgeError, Limits, Outcome, Program, Shortage, Verdict};
 use crate::board::Board;
 use crate::format::judge_input;
-use crate::solver::solve;
 
 pub(crate) struct Runner<'a> {
-    judge: &'a Judge,
+    pub judge: &'a Judge,
     pub program: &'a Program,
-    idle: Mutex<Vec<Link>>,
-    /// It has run out of wall time even with the machine to itself.
-    sleeps: AtomicBool,
+    pub limits: Limits,
+    /// Each warden, which is dismissed first, and its scratch folder.
+    idle: Mutex<Vec<(WardenClient, Folder)>>,
 }
 
 impl<'a> Runner<'a> {
     pub fn new(judge: &'a Judge, program: &'a Program) -> Self {
-        Self { judge, program, idle: Mutex::default(), sleeps: AtomicBool::new(false) }
+        Self::with_limits(judge, program, judge.limits(program.language()))
+    }
+
+    pub fn with_limits(judge: &'a Judge, program: &'a Program, limits: Limits) -> Self {
+        Self { judge, program, limits, idle: Mutex::default() }
     }
 
     /// Runs boards `0..count` in parallel until `seen` breaks. Boards are started in order and
@@ -37,7 +45,7 @@ impl<'a> Runner<'a> {
         let (next, stopped) = (AtomicUsize::new(0), AtomicBool::new(false));
         let claim = || (!stopped.load(Relaxed)).then(|| next.fetch_add(1, Relaxed));
         let run = |index: usize| {
-            let outcome = self.run(board(index), true);
+            let outcome = self.run(board(index));
             if !outcome.as_ref().is_ok_and(|outcome| seen(outcome).is_continue()) {
                 stopped.store(true, Relaxed);
             }
@@ -46,7 +54,9 @@ impl<'a> Runner<'a> {
         let mut outcomes: Vec<(usize, Result<Outcome, JudgeError>)> = (0
             ..rayon::current_num_threads())
             .into_par_iter()
-            .flat_map_iter(|_| std::iter::from_fn(claim).take_while(|&it| it < count).map(run))
+            .flat_map_iter(|_| {
+                std::iter::from_fn(claim).take_while(|&index| index < count).map(run)
+            })
             .collect();
         outcomes.sort_by_key(|(index, _)| *index);
         outcomes.into_iter().map(|(_, outcome)| outcome).collect()
@@ -62,6 +72,9 @@ impl<'a> Runner<'a> {
         let cost = |outcome: &Outcome| match outcome.verdict {
             Verdict::TimeLimit => PATIENCE / 3,
             Verdict::MemoryLimit => PATIENCE / 10,
+            // An overflow of a deep stack takes as long as a timeout.
+            _ if outcome.cpu > self.limits.cpu => PATIENCE / 3,
+            _ if outcome.memory_kb > self.limits.memory_mb * 1024 => PATIENCE / 10,
             _ => 0,
         };
         let spent = AtomicUsize::new(0);
@@ -81,38 +94,109 @@ impl<'a> Runner<'a> {
         Ok(outcomes)
     }
 
-    pub fn run(&self, board: Board, offer_file: bool) -> Result<Outcome, JudgeError> {
-        let request = Request { input: judge_input(&board), offer_file };
-        let (machine, limits) = (&self.judge.machine, self.judge.limits);
-        let shared = machine.read().unwrap_or_else(PoisonError::into_inner);
-        let mut run = self.start(&request)?;
-        drop(shared);
-        // Neighbours can push a program just over its time, or keep it from the processor.
-        let borderline = match run.ending {
-            Ending::Stopped(Breach::Wall) => {
-                run.cpu * 10 > limits.cpu || !self.sleeps.load(Relaxed)
-            }
+    pub fn run(&self, board: Board) -> Result<Outcome, JudgeError> {
+        let mut run = self.observe(board, None)?;
+        // Neighbours can push a program just over its time or, on a system that does not show
+        // it, keep it from the processor. Short of memory, the kernel kills whom it likes.
+        const KILLED: Ending = Ending::Signalled(9);
+        let is_doubtful = match run.ending {
+            Ending::Stopped(Breach::Clock) | KILLED => true,
             Ending::Stopped(_) => false,
-            _ => run.cpu > limits.cpu,
+            _ => run.cpu > self.limits.cpu,
         };
-        if borderline {
-            let _alone = machine.write().unwrap_or_else(PoisonError::into_inner);
-            run = self.start(&request)?;
-            self.sleeps.fetch_or(run.ending == Ending::Stopped(Breach::Wall), Relaxed);
+        if is_doubtful {
+            let _alone = self.judge.machine.write().unwrap_or_else(PoisonError::into_inner);
+            run = self.start(&self.program.request(&self.input(board), None))?;
         }
-        Ok(Outcome::judge(board, solve(&board), run, limits))
+        let outcome = Outcome::judge(self.program, board, &run, self.limits);
+        if !outcome.passed() {
+            self.rule_out_the_machine(&run)?;
+        }
+        match outcome.verdict {
+            Verdict::TimeLimit | Verdict::MemoryLimit => self.or_stack_overflow(outcome),
+            _ => Ok(outcome),
+        }
     }
 
-    fn start(&self, request: &Request) -> Result<Run, JudgeError> {
+    /// Runs it once and judges nothing. `keep` names a file to bring back from its scratch folder,
+    /// however the run ends.
+    pub fn observe(&self, board: Board, keep: Option<&str>) -> Result<Observation, JudgeError> {
+        self.feed(&self.input(board), keep)
+    }
+
+    /// As [`Self::observe`], with exactly this input.
+    pub fn feed(&self, input: &str, keep: Option<&str>) -> Result<Observation, JudgeError> {
+        let _shared = self.judge.machine.read().unwrap_or_else(PoisonError::into_inner);
+        self.start(&self.program.request(input, keep))
+    }
+
+    /// The error that it dies of on this board, if its runtime says on which of the author's lines.
+    pub fn located_error(&self, board: Board) -> Result<Option<String>, JudgeError> {
+        let run = self.observe(board, None)?;
+        let crash = self.program.crash(run.ending, &String::from_utf8_lossy(&run.errors));
+        Ok(crash.filter(|crash| crash.line.is_some()).map(|crash| describe(self.program, &crash)))
+    }
+
+    fn input(&self, board: Board) -> String {
+        let count = if self.program.habits.counted { "1\n" } else { "" };
+        format!("{count}{}", judge_input(&board))
+    }
+
+    fn start(&self, request: &Request) -> Result<Observation, JudgeError> {
         let idle = lock(&self.idle).pop();
-        let mut link = match idle {
-            Some(link) => link,
-            None => Link::start(&self.program.orders(self.judge)?)?,
+        let mut warden = match idle {
+            Some(warden) => warden,
+            None => {
+                let scratch = self.judge.new_folder()?;
+                let orders = self.program.orders(self.judge, self.limits, scratch.path());
+                (WardenClient::start(&orders)?, scratch)
+            }
         };
-        let run = link.run(request)?;
-        if run.ending != Ending::Lost {
-            lock(&self.idle).push(link);
+        let mut run = warden.0.run(request)?;
+        if let Some(workshop) = self.program.workshop().filter(|_| !run.errors.is_empty()) {
+            let errors = without_folder(&String::from_utf8_lossy(&run.errors), warden.1.path());
+            run.errors = without_folder(&errors, workshop.folder.path()).into_bytes();
         }
+        lock(&self.idle).push(warden);
         Ok(run)
+    }
+
+    /// Fails if this failed run may be the machine's doing.
+    fn rule_out_the_machine(&self, run: &Observation) -> Result<(), JudgeError> {
+        // Java complains on standard output, before the program has printed anything.
+        let output = String::from_utf8_lossy(&run.output[..run.output.len().min(2000)]);
+        let said = format!("{}\n{output}\n{}", run.ending, String::from_utf8_lossy(&run.errors));
+        if let Some(shortage) = Shortage::reported(&said, self.judge.folder(), DISK_BYTES) {
+            return Err(shortage.into());
+        }
+        match self.program.language() {
+            Some(language) if run.ending != Ending::Exited(0) => self.judge.control(language),
+            _ => Ok(()),
+        }
+    }
+
+    /// Some runtimes take longer than the time limit to fill the judge's deep stack and report it.
+    /// On a shallow one, an endless recursion gets to say what and where it is.
+    fn or_stack_overflow(&self, outcome: Outcome) -> Result<Outcome, JudgeError> {
+        const SHALLOW_MB: u64 = 16;
+        let is_slow =
+            self.program.language().is_some_and(|known| known.recipe().overflows_slowly());
+        if !is_slow || outcome.memory_kb < 4 * SHALLOW_MB * 1024 {
+            return Ok(outcome);
+        }
+        let limits = Limits { stack_mb: SHALLOW_MB, ..self.limits };
+        let run =
+            Self::with_limits(self.judge, self.program, limits).observe(outcome.board, None)?;
+        let crash = self.program.crash(run.ending, &String::from_utf8_lossy(&run.errors));
+        if crash.is_none_or(|crash| crash.cause != Cause::StackOverflow) {
+            return Ok(outcome);
+        }
+        let mut overflow = Outcome::judge(self.program, outcome.board, &run, limits);
+        let remark =
+            format!("\n(with a stack of {SHALLOW_MB} MB; with all of it, it {})", outcome.message);
+        overflow
+            .message
+            .insert_str(overflow.message.find('\n').unwrap_or(overflow.message.len()), &remark);
+        Ok(Outcome { cpu: outcome.cpu, memory_kb: outcome.memory_kb, ..overflow })
     }
 }

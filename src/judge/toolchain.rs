@@ -1,16 +1,17 @@
-//! Finds each language's real compiler or interpreter, and the files that it needs.
+//! A language's real compiler or interpreter, and the files that it needs.
 //!
 //! What is on the `PATH` is often a version manager's shim. It is slow, and under confinement it
 //! fails or quietly runs another version. So each tool is asked, once, where it really lives.
 
-use std::collections::{BTreeMap, BTreeSet};
+use std::ffi::OsStr;
+use std::io::ErrorKind;
 use std::path::{Path, PathBuf};
 use std::process::{Command, Stdio};
 
-use super::{JudgeError, Language};
+use super::{JudgeError, Shortage};
 
 /// What a toolchain needs of a prefix that it shares, such as `/usr` or `~/.local`.
-pub(super) const PREFIX_PARTS: [&str; 9] = [
+pub(super) const PREFIX_PARTS: [&str; 10] = [
     "bin",
     "lib",
     "lib32",
@@ -20,107 +21,85 @@ pub(super) const PREFIX_PARTS: [&str; 9] = [
     "ssl",
     "pyvenv.cfg",
     "x86_64-conda-linux-gnu",
+    "aarch64-conda-linux-gnu",
 ];
 
 #[derive(Clone, Debug)]
 pub(super) struct Toolchain {
     pub tool: PathBuf,
+    /// The program that `tool` runs in the end, if `tool` is a script.
+    pub wrapped: Option<PathBuf>,
     pub home: PathBuf,
     pub readable: Vec<PathBuf>,
 }
 
-pub(super) struct Toolchains(BTreeMap<Language, Toolchain>);
-
-impl Toolchains {
-    pub fn find(languages: impl Iterator<Item = Language>) -> Result<Self, JudgeError> {
-        let mut found = BTreeMap::new();
-        for language in languages.collect::<BTreeSet<Language>>() {
-            found.insert(language, Toolchain::find(language)?);
-        }
-        Ok(Self(found))
-    }
-
-    /// Looks for one that was not expected, as when a `.c` file turns out to be C++.
-    pub fn get(&self, language: Language) -> Result<Toolchain, JudgeError> {
-        self.0.get(&language).cloned().map_or_else(|| Toolchain::find(language), Ok)
-    }
-}
-
 impl Toolchain {
-    fn find(language: Language) -> Result<Self, JudgeError> {
-        let (tool, package, found) = match language {
-            Language::C => ("gcc", "gcc or clang", on_path(&["gcc", "clang", "cc"])),
-            Language::Cpp => ("g++", "g++ or clang", on_path(&["g++", "clang++", "c++"])),
-            Language::Java => ("javac", "a JDK, such as default-jdk", java()),
-            Language::Python => {
-                let script = "import sys; print(sys.executable); print(sys.base_prefix)";
-                ("python3", "python3", interpreter("python3", &["-c", script]))
-            }
-            Language::JavaScript => {
-                ("node", "nodejs", interpreter("node", &["-p", "process.execPath"]))
-            }
-            Language::Rust => {
-                ("rustc", "Rust with rustup", own_home("rustc", &["--print", "sysroot"]))
-            }
-            Language::Go => ("go", "golang", own_home("go", &["env", "GOROOT"])),
-        };
-        found.ok_or(JudgeError::MissingTool { language: language.recipe().name, tool, package })
-    }
-
     /// A tool in the `bin` folder of a prefix that holds other things too.
-    fn in_prefix(tool: PathBuf, other_prefixes: Vec<PathBuf>) -> Option<Self> {
+    pub fn in_prefix(tool: PathBuf) -> Option<Self> {
         let real = tool.canonicalize().ok()?;
         let prefix = |tool: &Path| Some(tool.parent()?.parent()?.to_owned());
-        let home = prefix(&tool)?;
-        let prefixes = [home.clone(), prefix(&real)?].into_iter().chain(other_prefixes);
-        let parts = prefixes.flat_map(|prefix| PREFIX_PARTS.map(|part| prefix.join(part)));
-        Some(Self { tool, home, readable: parts.chain([real]).collect() })
+        let (home, real_home) = (prefix(&tool)?, prefix(&real)?);
+        let mut toolchain = Self { tool, wrapped: None, home: home.clone(), readable: vec![real] };
+        [home, real_home].iter().for_each(|prefix| toolchain.add_prefix(prefix));
+        Some(toolchain)
     }
 
     /// A tool that has a whole folder to itself.
-    fn in_home(home: PathBuf, tool: &str) -> Option<Self> {
-        let tool = Some(home.join("bin").join(tool)).filter(|tool| tool.is_file())?;
-        Some(Self { tool, readable: vec![home.clone()], home })
+    pub fn in_home(home: PathBuf, tool: &str) -> Option<Self> {
+        let tool = which::which(home.join("bin").join(tool)).ok()?;
+        let readable = homebrew(&home).chain([home.clone()]).collect();
+        Some(Self { tool, wrapped: None, readable, home })
+    }
+
+    pub fn add_prefix(&mut self, prefix: &Path) {
+        self.readable.extend(PREFIX_PARTS.map(|part| prefix.join(part)));
+        self.readable.extend(homebrew(prefix));
     }
 }
 
-fn on_path(names: &[&str]) -> Option<Toolchain> {
-    let folders: Vec<PathBuf> = std::env::split_paths(&std::env::var_os("PATH")?).collect();
-    let mut candidates = names.iter().flat_map(|name| folders.iter().map(move |it| it.join(name)));
-    let tool = candidates.find(|candidate| candidate.is_file())?;
-    Toolchain::in_prefix(std::path::absolute(tool).ok()?, Vec::new())
+/// Homebrew keeps each package in a folder of its `Cellar`, and they use each other through links.
+fn homebrew(path: &Path) -> impl Iterator<Item = PathBuf> + use<> {
+    let real = path.canonicalize().unwrap_or_default();
+    let cellar = real.ancestors().find(|folder| folder.ends_with("Cellar")).map(Path::to_owned);
+    let parts = |cellar: PathBuf| {
+        ["Cellar", "opt", "bin", "lib", "include"].map(|part| cellar.with_file_name(part))
+    };
+    cellar.into_iter().flat_map(parts)
 }
 
-/// What a tool prints, on standard output and then on standard error.
-fn ask(tool: &str, arguments: &[&str]) -> Option<[String; 2]> {
-    let output = Command::new(tool).args(arguments).stdin(Stdio::null()).output().ok()?;
+/// What a tool prints, on standard output and then on standard error. `None` if it is missing or
+/// broken.
+pub(super) fn ask(
+    tool: impl AsRef<OsStr>,
+    arguments: &[&str],
+) -> Result<Option<[String; 2]>, JudgeError> {
+    let mut command = Command::new(tool);
+    let output = match command.args(arguments).stdin(Stdio::null()).output() {
+        Err(error) if matches!(error.kind(), ErrorKind::NotFound | ErrorKind::PermissionDenied) => {
+            return Ok(None);
+        }
+        output => output?,
+    };
     let text =
         [output.stdout, output.stderr].map(|bytes| String::from_utf8_lossy(&bytes).into_owned());
-    output.status.success().then_some(text)
+    if output.status.success() {
+        return Ok(Some(text));
+    }
+    let shortage = Shortage::reported(&text.concat(), &std::env::temp_dir(), super::MEGABYTE);
+    shortage.map_or(Ok(None), |shortage| Err(shortage.into()))
 }
 
-fn interpreter(tool: &str, arguments: &[&str]) -> Option<Toolchain> {
-    let [output, _] = ask(tool, arguments)?;
-    let mut paths = output.lines().map(PathBuf::from);
-    Toolchain::in_prefix(paths.next()?, paths.collect())
+/// An interpreter that prints its own path, and then any other prefixes that it uses.
+pub(super) fn interpreter(tool: &str, arguments: &[&str]) -> Result<Option<Toolchain>, JudgeError> {
+    Ok(ask(tool, arguments)?.and_then(|[output, _]| {
+        let mut paths = output.lines().map(PathBuf::from);
+        let mut toolchain = Toolchain::in_prefix(paths.next()?)?;
+        paths.for_each(|prefix| toolchain.add_prefix(&prefix));
+        Some(toolchain)
+    }))
 }
 
-fn own_home(tool: &str, arguments: &[&str]) -> Option<Toolchain> {
-    let [output, _] = ask(tool, arguments)?;
-    Toolchain::in_home(output.trim().into(), tool)
-}
-
-fn java() -> Option<Toolchain> {
-    let [_, settings] = ask("java", &["-XshowSettings:properties", "-version"])?;
-    let home =
-        Path::new(settings.lines().find_map(|line| line.trim().strip_prefix("java.home = "))?);
-    // Up to Java 8, the runtime is a folder inside the kit.
-    let kit = home.ancestors().take(2).find(|kit| kit.join("bin/javac").is_file())?;
-    let mut toolchain = Toolchain::in_home(kit.to_owned(), "java")?;
-    // Distributions move its configuration out to /etc.
-    let configuration = std::fs::read_dir("/etc").into_iter().flatten().flatten();
-    let configuration =
-        configuration.filter(|it| it.file_name().to_string_lossy().starts_with("java"));
-    toolchain.readable.extend(configuration.map(|entry| entry.path()));
-    Some(toolchain)
+/// A compiler that prints the folder that it has to itself.
+pub(super) fn with_home(tool: &str, arguments: &[&str]) -> Result<Option<Toolchain>, JudgeError> {
+    Ok(ask(tool, arguments)?.and_then(|[output, _]| Toolchain::in_home(output.trim().into(), tool)))
 }

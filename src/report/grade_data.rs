@@ -7,14 +7,24 @@ use serde::Serialize;
 
 use super::words;
 use crate::format::{printable, spreadsheet_text};
-use crate::grade::{Checked, Fault, FaultyTest, Graded, Grading, Test};
+use crate::grade::{Checked, Fault, FaultyTest, Graded, Grading, NotGraded, Test};
 use crate::judge::Outcome;
+
+/// Stands where a verdict would.
+const NOT_GRADED: &str = "not_graded";
 
 #[derive(Serialize)]
 struct Whole<'a> {
     faulty_tests: Vec<Faulty<'a>>,
     test_counts: Counts,
     submissions: Vec<Submission<'a>>,
+    not_graded: Vec<Ungraded<'a>>,
+}
+
+#[derive(Serialize)]
+struct Ungraded<'a> {
+    name: &'a str,
+    reason: &'a str,
 }
 
 #[derive(Serialize)]
@@ -94,6 +104,9 @@ pub(crate) fn json(Grading { checked, submissions }: &Grading) -> io::Result<Str
         faulty_tests: checked.faulty.iter().map(faulty).collect(),
         test_counts: Counts { right, wrong, missing, invalid },
         submissions: submissions.iter().map(|graded| submission(graded, &checked.tests)).collect(),
+        not_graded: (submissions.not_graded.iter())
+            .map(|NotGraded { name, reason, .. }| Ungraded { name, reason })
+            .collect(),
     };
     Ok(serde_json::to_string(&whole)? + "\n")
 }
@@ -105,10 +118,10 @@ pub(crate) fn csv(Grading { checked, submissions }: &Grading) -> io::Result<Stri
     }
     let mut writer = csv::Writer::from_writer(Vec::new());
     let mut write = |row: &[String]| {
-        writer.write_record(row.iter().map(|it| spreadsheet_text(it).into_owned()))
+        writer.write_record(row.iter().map(|cell| spreadsheet_text(cell).into_owned()))
     };
     let header = |names: &str| names.split(',').map(String::from).collect::<Vec<String>>();
-    if submissions.is_empty() {
+    if submissions.is_blank() {
         write(&header("name,problem,stated,answer,message"))?;
         for Faulty { name, problem, stated, answer, message } in checked.faulty.iter().map(faulty) {
             write(&[name.into(), problem.into(), text(stated), text(answer), message])?;
@@ -118,7 +131,7 @@ pub(crate) fn csv(Grading { checked, submissions }: &Grading) -> io::Result<Stri
             "name,verdict,passed,skipped,total,cpu_ms,memory_kb,first_failure,diagnosis,message,hints",
         ))?;
     }
-    for graded in submissions {
+    for graded in submissions.iter() {
         write(&[
             graded.name.clone(),
             graded.verdict().to_string(),
@@ -133,67 +146,98 @@ pub(crate) fn csv(Grading { checked, submissions }: &Grading) -> io::Result<Stri
             graded.findings.hints.join(" "),
         ])?;
     }
-    String::from_utf8(writer.into_inner().map_err(|it| it.into_error())?).map_err(io::Error::other)
+    for NotGraded { name, reason, .. } in &submissions.not_graded {
+        write(&[name, NOT_GRADED, "", "", "", "", "", "", "", reason, ""].map(String::from))?;
+    }
+    String::from_utf8(writer.into_inner().map_err(|error| error.into_error())?)
+        .map_err(io::Error::other)
 }
 
 /// A suite for each submission, and one for the test files if they were all that was graded or
 /// any is at fault.
 pub(crate) fn junit(Grading { checked, submissions }: &Grading) -> io::Result<String> {
     let mut report = Report::new("teenshark");
-    if submissions.is_empty() || !checked.faulty.is_empty() {
+    if submissions.is_blank() || !checked.faulty.is_empty() {
         report.add_test_suite(test_files(checked));
     }
     report.add_test_suites(submissions.iter().map(|graded| suite(graded, &checked.tests)));
+    report.add_test_suites(submissions.not_graded.iter().map(not_graded));
     report.to_string().map_err(io::Error::other)
 }
 
-fn case(name: &str, mut status: TestCaseStatus, kind: &str, message: &str) -> TestCase {
+/// Every case takes its suite's name as its class, since GitLab and Jenkins group by that alone.
+fn suite_of(name: &str, cases: impl IntoIterator<Item = TestCase>) -> TestSuite {
+    let name = printable(name);
+    let mut suite = TestSuite::new(&*name);
+    for mut case in cases {
+        case.set_classname(&*name);
+        suite.add_test_case(case);
+    }
+    suite
+}
+
+/// GitLab shows only a failure's text, so that repeats the message before any `notes`.
+fn case(
+    name: &str,
+    mut status: TestCaseStatus,
+    kind: &str,
+    message: &str,
+    notes: &str,
+) -> TestCase {
+    let text = format!("{kind}: {message}\n\n{notes}");
     status.set_type(kind).set_message(&*printable(message));
+    status.set_description(&*printable(text.trim_end()));
     TestCase::new(&*printable(name), status)
 }
 
 fn test_files(checked: &Checked) -> TestSuite {
-    let mut suite = TestSuite::new("test files");
     let right = format!("{} with the right answer", words::counted(checked.right, "test"));
-    suite.add_test_cases(
-        (checked.right > 0).then(|| TestCase::new(right, TestCaseStatus::success())),
-    );
-    for test in &checked.faulty {
+    let right = (checked.right > 0).then(|| TestCase::new(right, TestCaseStatus::success()));
+    let faulty = checked.faulty.iter().map(|test| {
         let status = match test.fault {
             Fault::Wrong { .. } => TestCaseStatus::non_success(NonSuccessKind::Failure),
             Fault::Invalid { .. } => TestCaseStatus::non_success(NonSuccessKind::Error),
             Fault::Missing { .. } => TestCaseStatus::skipped(),
         };
-        suite.add_test_case(case(&test.name, status, test.problem(), &test.message()));
-    }
-    suite
+        case(&test.name, status, test.problem(), &test.message(), "")
+    });
+    suite_of("test files", right.into_iter().chain(faulty))
+}
+
+fn not_graded(entry: &NotGraded) -> TestSuite {
+    let status = if entry.is_error {
+        TestCaseStatus::non_success(NonSuccessKind::Error)
+    } else {
+        TestCaseStatus::skipped()
+    };
+    suite_of(&entry.name, [case("not graded", status, NOT_GRADED, &entry.reason, "")])
 }
 
 fn suite(graded: &Graded, tests: &[Test]) -> TestSuite {
-    let name = printable(&graded.name);
-    let mut suite = TestSuite::new(&*name);
     let failure = || TestCaseStatus::non_success(NonSuccessKind::Failure);
-    let mistakes =
-        words::mistakes(&graded.findings).into_iter().map(|it| format!("{}: {}", it.ids, it.does));
-    let notes: Vec<String> = mistakes.chain(graded.findings.hints.iter().cloned()).collect();
-    if !notes.is_empty() {
-        suite.set_system_out(&*printable(&notes.join("\n")));
-    }
-    if let Some(message) = &graded.compile_error {
-        suite.add_test_case(case("compile", failure(), "CE", message));
-        return suite;
-    }
-    for (at, test) in tests.iter().enumerate() {
-        let outcome = graded.outcomes.get(at);
-        let mut case = match outcome {
-            Some(it) if it.passed() => case(&test.name, TestCaseStatus::success(), "", ""),
-            Some(it) => case(&test.name, failure(), it.verdict.code(), &it.message),
-            None => {
-                case(&test.name, TestCaseStatus::skipped(), "skipped", "it kept going over a limit")
-            }
+    let mistakes = words::mistakes(&graded.findings).into_iter();
+    let mistakes = mistakes.map(|mistake| format!("{}: {}", mistake.ids, mistake.does));
+    let notes =
+        mistakes.chain(graded.findings.hints.iter().cloned()).collect::<Vec<String>>().join("\n");
+    let run = |(at, test): (usize, &Test)| {
+        let Some(outcome) = graded.outcomes.get(at) else {
+            let reason = "it kept going over a limit";
+            return case(&test.name, TestCaseStatus::skipped(), "skipped", reason, "");
         };
-        case.set_classname(&*name).time = outcome.map(|it| it.cpu);
-        suite.add_test_case(case);
+        let status = if outcome.passed() { TestCaseStatus::success() } else { failure() };
+        let notes = format!("{}\n\n{notes}", outcome.board);
+        let mut case = case(&test.name, status, outcome.verdict.code(), &outcome.message, &notes);
+        case.set_time(outcome.cpu);
+        case
+    };
+    let mut suite = match &graded.compile_error {
+        Some(message) => {
+            suite_of(&graded.name, [case("compile", failure(), "CE", message, &notes)])
+        }
+        None => suite_of(&graded.name, tests.iter().enumerate().map(run)),
+    };
+    if !notes.is_empty() {
+        suite.set_system_out(&*printable(&notes));
     }
     suite
 }

@@ -1,9 +1,9 @@
 //! A grading, for a terminal.
 
-use super::terminal::{self, BOLD, Column, paint, paragraph, quotation};
+use super::terminal::{self, BOLD, Column, NOTABLE, paint, paragraph, quotation};
 use super::words::{counted, peaks};
 use crate::format::one_line;
-use crate::grade::{Checked, Fault, Graded, Grading};
+use crate::grade::{Checked, Fault, Graded, Grading, NotGraded};
 use crate::judge::Verdict;
 
 /// Faulty tests of one kind that are shown. The other formats list the rest.
@@ -14,7 +14,7 @@ const MOST_QUOTED: usize = 10;
 
 pub(crate) fn table(grading: &Grading) -> String {
     let Grading { checked, submissions } = grading;
-    if submissions.is_empty() {
+    if submissions.is_blank() {
         let summary = summary(grading) + "\n";
         return faulty_tests(checked)
             .into_iter()
@@ -24,13 +24,14 @@ pub(crate) fn table(grading: &Grading) -> String {
     }
     let details = submissions.iter().filter_map(|graded| details(graded, checked));
     let sections = faulty_tests(checked).into_iter().chain(details);
+    let sections = sections.chain(submissions.not_graded.iter().map(reason));
     // The table comes last, where a terminal leaves it in view.
     sections.chain([overview(grading)]).collect::<Vec<String>>().join("\n")
 }
 
 pub(crate) fn summary(Grading { checked, submissions }: &Grading) -> String {
     let Checked { right, wrong, missing, invalid, .. } = checked;
-    if submissions.is_empty() {
+    if submissions.is_blank() {
         let all = counted(right + wrong + missing + invalid, "test");
         return format!(
             "{all}: {right} right, {wrong} wrong, {missing} missing, {invalid} invalid"
@@ -41,12 +42,16 @@ pub(crate) fn summary(Grading { checked, submissions }: &Grading) -> String {
         (wrong + invalid > 0).then(|| format!("; {} at fault", counted(wrong + invalid, "test")));
     let (all, tests) =
         (counted(submissions.len(), "submission"), counted(checked.tests.len(), "test"));
-    format!("{passed} of {all} passed {tests}{}", faulty.unwrap_or_default())
+    let left_out = match submissions.not_graded.len() {
+        0 => String::new(),
+        count => format!("; {count} not graded"),
+    };
+    format!("{passed} of {all} passed {tests}{left_out}{}", faulty.unwrap_or_default())
 }
 
 pub(crate) fn faulty_tests(checked: &Checked) -> Option<String> {
     let (missing, others): (Vec<_>, Vec<_>) =
-        checked.faulty.iter().partition(|it| matches!(it.fault, Fault::Missing { .. }));
+        checked.faulty.iter().partition(|test| matches!(test.fault, Fault::Missing { .. }));
     let shown: Vec<_> = others
         .into_iter()
         .take(MOST_SHOWN)
@@ -81,9 +86,12 @@ fn overview(Grading { checked, submissions }: &Grading) -> String {
         ("memory", Column::Number),
         ("first failure", Column::Wraps),
     ];
+    let blank_row =
+        |entry: &NotGraded| [&entry.name, "none", "", "", "", "not graded"].map(String::from);
+    let rows = submissions.iter().map(row).chain(submissions.not_graded.iter().map(blank_row));
     // Colour goes on after the layout, which would count its codes as text.
     let verdicts = submissions.iter().map(Graded::verdict);
-    verdicts.fold(terminal::table(columns, submissions.iter().map(row)), |table, verdict| {
+    verdicts.fold(terminal::table(columns, rows), |table, verdict| {
         table.replace(&format!("  {verdict}  "), &format!("  {}  ", terminal::verdict(verdict)))
     })
 }
@@ -97,6 +105,12 @@ fn last_part(name: &str) -> String {
     } else {
         ['…'].into_iter().chain(name.chars().skip(excess + 1)).collect()
     }
+}
+
+fn reason(entry: &NotGraded) -> String {
+    let title =
+        format!("{} {}\n", paint(NOTABLE, "Not graded:"), paint(BOLD, one_line(&entry.name)));
+    title + &paragraph("  ", &one_line(&entry.reason))
 }
 
 fn details(graded: &Graded, checked: &Checked) -> Option<String> {

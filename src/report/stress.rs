@@ -10,13 +10,13 @@ use crate::judge::Verdict;
 use crate::stress::{Counterexample, Stressed};
 
 pub(crate) fn json(stressed: &Stressed) -> String {
-    let counterexample = stressed.counterexample.as_ref().map(|it| {
+    let counterexample = stressed.counterexample.as_ref().map(|found| {
         json!({
-            "board": it.board.numbers(),
-            "verdict": it.verdict.code(),
-            "expected": it.expected.get(),
-            "got": it.got,
-            "message": it.message,
+            "board": found.board.numbers(),
+            "verdict": found.verdict.code(),
+            "expected": found.expected.get(),
+            "got": found.got,
+            "message": found.message,
         })
     });
     let whole = json!({

@@ -48,7 +48,7 @@ fn compare(
                     Counterexample { stream, index, board, verdict, expected, got, message }
                 },
             );
-            (failure.as_ref().map_or(indices.end, |it| it.index + 1) - indices.start, failure)
+            (failure.as_ref().map_or(indices.end, |found| found.index + 1) - indices.start, failure)
         };
         let (start, time) = (Instant::now(), plan.duration.map(|all| all / shares.len() as u32));
         for (tried, failure) in ranges_in_order(
@@ -83,7 +83,8 @@ mod tests {
     fn an_engine_that_is_wrong_on_high_answers_is_caught_at_the_first() {
         let pool = rayon::ThreadPoolBuilder::new().num_threads(3).build().unwrap();
         let plan = Plan { seed: 5, skip: 0, stream: None, count: None, duration: None };
-        let capped = |boards: &[Board]| boards.iter().map(|it| solve(it).min(Score(127))).collect();
+        let capped =
+            |boards: &[Board]| boards.iter().map(|board| solve(board).min(Score(127))).collect();
         let first = (0..).find(|&k| solve(&crate::uniform_board(5, k)).get() > 127).unwrap();
         let stressed = compare(&pool, plan, &(), capped);
         assert_eq!(stressed.tried, first + 1);

@@ -4,7 +4,7 @@ use std::ops::ControlFlow;
 use std::time::Instant;
 
 use super::{Counterexample, Plan, Progress, Stressed, shrink};
-use crate::diagnose::Finding;
+use crate::diagnose::{Examined, Finding, Suspects, examine};
 use crate::generate::Stream;
 use crate::judge::{Judge, JudgeError, Outcome, Runner, Submission};
 use crate::mistakes::Reply;
@@ -25,12 +25,11 @@ pub(crate) fn stress_program(
     progress: &impl Progress,
 ) -> Result<Stressed, JudgeError> {
     let mut stressed = Stressed { seed: plan.seed, ..Stressed::default() };
-    let built = judge.build(submission)?;
-    match &built.program {
-        Ok(program) => search(&Runner::new(judge, program), plan, progress, &mut stressed)?,
-        Err(message) => stressed.compile_error = Some(message.clone()),
-    }
-    stressed.findings.hints.extend(built.hints);
+    let Examined { tested, hints } = examine(judge, submission, |runner| {
+        search(runner, plan, progress, &mut stressed).map(|suspects| ((), suspects))
+    })?;
+    stressed.compile_error = tested.err();
+    stressed.findings.hints.extend(hints);
     Ok(stressed)
 }
 
@@ -39,7 +38,7 @@ fn search(
     plan: Plan,
     progress: &impl Progress,
     stressed: &mut Stressed,
-) -> Result<(), JudgeError> {
+) -> Result<Suspects, JudgeError> {
     let (stream, most) = (plan.stream.unwrap_or(Stream::Hard), plan.most(USUAL_COUNT));
     progress.expect(plan.duration.is_none().then_some(most));
     let start = Instant::now();
@@ -66,7 +65,7 @@ fn search(
         }
         if stressed.tried == most || !in_time() {
             stressed.findings = runner.inquire(&outcomes, Vec::new())?;
-            return Ok(());
+            return Ok(Suspects::among(&outcomes));
         }
         replies
             .extend(outcomes.iter().filter_map(Outcome::reply).take(MOST_REPLIES - replies.len()));
@@ -80,7 +79,7 @@ fn explain(
     earlier: Vec<Reply>,
     (stream, index): (Stream, u64),
     stressed: &mut Stressed,
-) -> Result<(), JudgeError> {
+) -> Result<Suspects, JudgeError> {
     let mut simplest = shrink::by_trial(runner, &mut outcomes)?;
     stressed.findings = runner.inquire(&outcomes, earlier)?;
     if let Some(rules) = stressed.findings.diagnosis().map(|diagnosis| diagnosis.rules)
@@ -94,8 +93,9 @@ fn explain(
             stressed.findings.finding = Finding::NoKnownMistake;
         }
     }
+    let suspects = Suspects::among(std::slice::from_ref(&simplest));
     let Outcome { board, verdict, expected, got, message, .. } = simplest;
     stressed.counterexample =
         Some(Counterexample { stream, index, board, verdict, expected, got, message });
-    Ok(())
+    Ok(suspects)
 }

@@ -41,14 +41,15 @@ pub(super) fn by_trial(
         candidates.retain(|board| complexity(board) < limit && tried.insert(*board));
         candidates.truncate(runs_left);
         // A failure of another kind is another bug, but a timeout is too costly to go on after.
-        let stops = |it: &Outcome| it.verdict == verdict || it.verdict == Verdict::TimeLimit;
-        let seen = |it: &Outcome| {
-            if stops(it) { ControlFlow::Break(()) } else { ControlFlow::Continue(()) }
+        let stops =
+            |tried: &Outcome| tried.verdict == verdict || tried.verdict == Verdict::TimeLimit;
+        let seen = |tried: &Outcome| {
+            if stops(tried) { ControlFlow::Break(()) } else { ControlFlow::Continue(()) }
         };
         let mut round = runner.run_until(candidates.len(), |at| candidates[at], seen)?;
         round.truncate(round.iter().position(stops).map_or(usize::MAX, |at| at + 1));
         runs_left -= round.len();
-        if let Some(failure) = round.last().filter(|it| it.verdict == verdict) {
+        if let Some(failure) = round.last().filter(|last| last.verdict == verdict) {
             simplest = failure.clone();
         }
         outcomes.extend(round);
@@ -77,8 +78,8 @@ fn relatives(board: &Board, dice: &mut Dice) -> Vec<Board> {
     let mutants =
         (0..MUTANTS).map(|_| (0..=dice.below(3)).fold(*board, |board, _| mutate(board, dice)));
     let mut simpler: Vec<Board> = mutants.filter(|mutant| complexity(mutant) < limit).collect();
-    simpler.sort_by_cached_key(|it| {
-        (std::cmp::Reverse(shared(best_route(it).fish())), complexity(it), *it)
+    simpler.sort_by_cached_key(|mutant| {
+        (std::cmp::Reverse(shared(best_route(mutant).fish())), complexity(mutant), *mutant)
     });
     simpler.dedup();
     simpler.truncate(ROUND);
@@ -90,10 +91,10 @@ fn relatives(board: &Board, dice: &mut Dice) -> Vec<Board> {
 /// faster than the program, so it can afford to sift uniform boards.
 pub(super) fn by_model(rules: &Rules, known: &Board) -> Option<Board> {
     let limit = complexity(known);
-    let fails = |board: &Board| rules.answer(board).is_some_and(|it| !solve(board).is(it));
+    let fails = |board: &Board| rules.answer(board).is_some_and(|answer| !solve(board).is(answer));
     let sized = (0..300_000)
         .into_par_iter()
         .map(|index| Stream::Uniform.board(1, index))
-        .map(|it| (complexity(&it), it));
+        .map(|board| (complexity(&board), board));
     sized.filter(|(size, board)| *size < limit && fails(board)).min().map(|(_, board)| board)
 }

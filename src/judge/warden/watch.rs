@@ -1,180 +1,134 @@
 //! One run: start the program, drain it, hold it to its limits, and leave nothing behind.
 
-use std::io::{self, Read, Write};
-use std::os::fd::AsFd;
-use std::os::unix::net::UnixStream;
-use std::os::unix::process::ExitStatusExt;
-use std::sync::Arc;
-use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
-use std::time::{Duration, Instant};
+use std::fs::{DirEntry, File};
+use std::io::{self, Read};
+use std::path::Path;
+use std::time::Instant;
 
-use rustix::event::{PollFd, PollFlags, Timespec, poll};
-use rustix::io::retry_on_intr;
-use rustix::process::{Pid, WaitId, WaitIdOptions, waitid};
-use signal_hook::consts::{SIGCHLD, SIGTERM, SIGXFSZ};
-use wait4::ResUse;
+use super::meter::Meter;
+use crate::judge::os::{Event, Launcher, Running, Streams};
+use crate::judge::protocol::{Breach, Ending, Observation, Orders, Place, Request, Trouble};
+use crate::judge::{MEGABYTE, folder};
 
-use super::capture::Capture;
-use super::family::{self, Usage};
-use super::launch::Launcher;
-use super::limits::{self, MOST_THREADS};
-use super::scratch::{self, Scratch};
-use crate::judge::protocol::{Breach, Ending, Folder, Orders, Request, Run};
+/// More standard output than this is `OLE`.
+const MOST_OUTPUT: usize = 4 << 20;
 
-/// How often a running program is measured. Most are done before the first time.
-const TICK: Duration = Duration::from_millis(10);
+/// What is kept of each end of standard error: enough for Java's 1,024 frames and their heading.
+const ERRORS_END: usize = 256 << 10;
+
+const MOST_KEPT: u64 = 16 * MEGABYTE;
 
 pub(super) struct Warden {
     orders: Orders,
     launcher: Launcher,
-    scratch: Option<Scratch>,
-    /// Readable when a child has changed state.
-    child_signal: UnixStream,
-    terminated: Arc<AtomicBool>,
 }
 
 enum Watched {
     Exited,
     Breached(Breach),
+    Starved,
     Dismissed,
-}
-
-fn reap(child: Pid) -> io::Result<ResUse> {
-    retry_on_intr(|| waitid(WaitId::Pid(child), WaitIdOptions::EXITED | WaitIdOptions::NOWAIT))?;
-    wait4::try_wait4_pid(child.as_raw_pid() as u32)?.ok_or_else(|| io::ErrorKind::NotFound.into())
 }
 
 impl Warden {
     pub fn new(orders: Orders) -> io::Result<Self> {
-        family::adopt_orphans()?;
-        let (child_signal, sender) = UnixStream::pair()?;
-        signal_hook::low_level::pipe::register(SIGCHLD, sender)?;
-        let terminated = Arc::default();
-        signal_hook::flag::register(SIGTERM, Arc::clone(&terminated))?;
-        limits::lower_for_all(&orders)?;
-        let launcher = Launcher::new(&orders)?;
-        let scratch = match &orders.folder {
-            Folder::Scratch(folder) => Some(Scratch::new(folder.clone())),
-            Folder::Callers | Folder::Build(_) => None,
-        };
-        Ok(Self { orders, launcher, scratch, child_signal, terminated })
+        Ok(Self { launcher: Launcher::new(&orders)?, orders })
     }
 
     /// Runs the program once. `None` if the warden was dismissed meanwhile.
-    pub fn run(&mut self, request: &Request) -> io::Result<Option<Run>> {
-        if let Some(scratch) = &mut self.scratch {
-            scratch.offer(request.offer_file.then_some(&request.input))?;
-        }
-        let (child, mut output, mut errors) = self.start(&request.input)?;
-        let mut peak = Usage::default();
-        let watched = self.watch(child, &mut output, &mut errors, &mut peak);
-        // The child is not reaped yet, so its number cannot have passed to another process.
-        family::kill(child);
-        let used = reap(child);
-        family::end_all();
-        output.drain();
-        errors.drain();
-        let (used, watched) = (used?, watched?);
-        let left = self.scratch.as_mut().map_or(Ok(Vec::new()), Scratch::leftovers)?;
-        let too_large =
-            used.status.signal() == Some(SIGXFSZ) || (!left.is_empty() && self.is_overfull());
-        left.iter().try_for_each(scratch::remove)?;
-        let ending = match (watched, used.status.code()) {
-            (Watched::Dismissed, _) => return Ok(None),
-            (Watched::Breached(breach), _) => Ending::Stopped(breach),
-            _ if output.is_flooded() => Ending::Stopped(Breach::Output),
-            _ if too_large => Ending::Stopped(Breach::Disk),
-            (Watched::Exited, Some(code)) => Ending::Exited(code),
-            (Watched::Exited, None) => Ending::Signalled(used.status.signal().unwrap_or(0)),
+    pub fn run(&mut self, request: &Request) -> Result<Option<Observation>, Trouble> {
+        let scratch = match &self.orders.place {
+            Place::Scratch(folder) => Some(folder.as_path()),
+            Place::Callers | Place::Build(_) => None,
         };
-        Ok(Some(Run {
-            ending,
-            output: output.tokens(),
-            errors_start: errors.first_lines(),
-            errors_end: errors.last_lines(),
-            cpu: peak.cpu.max(used.rusage.utime + used.rusage.stime),
-            memory_kb: peak.memory_kb.max(used.rusage.maxrss / 1024),
-            wrote: left.first().map(|entry| entry.file_name().to_string_lossy().into_owned()),
-        }))
-    }
+        if let Some(scratch) = scratch {
+            request.files.iter().try_for_each(|(name, text)| folder::place(scratch, name, text))?;
+        }
+        let (mut meter, mut streams) = (Meter::default(), Streams::default());
+        let mut running = self.launcher.start(request.input.as_bytes())?;
+        let watched = watch(&mut running, &self.orders, &mut meter, &mut streams);
+        let exit = running.finish(&mut streams)?;
+        forget_middle(&mut streams.errors);
 
-    fn start(&mut self, input: &str) -> io::Result<(Pid, Capture, Capture)> {
-        // A board is far smaller than a pipe's buffer, so it can all be there before the start.
-        let (stdin, mut feed) = io::pipe()?;
-        feed.write_all(input.as_bytes())?;
-        drop(feed);
-        let ((output, stdout), (errors, stderr)) = (Capture::new()?, Capture::new()?);
-        Ok((self.launcher.launch([stdin.into(), stdout.into(), stderr.into()])?, output, errors))
+        let left = scratch.map_or(Ok(Vec::new()), folder::entries)?;
+        let too_large = !left.is_empty() && is_overfull(&self.orders);
+        let (wrote, kept) = (first_made(&left, request), read_kept(&left, request));
+        if let Some(scratch) = scratch {
+            folder::empty(scratch, left)?;
+        }
+        let ending = match watched? {
+            Watched::Dismissed => return Ok(None),
+            Watched::Starved => return Err(Trouble::Starved),
+            Watched::Breached(breach) => Ending::Stopped(breach),
+            Watched::Exited if streams.output.len() > MOST_OUTPUT => {
+                Ending::Stopped(Breach::Output)
+            }
+            Watched::Exited if too_large => Ending::Stopped(Breach::Disk),
+            Watched::Exited => exit.ending,
+        };
+        let (cpu, memory_kb) = (meter.cpu.max(exit.cpu), meter.memory_kb.max(exit.memory_kb));
+        let Streams { output, errors } = streams;
+        Ok(Some(Observation { ending, cpu, memory_kb, wrote, output, errors, kept }))
     }
+}
 
-    /// Waits for the child itself, not for its pipes, which a descendant may hold open.
-    fn watch(
-        &self,
-        child: Pid,
-        output: &mut Capture,
-        errors: &mut Capture,
-        peak: &mut Usage,
-    ) -> io::Result<Watched> {
-        let (start, grader) = (Instant::now(), io::stdin());
-        let mut next_tick = TICK;
-        loop {
-            let pipes = [&output.pipe, &errors.pipe].into_iter().flatten().map(AsFd::as_fd);
-            let sources = [grader.as_fd(), self.child_signal.as_fd()].into_iter().chain(pipes);
-            let mut sources: Vec<PollFd> =
-                sources.map(|fd| PollFd::from_borrowed_fd(fd, PollFlags::IN)).collect();
-            let timeout = Timespec::try_from(next_tick.saturating_sub(start.elapsed())).ok();
-            match poll(&mut sources, timeout.as_ref()) {
-                Ok(_) | Err(rustix::io::Errno::INTR) => {}
-                Err(error) => return Err(error.into()),
+fn watch(
+    running: &mut Running,
+    orders: &Orders,
+    meter: &mut Meter,
+    streams: &mut Streams,
+) -> io::Result<Watched> {
+    let start = Instant::now();
+    loop {
+        match running.wait(meter.next_look().saturating_sub(start.elapsed()), streams)? {
+            Event::Exited => return Ok(Watched::Exited),
+            Event::Dismissed => return Ok(Watched::Dismissed),
+            Event::StillRunning => forget_middle(&mut streams.errors),
+        }
+        if streams.output.len() > MOST_OUTPUT {
+            return Ok(Watched::Breached(Breach::Output));
+        }
+        if start.elapsed() >= meter.next_look() {
+            let breach = meter.look(running.measure(), start.elapsed(), orders);
+            if let Some(breach) = breach.or_else(|| is_overfull(orders).then_some(Breach::Disk)) {
+                return Ok(Watched::Breached(breach));
             }
-            // The grader says nothing during a run, so any news from it is the end of its pipe.
-            if !sources[0].revents().is_empty() || self.terminated.load(Relaxed) {
-                return Ok(Watched::Dismissed);
-            }
-            if !sources[1].revents().is_empty() {
-                let _count: usize = (&self.child_signal).read(&mut [0; 64])?;
-            }
-            let peek = WaitIdOptions::EXITED | WaitIdOptions::NOHANG | WaitIdOptions::NOWAIT;
-            if waitid(WaitId::Pid(child), peek)?.is_some() {
-                return Ok(Watched::Exited);
-            }
-            output.drain();
-            errors.drain();
-            errors.forget_middle();
-            if output.is_flooded() {
-                return Ok(Watched::Breached(Breach::Output));
-            }
-            if start.elapsed() >= next_tick {
-                let usage = family::measure();
-                (peak.cpu, peak.memory_kb) =
-                    (peak.cpu.max(usage.cpu), peak.memory_kb.max(usage.memory_kb));
-                if let Some(breach) = self.breach(usage, start.elapsed()) {
-                    return Ok(Watched::Breached(breach));
-                }
-                next_tick = start.elapsed() + TICK;
+            if meter.is_starved(orders) {
+                return Ok(Watched::Starved);
             }
         }
     }
+}
 
-    fn breach(&self, usage: Usage, elapsed: Duration) -> Option<Breach> {
-        let Orders { confinement, cpu, wall, memory_kb, .. } = &self.orders;
-        let crowded = confinement
-            .as_ref()
-            .is_some_and(|it| usage.processes > it.processes || usage.threads > MOST_THREADS);
-        let breaches = [
-            (crowded, Breach::Processes),
-            (usage.memory_kb > *memory_kb, Breach::Memory),
-            (usage.cpu > *cpu, Breach::Cpu),
-            (elapsed > *wall, Breach::Wall),
-            (self.is_overfull(), Breach::Disk),
-        ];
-        breaches.into_iter().find_map(|(happened, breach)| happened.then_some(breach))
+fn forget_middle(errors: &mut Vec<u8>) {
+    if errors.len() > 2 * ERRORS_END {
+        errors.drain(ERRORS_END..errors.len() - ERRORS_END);
     }
+}
 
-    fn is_overfull(&self) -> bool {
-        let confined = self.orders.confinement.as_ref().zip(self.orders.folder.path());
-        confined.is_some_and(|(confinement, folder)| {
-            scratch::is_overfull(folder, confinement.disk_bytes)
-        })
+fn is_overfull(orders: &Orders) -> bool {
+    let confined = orders.confinement.as_ref().zip(orders.place.path());
+    confined.is_some_and(|(confinement, path)| folder::is_overfull(path, confinement.disk_bytes))
+}
+
+/// The first, by name, of the entries that the warden did not put there.
+fn first_made(left: &[DirEntry], request: &Request) -> Option<String> {
+    let names = left.iter().map(|entry| entry.file_name().to_string_lossy().into_owned());
+    let was_placed =
+        |name: &String| request.files.iter().any(|(path, _)| Path::new(path).starts_with(name));
+    names.filter(|name| !was_placed(name)).min()
+}
+
+/// Only a regular file is read: a link could lead the warden to what the program may not see.
+fn read_kept(left: &[DirEntry], request: &Request) -> Vec<u8> {
+    let is_wanted = |entry: &&DirEntry| {
+        request.keep.as_deref().is_some_and(|name| entry.file_name() == name)
+            && entry.file_type().is_ok_and(|kind| kind.is_file())
+    };
+    let mut bytes = Vec::new();
+    if let Some(file) = left.iter().find(is_wanted).and_then(|entry| File::open(entry.path()).ok())
+    {
+        file.take(MOST_KEPT).read_to_end(&mut bytes).ok();
     }
+    bytes
 }

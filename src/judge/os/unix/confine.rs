@@ -66,15 +66,15 @@ pub(super) fn give_up_privileges() -> io::Result<()> {
 }
 
 /// What this kernel cannot deny, if anything.
-pub(crate) fn confinement_gaps() -> Option<&'static str> {
+pub(in crate::judge) fn confinement_gaps() -> Option<&'static str> {
     let lacks = |handle: fn(Ruleset) -> Result<Ruleset, RulesetError>| {
         handle(Ruleset::default().set_compatibility(CompatLevel::HardRequirement)).is_err()
     };
-    if lacks(|it| it.handle_access(AccessFs::ReadFile)) {
+    if lacks(|rules| rules.handle_access(AccessFs::ReadFile)) {
         Some("this kernel has no Landlock, so submissions can do whatever you can")
-    } else if lacks(|it| it.handle_access(AccessNet::ConnectTcp)) {
+    } else if lacks(|rules| rules.handle_access(AccessNet::ConnectTcp)) {
         Some("before Linux 6.7, submissions can use the network and signal your processes")
-    } else if lacks(|it| it.scope(Scope::Signal)) {
+    } else if lacks(|rules| rules.scope(Scope::Signal)) {
         Some("before Linux 6.12, submissions can signal your processes")
     } else {
         None

@@ -2,19 +2,41 @@
 //!
 //! The standard library can run code between `fork` and `exec`, but then it copies the address
 //! space, which is a third of a short run. This shares it, as `posix_spawn` does.
-#![expect(unsafe_code, reason = "`clone`, `execvp` and Landlock's last step have no safe wrapper")]
+#![expect(
+    unsafe_code,
+    reason = "`clone`, `execvp`, signal masks and Landlock have no safe wrapper"
+)]
 
 use std::ffi::{CString, c_char, c_int, c_void};
+use std::fs::File;
 use std::io;
 use std::os::fd::{AsRawFd, OwnedFd};
 
+use rustix::fs::{MemfdFlags, memfd_create};
 use rustix::process::{self, Pid, Signal, WaitOptions};
 use rustix::stdio;
 
 use super::confine;
 use crate::judge::protocol::Orders;
 
-pub(super) struct Launcher {
+/// A regular file that needs no disk, and that a confined program can open again as `/dev/stdin`.
+pub(super) fn nameless_file() -> io::Result<File> {
+    Ok(memfd_create("input", MemfdFlags::CLOEXEC)?.into())
+}
+
+/// Blocks every signal, or none.
+fn block_signals(all: bool) {
+    // SAFETY: all zeros is a valid set, and the calls read and write nothing else.
+    unsafe {
+        let mut set: libc::sigset_t = std::mem::zeroed();
+        if all {
+            libc::sigfillset(&mut set);
+        }
+        libc::sigprocmask(libc::SIG_SETMASK, &set, std::ptr::null_mut());
+    }
+}
+
+pub(super) struct Spawner {
     words: Vec<CString>,
     ruleset: Option<OwnedFd>,
     /// The child's stack until it calls `exec`. The type keeps it aligned.
@@ -22,7 +44,7 @@ pub(super) struct Launcher {
 }
 
 /// What the child reads, and where it leaves its error.
-struct Errand<'a> {
+struct Handover<'a> {
     /// Ends with a null pointer.
     arguments: Vec<*const c_char>,
     streams: [OwnedFd; 3],
@@ -30,12 +52,12 @@ struct Errand<'a> {
     error: Option<io::Error>,
 }
 
-impl Launcher {
+impl Spawner {
     pub fn new(orders: &Orders) -> io::Result<Self> {
         let words: Vec<CString> =
             orders.command.iter().cloned().map(CString::new).collect::<Result<_, _>>()?;
         let mut ruleset = None;
-        if let Some((confinement, folder)) = orders.confinement.as_ref().zip(orders.folder.path()) {
+        if let Some((confinement, folder)) = orders.confinement.as_ref().zip(orders.place.path()) {
             ruleset = confine::ruleset(confinement, folder)?;
             confine::give_up_privileges()?;
         }
@@ -45,17 +67,22 @@ impl Launcher {
     }
 
     /// Starts the program as the leader of a new group, with this input, output and error.
-    pub fn launch(&mut self, streams: [OwnedFd; 3]) -> io::Result<Pid> {
+    pub fn spawn(&mut self, streams: [OwnedFd; 3]) -> io::Result<Pid> {
         let arguments =
             self.words.iter().map(|word| word.as_ptr()).chain([std::ptr::null()]).collect();
-        let mut errand = Errand { arguments, streams, ruleset: self.ruleset.as_ref(), error: None };
+        let mut handover =
+            Handover { arguments, streams, ruleset: self.ruleset.as_ref(), error: None };
         let top = self.stack.as_mut_ptr_range().end.cast::<c_void>();
         let flags = libc::CLONE_VM | libc::CLONE_VFORK | libc::SIGCHLD;
+        // A handler of the warden's that ran in the child would change the warden's memory.
+        block_signals(true);
         // SAFETY: the warden has one thread, and `CLONE_VFORK` suspends it until the child has
-        // called `exec` or exited. So the child has the stack and the errand to itself.
-        let pid = unsafe { libc::clone(child, top, flags, (&raw mut errand).cast()) };
-        let pid = Pid::from_raw(pid.max(0)).ok_or_else(io::Error::last_os_error)?;
-        match errand.error {
+        // called `exec` or exited. So the child has the stack and the handover to itself.
+        let pid = unsafe { libc::clone(child, top, flags, (&raw mut handover).cast()) };
+        let pid = Pid::from_raw(pid.max(0)).ok_or_else(io::Error::last_os_error);
+        block_signals(false);
+        let pid = pid?;
+        match handover.error {
             None => Ok(pid),
             Some(error) => process::waitpid(Some(pid), WaitOptions::empty())
                 .map_err(Into::into)
@@ -64,14 +91,14 @@ impl Launcher {
     }
 }
 
-extern "C" fn child(errand: *mut c_void) -> c_int {
-    // SAFETY: `launch` passes its errand, and does not touch it until this process is done with it.
-    let errand = unsafe { &mut *errand.cast::<Errand>() };
-    errand.error = errand.become_program().err();
+extern "C" fn child(handover: *mut c_void) -> c_int {
+    // SAFETY: `spawn` passes its handover, and does not touch it until this process is done with it.
+    let handover = unsafe { &mut *handover.cast::<Handover>() };
+    handover.error = handover.become_program().err();
     127
 }
 
-impl Errand<'_> {
+impl Handover<'_> {
     /// Returns only on failure. It makes system calls and allocates nothing.
     fn become_program(&self) -> io::Result<()> {
         let [input, output, errors] = &self.streams;
@@ -81,11 +108,16 @@ impl Errand<'_> {
         process::setpgid(None, None)?;
         process::set_parent_process_death_signal(Some(Signal::KILL))?;
         // SAFETY: the descriptor is open, and the arguments are C strings followed by a null
-        // pointer. Signal actions are the child's own; Rust ignores SIGPIPE, and `exec` keeps that.
+        // pointer. Signal actions are the child's own. They are reset before any signal is let in,
+        // which also undoes what Rust or the caller ignored.
         unsafe {
-            libc::signal(libc::SIGPIPE, libc::SIG_DFL);
-            let restrict =
-                |it: &OwnedFd| libc::syscall(libc::SYS_landlock_restrict_self, it.as_raw_fd(), 0);
+            for signal in 1..=libc::SIGSYS {
+                libc::signal(signal, libc::SIG_DFL);
+            }
+            block_signals(false);
+            let restrict = |rules: &OwnedFd| {
+                libc::syscall(libc::SYS_landlock_restrict_self, rules.as_raw_fd(), 0)
+            };
             if self.ruleset.is_none_or(|ruleset| restrict(ruleset) == 0) {
                 libc::execvp(self.arguments[0], self.arguments.as_ptr());
             }

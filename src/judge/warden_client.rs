@@ -1,14 +1,14 @@
 //! The grader's end of a warden.
 
-use std::io::{self, BufRead, BufReader, Write};
+use std::io::{self, BufReader, Write};
+use std::path::PathBuf;
 use std::process::{Child, ChildStdout, Command, Stdio};
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError, Weak};
 
 use serde::Serialize;
-use serde::de::DeserializeOwned;
 
 use super::JudgeError;
-use super::protocol::{Ending, Orders, Request, Run};
+use super::protocol::{Observation, Orders, Reply, Request, Trouble};
 
 /// The hidden command that turns the binary into a warden.
 pub(crate) const WARDEN_COMMAND: &str = "__warden";
@@ -32,23 +32,31 @@ pub(super) fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
     mutex.lock().unwrap_or_else(PoisonError::into_inner)
 }
 
-pub(super) struct Link {
+/// Without `/proc`, Linux does not say where a process came from, so its name is looked up.
+fn own_binary() -> io::Result<PathBuf> {
+    std::env::current_exe().or_else(|error| {
+        let name = std::env::args_os().next().unwrap_or_default();
+        which::which(name).map_err(|_| error)
+    })
+}
+
+pub(super) struct WardenClient {
     process: Arc<Mutex<Child>>,
     replies: BufReader<ChildStdout>,
     program: String,
 }
 
-impl Link {
+impl WardenClient {
     pub fn start(orders: &Orders) -> Result<Self, JudgeError> {
         let mut wardens = lock(&WARDENS);
-        let mut command = Command::new(std::env::current_exe()?);
+        let mut command = Command::new(own_binary()?);
         command.arg(WARDEN_COMMAND).stdin(Stdio::piped()).stdout(Stdio::piped());
         // The warden's folder and environment are the program's.
         if orders.confinement.is_some() {
             command.env_clear();
         }
         command.envs(orders.variables.iter().cloned());
-        if let Some(folder) = orders.folder.path() {
+        if let Some(folder) = orders.place.path() {
             command.current_dir(folder);
         }
         let mut child = command.spawn()?;
@@ -57,40 +65,33 @@ impl Link {
         wardens.retain(|warden| warden.strong_count() > 0);
         wardens.push(Arc::downgrade(&process));
         drop(wardens);
-        let mut link = Self { process, replies, program: orders.command[0].clone() };
-        link.ask::<()>(orders)?
-            .ok_or_else(|| io::Error::other("its helper process did not start"))?;
-        Ok(link)
+        let mut client = Self { process, replies, program: orders.command[0].clone() };
+        client.ask(orders)?;
+        Ok(client)
     }
 
-    pub fn run(&mut self, request: &Request) -> Result<Run, JudgeError> {
-        Ok(self.ask(request)?.unwrap_or_else(|| Run::silent(Ending::Lost)))
+    pub fn run(&mut self, request: &Request) -> Result<Observation, JudgeError> {
+        self.ask(request)?.ok_or(JudgeError::WardenLost)
     }
 
-    /// The warden's reply, or `None` if it has died.
-    fn ask<R: DeserializeOwned>(
-        &mut self,
-        message: &impl Serialize,
-    ) -> Result<Option<R>, JudgeError> {
+    fn ask(&mut self, message: &impl Serialize) -> Result<Option<Observation>, JudgeError> {
         let mut line = serde_json::to_vec(message).map_err(io::Error::from)?;
         line.push(b'\n');
-        lock(&self.process)
-            .stdin
-            .as_mut()
-            .ok_or(io::Error::from(io::ErrorKind::BrokenPipe))?
-            .write_all(&line)?;
-        line.clear();
-        if self.replies.read_until(b'\n', &mut line)? == 0 {
-            return Ok(None);
+        let sent = lock(&self.process).stdin.as_mut().map(|pipe| pipe.write_all(&line));
+        sent.and_then(Result::ok).ok_or(JudgeError::WardenLost)?;
+        match Reply::receive(&mut self.replies).map_err(|_| JudgeError::WardenLost)? {
+            Reply::Ready => Ok(None),
+            Reply::Ran(observation) => Ok(Some(observation)),
+            Reply::Failed(Trouble::Shortage(shortage)) => Err(shortage.into()),
+            Reply::Failed(Trouble::Starved) => Err(JudgeError::Starved),
+            Reply::Failed(Trouble::Other(cause)) => {
+                Err(JudgeError::CannotStart { program: self.program.clone(), cause })
+            }
         }
-        let reply: Result<R, String> = serde_json::from_slice(&line).map_err(io::Error::from)?;
-        reply
-            .map(Some)
-            .map_err(|cause| JudgeError::CannotStart { program: self.program.clone(), cause })
     }
 }
 
-impl Drop for Link {
+impl Drop for WardenClient {
     fn drop(&mut self) {
         dismiss(&self.process);
     }

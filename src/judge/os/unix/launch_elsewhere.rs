@@ -1,5 +1,6 @@
 //! Starts a program on a Unix that has no Landlock.
 
+use std::fs::File;
 use std::io;
 use std::os::fd::OwnedFd;
 use std::os::unix::process::CommandExt;
@@ -9,15 +10,19 @@ use rustix::process::Pid;
 
 use crate::judge::protocol::Orders;
 
-pub(super) struct Launcher(Vec<String>);
+pub(super) fn nameless_file() -> io::Result<File> {
+    tempfile::tempfile()
+}
 
-impl Launcher {
+pub(super) struct Spawner(Vec<String>);
+
+impl Spawner {
     pub fn new(orders: &Orders) -> io::Result<Self> {
         Ok(Self(orders.command.clone()))
     }
 
     /// Starts the program as the leader of a new group, with this input, output and error.
-    pub fn launch(&mut self, [input, output, errors]: [OwnedFd; 3]) -> io::Result<Pid> {
+    pub fn spawn(&mut self, [input, output, errors]: [OwnedFd; 3]) -> io::Result<Pid> {
         let mut command = Command::new(&self.0[0]);
         command.args(&self.0[1..]).stdin(input).stdout(output).stderr(errors).process_group(0);
         Ok(Pid::from_child(&command.spawn()?))

@@ -1,0 +1,70 @@
+//! Hints about what a program printed. Each says no more than every run bears out.
+
+use crate::board::Cell;
+use crate::judge::{Outcome, Verdict};
+
+/// What the wrong answers of a program look like.
+pub(super) struct WrongOutput<'a>(Vec<&'a Outcome>);
+
+impl<'a> WrongOutput<'a> {
+    pub fn among(outcomes: &'a [Outcome]) -> Self {
+        Self(outcomes.iter().filter(|outcome| outcome.verdict == Verdict::WrongAnswer).collect())
+    }
+
+    /// Whether the right answer is always its first number, or always its last. A dump of the
+    /// board holds every number up to 16, so those alone prove nothing.
+    fn only_adds_to_the_answer(&self) -> bool {
+        let is_always = |pick: fn(Vec<&str>) -> Option<&str>| {
+            self.0
+                .iter()
+                .all(|outcome| pick(numbers(outcome)) == Some(&outcome.expected.to_string()))
+        };
+        let is_telling =
+            |outcome: &&Outcome| outcome.expected.get() > 16 || numbers(outcome).len() == 1;
+        self.0.iter().any(is_telling)
+            && (is_always(|numbers| numbers.first().copied())
+                || is_always(|numbers| numbers.last().copied()))
+    }
+
+    /// Whether it gave a wrong number, and not just the right one in a wrong form.
+    pub fn has_wrong_number(&self) -> bool {
+        let is_wrong = |outcome: &&Outcome| {
+            outcome.reply().is_some_and(|reply| !outcome.expected.is(reply.answer))
+        };
+        self.0.iter().any(is_wrong) && !self.only_adds_to_the_answer()
+    }
+
+    pub fn hint(&self) -> Option<String> {
+        let first = self.0.first()?;
+        Some(if self.0.iter().any(|outcome| outcome.got.starts_with('\u{feff}')) {
+            "Its output starts with an invisible byte-order mark: write UTF-8 without one.".into()
+        } else if self.only_adds_to_the_answer() {
+            "It prints more than the right answer: remove any debugging output or label.".into()
+        } else if self.0.iter().any(|outcome| outcome.got.contains(' ')) {
+            "It prints more than one number or word: remove any debugging output.".into()
+        } else {
+            let file = first.wrote.as_ref().filter(|_| first.got.is_empty())?;
+            format!("It writes to {file}: print the answer on standard output.")
+        })
+    }
+}
+
+fn numbers(outcome: &Outcome) -> Vec<&str> {
+    outcome.got.split(|c: char| !c.is_ascii_digit()).filter(|digits| !digits.is_empty()).collect()
+}
+
+/// A hint for a program whose search never runs. No wrong rule is to blame for that.
+pub(super) fn stall_hint(outcomes: &[Outcome]) -> Option<String> {
+    const LEAST_RUNS: usize = 5;
+    // The last word of a longer output may be a debugging line, and no answer at all.
+    let whole_answer = |outcome: &Outcome| outcome.reply().filter(|_| !outcome.got.contains(' '));
+    let replies = outcomes.iter().map(whole_answer).collect::<Option<Vec<_>>>()?;
+    let same = replies.get(LEAST_RUNS - 1)?.answer;
+    if replies.iter().all(|reply| reply.answer == same) {
+        return Some(format!("It always prints {same}."));
+    }
+    let mut first_fish = replies.iter().map(|reply| (reply.board.at(Cell::START).0, reply.answer));
+    first_fish
+        .all(|(fish, answer)| i64::from(fish.number()) == answer)
+        .then(|| "It always prints the first fish, as if the shark never got a second bite.".into())
+}

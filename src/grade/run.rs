@@ -1,0 +1,72 @@
+//! A whole grading, from what was asked for to its result.
+
+use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
+
+use rayon::ThreadPool;
+
+use super::submissions::grade_submissions;
+use super::{Checked, Entrants, Grading, Roster, Test, check_tests};
+use crate::files::TestFile;
+use crate::format::ReadOptions;
+use crate::generate::suite;
+use crate::judge::Judge;
+
+/// Is told how a grading is getting on.
+pub(crate) trait Progress: Sync {
+    fn start_reading(&self, files: &[TestFile]);
+    fn read(&self, bytes: u64, boards: u64);
+    fn start_running(&self, runs: u64);
+    /// Of runs that are done or skipped.
+    fn ran(&self, runs: u64);
+}
+
+/// Checks the answers that the test files state.
+pub(crate) fn check_only(
+    pool: &ThreadPool,
+    files: Vec<TestFile>,
+    options: ReadOptions,
+    progress: &impl Progress,
+) -> Grading {
+    let checked = check(pool, files, options, false, progress);
+    Grading { checked, submissions: Roster::default() }
+}
+
+/// Grades programs on the boards of these files or, with none, on the built-in suite.
+pub(crate) fn grade(
+    pool: &ThreadPool,
+    judge: &Judge,
+    entrants: Entrants,
+    files: Option<Vec<TestFile>>,
+    options: ReadOptions,
+    progress: &impl Progress,
+) -> Grading {
+    let checked =
+        files.map_or_else(built_in_suite, |files| check(pool, files, options, true, progress));
+    let (tests, mut submissions) = (&checked.tests, Roster::default());
+    if !tests.is_empty() {
+        progress.start_running((entrants.submissions.len() * tests.len()) as u64);
+        let ran = |runs: u64| progress.ran(runs);
+        submissions = pool.install(|| grade_submissions(judge, &entrants.submissions, tests, ran));
+    }
+    submissions.not_graded.extend(entrants.not_graded);
+    Grading { checked, submissions }
+}
+
+fn built_in_suite() -> Checked {
+    let test = |(number, board)| Test { name: format!("suite#{number}"), board };
+    Checked::trusted((1_u32..).zip(suite()).map(test).collect())
+}
+
+fn check(
+    pool: &ThreadPool,
+    files: Vec<TestFile>,
+    options: ReadOptions,
+    for_submissions: bool,
+    progress: &impl Progress,
+) -> Checked {
+    progress.start_reading(&files);
+    let read = |bytes: &AtomicU64, so_far: &Checked| {
+        progress.read(bytes.load(Relaxed), so_far.right + so_far.wrong + so_far.missing)
+    };
+    check_tests(pool, files, options, for_submissions, read)
+}

@@ -1,0 +1,92 @@
+//! Temporary folders, in which programs may have left anything.
+
+use std::fs::{self, DirEntry};
+use std::io;
+use std::path::{Path, PathBuf};
+
+use walkdir::WalkDir;
+
+use super::os;
+
+const MOST_FILES: usize = 4096;
+
+/// Removed when it is dropped.
+pub(super) struct Folder(PathBuf);
+
+impl Folder {
+    pub fn temporary() -> io::Result<Self> {
+        let parent = std::path::absolute(std::env::temp_dir())?;
+        let made = tempfile::Builder::new().prefix("teenshark-").tempdir_in(parent)?;
+        Ok(Self(made.keep()))
+    }
+
+    pub fn create(path: PathBuf) -> io::Result<Self> {
+        fs::create_dir(&path).map(|()| Self(path))
+    }
+
+    pub fn path(&self) -> &Path {
+        &self.0
+    }
+}
+
+impl Drop for Folder {
+    fn drop(&mut self) {
+        remove_tree(&self.0).ok();
+    }
+}
+
+/// Writes a file at a relative path, making the folders on the way.
+pub(super) fn place(folder: &Path, name: &str, text: &str) -> io::Result<()> {
+    let path = folder.join(name);
+    fs::create_dir_all(path.parent().unwrap_or(folder))?;
+    fs::write(path, text)
+}
+
+pub(super) fn entries(folder: &Path) -> io::Result<Vec<DirEntry>> {
+    os::unlock(folder)?;
+    fs::read_dir(folder)?.collect()
+}
+
+/// Removes a folder however its contents are locked or nested.
+pub(crate) fn remove_tree(folder: &Path) -> io::Result<()> {
+    empty(folder, entries(folder)?)?;
+    fs::remove_dir(folder)
+}
+
+/// Removes these entries of `top`. Each nested folder is first lifted up into `top`, so that no
+/// path grows too long to name.
+pub(super) fn empty(top: &Path, contents: Vec<DirEntry>) -> io::Result<()> {
+    let mut pending = Vec::new();
+    for entry in contents {
+        if entry.file_type()?.is_dir() {
+            pending.push(entry.path());
+        } else {
+            fs::remove_file(entry.path())?;
+        }
+    }
+    while let Some(folder) = pending.pop() {
+        for entry in entries(&folder)? {
+            if entry.file_type()?.is_dir() {
+                // A name is all that is needed, and on a full disk all that can be had.
+                let lift = |lifted: &Path| fs::rename(entry.path(), lifted);
+                os::unlock(&entry.path())?;
+                let lifted = tempfile::Builder::new().disable_cleanup(true).make_in(top, lift)?;
+                pending.push(lifted.path().to_owned());
+            } else {
+                fs::remove_file(entry.path())?;
+            }
+        }
+        fs::remove_dir(folder)?;
+    }
+    Ok(())
+}
+
+/// Whether a folder holds more than `bytes`, or a great many files.
+pub(super) fn is_overfull(folder: &Path, bytes: u64) -> bool {
+    let mut total = 0;
+    WalkDir::new(folder).into_iter().enumerate().any(|(count, entry)| {
+        let metadata = entry.and_then(|entry| entry.metadata());
+        total += metadata.map_or(0, |metadata| os::size_on_disk(&metadata));
+        total > bytes || count > MOST_FILES
+    })
+}

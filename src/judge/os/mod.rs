@@ -1,0 +1,53 @@
+//! All that differs by system. Every back end has the same items, and `unsupported.rs` is the
+//! list of them, with what each must do.
+
+#[cfg_attr(unix, path = "unix/mod.rs")]
+#[cfg_attr(not(unix), path = "unsupported.rs")]
+mod system;
+
+use std::time::Duration;
+
+pub(crate) use system::ending_signals;
+pub(super) use system::{
+    CAN_RUN_PROGRAMS, Launcher, Running, confinement_gaps, is_out_of_files, is_short_of,
+    limit_gaps, search_path, signal_name, size_on_disk, unlock,
+};
+
+use super::protocol::Ending;
+
+/// What a confined program may run at once.
+pub(super) const MOST_THREADS: u64 = 1024;
+
+/// A program and all its descendants, at one moment.
+#[derive(Clone, Copy, Debug, Default)]
+pub(super) struct Usage {
+    pub processes: usize,
+    pub threads: u64,
+    pub cpu: Duration,
+    pub memory_kb: u64,
+    /// No thread is running, or waiting for a processor or the disk.
+    pub is_asleep: bool,
+}
+
+/// What a program has written so far.
+#[derive(Default)]
+pub(super) struct Streams {
+    pub output: Vec<u8>,
+    pub errors: Vec<u8>,
+}
+
+/// Why a wait is over.
+pub(super) enum Event {
+    Exited,
+    /// The grader has closed the warden's input, or the warden was told to end.
+    Dismissed,
+    /// The time is up, or there was output to take.
+    StillRunning,
+}
+
+/// The system's own account of a program that has ended.
+pub(super) struct Exit {
+    pub ending: Ending,
+    pub cpu: Duration,
+    pub memory_kb: u64,
+}

@@ -1,0 +1,52 @@
+//! Linux, and with fewer promises any other Unix.
+
+#[cfg(target_os = "linux")]
+mod confine;
+mod family;
+#[cfg_attr(not(target_os = "linux"), path = "launch_elsewhere.rs")]
+mod launch;
+mod limits;
+#[cfg_attr(not(target_os = "linux"), path = "measure_elsewhere.rs")]
+mod measure;
+mod process;
+mod signals;
+
+use std::fs::{self, Metadata, Permissions};
+use std::io;
+use std::os::unix::fs::{MetadataExt, PermissionsExt};
+use std::path::{Path, PathBuf};
+
+use rustix::io::Errno;
+
+#[cfg(target_os = "linux")]
+pub(in crate::judge) use confine::confinement_gaps;
+pub(in crate::judge) use limits::{is_short_of, limit_gaps};
+pub(in crate::judge) use process::{Launcher, Running};
+pub(crate) use signals::ending_signals;
+pub(in crate::judge) use signals::signal_name;
+
+pub(in crate::judge) const CAN_RUN_PROGRAMS: bool = true;
+
+#[cfg(not(target_os = "linux"))]
+pub(in crate::judge) fn confinement_gaps() -> Option<&'static str> {
+    Some("only Linux has Landlock, so submissions can do whatever you can")
+}
+
+pub(in crate::judge) fn is_out_of_files(error: &io::Error) -> bool {
+    matches!(Errno::from_io_error(error), Some(Errno::MFILE | Errno::NFILE))
+}
+
+pub(in crate::judge) fn search_path() -> Vec<PathBuf> {
+    ["/usr/local/bin", "/usr/bin", "/bin"].map(PathBuf::from).into()
+}
+
+pub(in crate::judge) fn size_on_disk(metadata: &Metadata) -> u64 {
+    metadata.blocks() * 512
+}
+
+pub(in crate::judge) fn unlock(folder: &Path) -> io::Result<()> {
+    if fs::metadata(folder)?.mode() & 0o700 == 0o700 {
+        return Ok(());
+    }
+    fs::set_permissions(folder, Permissions::from_mode(0o700))
+}
