@@ -9,10 +9,10 @@ use clap::{Args, ValueEnum};
 use super::Status;
 use super::flags::ReadFlags;
 use super::output::{self, Output};
-use crate::board::Board;
+use crate::board::{Board, Fish};
 use crate::files::Input;
 use crate::format::Boards;
-use crate::mistakes::{Explanation, Mistake};
+use crate::mistakes::{Explanation, Mistake, NoSuchBite};
 use crate::report::{counted, html, picture};
 
 /// Draw a board's best hunt, or where a mistake leaves it
@@ -21,6 +21,8 @@ use crate::report::{counted, html, picture};
 Examples:
   teenshark explain sample.txt
   teenshark explain week3.csv --board 4 --mistake clockwise
+  teenshark explain sample.txt --route \"7 15\"
+  teenshark explain sample.txt --tree
   teenshark explain sample.txt -o hunt.html")]
 pub(super) struct Flags {
     /// A file of boards [default: standard input]
@@ -31,6 +33,12 @@ pub(super) struct Flags {
     /// Set this wrong rule beside the right one
     #[arg(long, value_name = "ID", value_parser = mistake_ids())]
     mistake: Option<&'static Mistake>,
+    /// Follow these bites, best or not: fish numbers from the first, as in "7 15"
+    #[arg(long, value_name = "FISH", value_parser = Bites::parse)]
+    route: Option<Bites>,
+    /// List every branch with its score
+    #[arg(long, conflicts_with = "route")]
+    tree: bool,
     /// The kind of picture [default: by the extension of -o, else text]
     #[arg(long)]
     format: Option<Format>,
@@ -47,6 +55,34 @@ enum Format {
     Html,
 }
 
+#[derive(Clone)]
+struct Bites(Vec<Fish>);
+
+impl Bites {
+    /// Takes a route as the reports print it, too: `7, 15` or `7 + 15`.
+    fn parse(text: &str) -> Result<Self, String> {
+        let fish = |word: &str| {
+            let fish = word.parse().ok().and_then(Fish::new);
+            fish.ok_or_else(|| format!("{word:?} is not a fish: they are numbered from 1 to 16"))
+        };
+        let text = text.replace([',', '+'], " ");
+        let route: Vec<Fish> = text.split_whitespace().map(fish).collect::<Result<_, _>>()?;
+        if route.is_empty() { Err("name at least the first fish".into()) } else { Ok(Self(route)) }
+    }
+}
+
+fn no_such_bite(NoSuchBite { eaten, wanted, in_reach }: NoSuchBite) -> anyhow::Error {
+    let list = |fish: &[Fish], between: &str| {
+        fish.iter().map(Fish::to_string).collect::<Vec<String>>().join(between)
+    };
+    let reason = match (list(&eaten, ", "), list(&in_reach, " or ")) {
+        (_, first) if eaten.is_empty() => format!("every hunt on this board starts with {first}"),
+        (eaten, _) if in_reach.is_empty() => format!("the hunt ends after {eaten}"),
+        (eaten, choices) => format!("after {eaten} it can reach only {choices}"),
+    };
+    anyhow!("--route: the shark cannot eat {wanted}: {reason}. --tree lists every branch")
+}
+
 fn mistake_ids() -> impl TypedValueParser<Value = &'static Mistake> {
     PossibleValuesParser::new(Mistake::ALL.iter().map(|mistake| mistake.id))
         .try_map(|id: String| Mistake::by_id(&id).ok_or("no such mistake"))
@@ -57,16 +93,26 @@ impl Flags {
         let input = Input::named(self.path.as_deref().unwrap_or("-".as_ref()));
         let output = Output::open(self.output.as_deref(), [&input])?;
         let board = self.find_board(&input).with_context(|| input.name())?;
-        let explanation = match self.mistake {
+        let mut explanation = match self.mistake {
             Some(mistake) => Explanation::of_mistake(board, mistake),
             None => Explanation::of_best_hunt(board),
         };
-        let report = match (self.format, output::extension(self.output.as_deref()).as_str()) {
-            (Some(Format::Html), _) | (None, "html" | "htm") => html::explain(&explanation)?,
-            _ => picture::explain(&explanation),
+        if let Some(Bites(route)) = &self.route {
+            explanation = explanation.along(route).map_err(no_such_bite)?;
+        }
+        let report = match (self.format(), self.tree) {
+            (Format::Html, false) => html::explain(&explanation)?,
+            (Format::Html, true) => html::tree(&explanation)?,
+            (Format::Text, false) => picture::explain(&explanation),
+            (Format::Text, true) => picture::tree(&explanation),
         };
         output.finish_with_report(&report)?;
         Ok(Status::Passed)
+    }
+
+    fn format(&self) -> Format {
+        let is_page = matches!(output::extension(self.output.as_deref()).as_str(), "html" | "htm");
+        self.format.unwrap_or(if is_page { Format::Html } else { Format::Text })
     }
 
     fn find_board(&self, input: &Input) -> anyhow::Result<Board> {

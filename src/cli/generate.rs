@@ -104,7 +104,14 @@ impl Flags {
                 if self.skip >= all {
                     bail!("the suite has {all} boards, so --skip {} leaves none", self.skip);
                 }
-                let end = self.skip.saturating_add(self.count.unwrap_or(all)).min(all);
+                let left = all - self.skip;
+                if let Some(count) = self.count.filter(|&count| count > left) {
+                    context.console.note(format_args!(
+                        "the suite has only {all} boards, so this gives {left}, not {count}; \
+                         --kind hard gives any number"
+                    ));
+                }
+                let end = self.skip + self.count.unwrap_or(left).min(left);
                 return Ok((Origin::Listed(boards), self.skip..end));
             }
         };

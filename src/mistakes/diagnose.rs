@@ -2,24 +2,26 @@
 //!
 //! Thousands of sets are tried, so one may fit a few answers by chance. A set is therefore believed
 //! only after it has predicted the program's answers on fresh boards: boards that part it from its
-//! rivals, from itself with one mistake fewer, and from itself with one mistake more.
+//! rivals, from itself with one mistake fewer, and from itself with one mistake more. A board on
+//! which the program gives no number confirms nothing.
 
 use std::collections::HashSet;
 
 use rayon::prelude::*;
 
-use super::catalogue::Form;
-use super::hunt::Patience;
-use super::rules::Style;
+use super::suspect::Suspect;
 use super::{Mistake, Rules};
-use crate::board::{Board, Cell};
+use crate::board::Board;
 use crate::solver::solve;
 
 const MOST_MISTAKES: usize = 3;
 
-/// Fresh boards on which each mistake of a set is asked to show, and on how many it must.
+/// Fresh boards on which each mistake of a set is asked to show.
 const PROBES_FOR_EACH: usize = 8;
+
+/// The replies in which each mistake must show: of all of them, and of the fresh ones.
 const LEAST_SUPPORT: usize = 4;
+const LEAST_FRESH_SUPPORT: usize = 2;
 
 /// Rivals that are checked in one round, and the most rounds for one size of set.
 const MOST_RIVALS: usize = 24;
@@ -30,6 +32,12 @@ const MOST_ROUNDS: usize = 6;
 pub(crate) struct Reply {
     pub board: Board,
     pub answer: i64,
+}
+
+impl Reply {
+    pub(super) fn is(&self, answer: Option<u32>) -> bool {
+        answer.map(i64::from) == Some(self.answer)
+    }
 }
 
 #[derive(Clone, Debug)]
@@ -49,82 +57,6 @@ impl Diagnosis {
     }
 }
 
-#[derive(Clone)]
-struct Suspect {
-    flaws: Vec<(&'static Mistake, Form)>,
-    rules: Rules,
-}
-
-impl Suspect {
-    fn new(flaws: Vec<(&'static Mistake, Form)>, style: Style) -> Self {
-        let mut rules = Rules { style, ..Rules::RIGHT };
-        flaws.iter().for_each(|(_, form)| form(&mut rules));
-        Self { flaws, rules }
-    }
-
-    /// Every set of `size` mistakes, in every form and style.
-    fn all(size: usize) -> Vec<Self> {
-        let mut sets: Vec<(usize, Vec<(&'static Mistake, Form)>)> = vec![(0, Vec::new())];
-        for _ in 0..size {
-            let mut larger = Vec::new();
-            for (first_unused, flaws) in &sets {
-                for (at, mistake) in Mistake::ALL.iter().enumerate().skip(*first_unused) {
-                    let with = |&form: &Form| (at + 1, [flaws, &[(mistake, form)][..]].concat());
-                    larger.extend(mistake.forms.iter().map(with));
-                }
-            }
-            sets = larger;
-        }
-        let styled = |(_, flaws): (usize, Vec<(&'static Mistake, Form)>)| {
-            let styles = Style::that_matter(flaws.iter().any(|(mistake, _)| mistake.corrupts));
-            styles.iter().map(move |&style| Self::new(flaws.clone(), style))
-        };
-        sets.into_iter().flat_map(styled).collect()
-    }
-
-    fn explains(&self, replies: &[Reply]) -> bool {
-        // Long searches wait until the short ones have had their chance to rule this out.
-        let mut long = Vec::new();
-        let fits = |reply: &Reply, answer: u32| reply.answer == i64::from(answer);
-        for reply in replies {
-            match self.rules.answer(&reply.board) {
-                Some(answer) if !fits(reply, answer) => return false,
-                Some(_) => {}
-                None => long.push(reply),
-            }
-        }
-        let patiently = |reply: &Reply| self.rules.watch(&reply.board, Patience::GREAT, &mut ());
-        long.len() * 2 <= replies.len()
-            && long.iter().all(|it| patiently(it).is_some_and(|answer| fits(it, answer)))
-    }
-
-    /// Some sets together keep the shark from ever biting twice. They would fit any program whose
-    /// search never runs, for whatever reason.
-    fn hunts(&self, boards: &[Board]) -> bool {
-        let first_bite = |board: &Board| {
-            u32::from(board.at(Cell::START).0.number() * self.rules.first_fish_counts)
-        };
-        let goes_on =
-            |board: &&Board| self.rules.answer(board).is_some_and(|it| it > first_bite(board));
-        boards.iter().take(100).filter(goes_on).nth(10).is_some()
-    }
-
-    fn with_one_fewer(&self) -> impl Iterator<Item = Rules> {
-        (0..self.flaws.len()).map(|at| {
-            Self::new([&self.flaws[..at], &self.flaws[at + 1..]].concat(), self.rules.style).rules
-        })
-    }
-
-    fn with_one_more(&self) -> impl Iterator<Item = Rules> {
-        let unused = |mistake: &&Mistake| !self.flaws.iter().any(|(ours, _)| ours == mistake);
-        Mistake::ALL.iter().filter(unused).map(|mistake| {
-            let mut rules = self.rules;
-            mistake.forms[0](&mut rules);
-            rules
-        })
-    }
-}
-
 /// Diagnoses a program from its `replies`, asking it about some of the `fresh` boards.
 ///
 /// `ask` returns the replies that it got; a run that prints no number is no reply.
@@ -141,10 +73,9 @@ pub(crate) fn diagnose<E>(
     }
     let mut asked: HashSet<Board> = replies.iter().map(|reply| reply.board).collect();
     for size in 1..=MOST_MISTAKES {
-        let mut suspects: Vec<Suspect> = Suspect::all(size)
-            .into_par_iter()
-            .filter(|it| it.explains(&replies) && it.hunts(fresh))
-            .collect();
+        let mut suspects =
+            Suspect::search(size, |rules| rules.explain(&replies) && hunts(rules, fresh));
+        let mut trial = Trial::default();
         for _ in 0..MOST_ROUNDS {
             let Some(leader) = suspects.first().cloned() else {
                 break;
@@ -153,29 +84,69 @@ pub(crate) fn diagnose<E>(
             asked.extend(&probes);
             let news = ask(&probes)?;
             replies.extend(&news);
+            trial.add(&probes, &news);
             let tried = suspects.len();
-            suspects.retain(|suspect| suspect.explains(&news));
-            if !leader.explains(&news) || (tried > MOST_RIVALS && suspects.len() < tried) {
+            suspects.retain(|suspect| suspect.rules.explain(&news));
+            if !leader.rules.explain(&news) || (tried > MOST_RIVALS && suspects.len() < tried) {
                 continue;
             }
-            let supported = |simpler: Rules| {
-                let needs = |reply: &&Reply| {
-                    simpler.answer(&reply.board).map(i64::from) != Some(reply.answer)
-                };
-                replies.iter().filter(needs).count() >= LEAST_SUPPORT
-            };
-            let mistakes =
-                names(&leader, &suspects).filter(|_| leader.with_one_fewer().all(supported));
+            let is_believed =
+                each_shows(&leader, &replies, LEAST_SUPPORT) && trial.confirms(&leader, &suspects);
+            let mistakes = names(&leader, &suspects).filter(|_| is_believed);
             return Ok(mistakes.map(|mistakes| Diagnosis {
                 mistakes,
                 rules: leader.rules,
                 answers: replies.len(),
                 wrong: replies.iter().filter(|reply| is_wrong(reply)).count(),
-                fresh: news.len(),
+                fresh: trial.replies.len(),
             }));
         }
     }
     Ok(None)
+}
+
+/// Some sets together keep the shark from ever biting twice. They would fit any program whose
+/// search never runs, for whatever reason.
+fn hunts(rules: &Rules, boards: &[Board]) -> bool {
+    boards.iter().take(100).filter(|board| rules.score_a_second_bite(board)).nth(10).is_some()
+}
+
+/// Whether each of the suspect's mistakes is needed to explain so many of the replies.
+fn each_shows(suspect: &Suspect, replies: &[Reply], least: usize) -> bool {
+    suspect.with_one_fewer().all(|simpler| {
+        let unexplained = replies.iter().filter(|reply| !reply.is(simpler.answer(&reply.board)));
+        unexplained.take(least).count() == least
+    })
+}
+
+/// What came of the boards that were asked after the suspects had been chosen.
+#[derive(Default)]
+struct Trial {
+    replies: Vec<Reply>,
+    unanswered: Vec<Board>,
+}
+
+impl Trial {
+    fn add(&mut self, probes: &[Board], replies: &[Reply]) {
+        let is_unanswered = |board: &&Board| replies.iter().all(|reply| reply.board != **board);
+        self.unanswered.extend(probes.iter().filter(is_unanswered));
+        self.replies.extend(replies);
+    }
+
+    /// Whether these replies could have refuted `leader`. That none did is not enough.
+    fn confirms(&self, leader: &Suspect, survivors: &[Suspect]) -> bool {
+        let long_hunts =
+            self.replies.iter().filter(|reply| leader.rules.score_a_second_bite(&reply.board));
+        // A rival that was to be told apart on a board that got no reply is still in the running.
+        let is_undecided = |rival: &Suspect| {
+            let differs = |board: &Board| rival.rules.answer(board) != leader.rules.answer(board);
+            rival.mistakes() != leader.mistakes() && self.unanswered.iter().any(differs)
+        };
+        self.replies.len() > self.unanswered.len()
+            && long_hunts.count() >= LEAST_SUPPORT
+            && each_shows(leader, &self.replies, LEAST_FRESH_SUPPORT)
+            && !survivors.iter().any(is_undecided)
+    }
 }
 
 /// Boards not yet asked on which `leader` differs from the rule sets nearest to it.
@@ -203,6 +174,11 @@ fn probes(
         predicted.iter().take(patience).filter(differs).take(count).map(|(board, _)| *board)
     };
     let mut boards: Vec<Board> = wanted.par_iter().flat_map_iter(parting).collect();
+    // The boards above may all have short hunts, which leave most of a program's code unrun.
+    let long_hunts = predicted.iter().map(|(board, _)| *board);
+    boards.extend(
+        long_hunts.filter(|board| leader.rules.score_a_second_bite(board)).take(PROBES_FOR_EACH),
+    );
     boards.sort_unstable();
     boards.dedup();
     boards
@@ -211,14 +187,13 @@ fn probes(
 /// The leader's mistakes, each with its twins among the other survivors. `None` if the survivors
 /// disagree in some way that cannot be put as "this one or that one".
 fn names(leader: &Suspect, survivors: &[Suspect]) -> Option<Vec<Vec<&'static Mistake>>> {
-    let ours: Vec<&'static Mistake> = leader.flaws.iter().map(|flaw| flaw.0).collect();
+    let ours = leader.mistakes();
     let mut names: Vec<Vec<&'static Mistake>> = ours.iter().map(|&mistake| vec![mistake]).collect();
     let mut tangled = Vec::new();
-    for survivor in survivors {
-        let theirs: Vec<&'static Mistake> = survivor.flaws.iter().map(|flaw| flaw.0).collect();
+    for theirs in survivors.iter().map(Suspect::mistakes) {
         let extra: Vec<&'static Mistake> =
-            theirs.iter().copied().filter(|it| !ours.contains(it)).collect();
-        match (&extra[..], ours.iter().position(|it| !theirs.contains(it))) {
+            theirs.iter().copied().filter(|mistake| !ours.contains(mistake)).collect();
+        match (&extra[..], ours.iter().position(|mistake| !theirs.contains(mistake))) {
             ([twin], Some(at)) if !names[at].contains(twin) => names[at].push(twin),
             ([] | [_], _) => {}
             _ => tangled.extend(extra),

@@ -1,7 +1,7 @@
 //! The shark's search under some rules, on one shared state, as a wrong program runs it.
 
-use super::program_state::{Content, Pond, Round};
-use super::rules::{Cleared, Ghosts, Reach, Rules, Scoring};
+use super::program_state::{Content, ProgramState, Round};
+use super::rules::{Cleared, Ghosts, Reach, Recorded, Rules, Saved};
 use crate::board::{Board, Cell, Direction, Fish};
 
 /// Where a search is given up. A program whose eaten fish come back may take long, or for ever.
@@ -29,8 +29,9 @@ pub(super) struct Shark {
 
 /// Sees the search as it goes. The unit type sees nothing, at no cost.
 pub(super) trait Watcher {
-    fn bit(&mut self, _pond: &Pond, _shark: &Shark) {}
-    fn swam(&mut self, _pond: &Pond, _shark: &Shark, _fish: Fish, _from: Cell, _to: Cell) {}
+    fn bit(&mut self, _state: &ProgramState, _shark: &Shark) {}
+    fn swam(&mut self, _state: &ProgramState, _shark: &Shark, _fish: Fish, _from: Cell, _to: Cell) {
+    }
     /// The branch of the latest unfinished bite is over.
     fn returned(&mut self, _counted: bool) {}
 }
@@ -40,8 +41,9 @@ impl Watcher for () {}
 struct Hunt<'a, W> {
     rules: &'a Rules,
     watcher: &'a mut W,
-    pond: Pond,
-    latest_backup: Pond,
+    state: ProgramState,
+    /// The one snapshot of a program that shares it between depths.
+    snapshot: ProgramState,
     board: &'a Board,
     best: u32,
     left: Patience,
@@ -59,12 +61,14 @@ impl Rules {
         left: Patience,
         watcher: &mut impl Watcher,
     ) -> Option<u32> {
-        let (pond, first_prey) = (Pond::new(board), board.at(Cell::START).0);
-        let mut hunt =
-            Hunt { rules: self, watcher, pond, latest_backup: pond, board, best: 0, left };
-        let score = u32::from(first_prey.number() * self.first_fish_counts);
-        hunt.bite(None, Cell::START, first_prey, score, 0)?;
+        let (state, first_prey) = (ProgramState::new(board), board.at(Cell::START).0);
+        let mut hunt = Hunt { rules: self, watcher, state, snapshot: state, board, best: 0, left };
+        hunt.bite(None, Cell::START, first_prey, self.first_score(board), 0)?;
         Some(hunt.best)
+    }
+
+    pub(super) fn first_score(&self, board: &Board) -> u32 {
+        (board.at(Cell::START).0.number() * self.first_fish_counts).into()
     }
 }
 
@@ -79,58 +83,69 @@ impl<W: Watcher> Hunt<'_, W> {
     ) -> Option<()> {
         self.left.bites = self.left.bites.checked_sub(1).filter(|_| depth <= self.left.depth)?;
         let rules = self.rules;
-        let meal = self.pond.grid[cell.index()];
-        let heading = self.pond.direction(rules, prey, cell).turned(rules.shark_skew.into());
+        self.save(Saved::BeforeBite);
+        let meal = self.state.grid[cell.index()];
+        let heading = self.state.direction(rules, prey, cell).turned(rules.shark_skew.into());
         let shark = Shark { cell, heading, prey, score };
         let marked = from.filter(|_| rules.style.marks_shark);
         if let Some(from) = marked {
-            self.pond.set(from, Content::Empty);
+            self.state.set(from, Content::Empty);
         }
         if rules.ghosts != Ghosts::OnGrid {
-            self.pond
+            self.state
                 .set(cell, if rules.style.marks_shark { Content::Shark } else { Content::Empty });
         }
-        let was_eaten = std::mem::replace(&mut self.pond.eaten[prey.index()], true);
+        let was_eaten = std::mem::replace(&mut self.state.eaten[prey.index()], true);
         if rules.style.scans {
-            self.pond.cell_of[prey.index()] = cell;
+            self.state.cell_of[prey.index()] = cell;
         }
-        self.watcher.bit(&self.pond, &shark);
+        self.watcher.bit(&self.state, &shark);
 
-        let backup = self.pond;
-        if rules.undo.one_backup {
-            self.latest_backup = backup;
-        }
+        let backup = self.state;
+        self.save(Saved::BeforeSwim);
         if rules.swims_again || depth == 0 {
             let round = Round { rules, shark: cell, board: self.board };
             let watcher = &mut *self.watcher;
-            self.pond.swim(&round, &mut |pond, fish, from, to| {
-                watcher.swam(pond, &shark, fish, from, to)
+            self.state.swim(&round, &mut |state, fish, from, to| {
+                watcher.swam(state, &shark, fish, from, to)
             });
         }
+        self.save(Saved::AfterSwim);
         let counted = self.choose(&shark, depth)?;
         if counted {
             self.best = self.best.max(score);
         }
         self.watcher.returned(counted);
 
-        if rules.undo.one_backup {
-            self.pond = Pond { eaten: self.pond.eaten, ..self.latest_backup };
-        } else {
-            self.pond.restore(&backup, rules.undo.swim);
+        match rules.undo.one_snapshot {
+            None => self.state.restore(&backup, rules.undo.swim),
+            Some((Saved::BeforeSwim, parts)) => self.state.restore(&self.snapshot, parts),
+            // A snapshot from before the bite is trusted to undo the bite too.
+            Some((Saved::AfterSwim | Saved::BeforeBite, parts)) => {
+                self.state.eaten[prey.index()] = was_eaten && !rules.style.clears_flag;
+                self.state.restore(&self.snapshot, parts);
+                return Some(());
+            }
         }
         if rules.undo.revives {
-            self.pond.eaten[prey.index()] = was_eaten && !rules.style.clears_flag;
+            self.state.eaten[prey.index()] = was_eaten && !rules.style.clears_flag;
         }
         match rules.undo.cell {
-            Cleared::Refilled => self.pond.grid[cell.index()] = meal,
-            Cleared::Emptied => self.pond.set(cell, Content::Empty),
+            Cleared::Refilled => self.state.grid[cell.index()] = meal,
+            Cleared::Emptied => self.state.set(cell, Content::Empty),
             Cleared::StillMarked => {}
             Cleared::Untouched => return Some(()),
         }
         if let Some(from) = marked {
-            self.pond.set(from, Content::Shark);
+            self.state.set(from, Content::Shark);
         }
         Some(())
+    }
+
+    fn save(&mut self, now: Saved) {
+        if self.rules.undo.one_snapshot.is_some_and(|(when, _)| when == now) {
+            self.snapshot = self.state;
+        }
     }
 
     /// Follows each of the shark's choices, and says whether its present score is recorded.
@@ -138,8 +153,9 @@ impl<W: Watcher> Hunt<'_, W> {
         let rules = self.rules;
         let ahead = || shark.cell.line(shark.heading).take(rules.steps.into());
         let (mut largest, mut left_board) = (None, ahead().count() < rules.steps.into());
+        let bites_left = self.left.bites;
         for (passed, cell) in ahead().enumerate() {
-            // Looked up afresh, because an earlier branch may have changed the pond.
+            // Looked up afresh, because an earlier branch may have changed the state.
             match (self.edible(cell), rules.reach) {
                 (Some(prey), _) if rules.greedy => largest = largest.max(Some((prey, cell))),
                 (Some(prey), _) => self.go(shark, cell, prey, depth)?,
@@ -154,11 +170,16 @@ impl<W: Watcher> Hunt<'_, W> {
         if let Some((prey, cell)) = largest {
             self.go(shark, cell, prey, depth)?;
         }
-        Some(match rules.scoring {
-            Scoring::Always => true,
-            Scoring::WhenStepsLeave => left_board,
-            Scoring::FacingWall => ahead().next().is_none(),
-        })
+        let (scoring, went_on) = (rules.scoring, self.left.bites < bites_left);
+        let is_lost = (went_on && !scoring.midway)
+            || (depth == 0 && !scoring.after_first_fish)
+            || (depth == 15 && !scoring.after_last_fish);
+        let is_recorded = match scoring.when {
+            Recorded::Always => true,
+            Recorded::WhenStepsLeave => left_board,
+            Recorded::FacingWall => ahead().next().is_none(),
+        };
+        Some(is_recorded && !is_lost)
     }
 
     fn go(&mut self, shark: &Shark, cell: Cell, prey: Fish, depth: u32) -> Option<()> {
@@ -167,6 +188,6 @@ impl<W: Watcher> Hunt<'_, W> {
 
     fn edible(&self, cell: Cell) -> Option<Fish> {
         let checks = self.rules.style.checks_flag || self.rules.ghosts == Ghosts::OnGrid;
-        self.pond.fish_in(cell).filter(|fish| !(checks && self.pond.eaten[fish.index()]))
+        self.state.fish_in(cell).filter(|fish| !(checks && self.state.eaten[fish.index()]))
     }
 }

@@ -5,14 +5,17 @@
 
 mod catalogue;
 mod diagnose;
+mod explanation;
 mod hunt;
 mod program_state;
 mod rules;
-mod story;
+mod suspect;
 #[cfg(test)]
 mod tests;
+mod trace;
 
-pub(crate) use catalogue::Mistake;
+pub(crate) use catalogue::{Mistake, StepKind};
 pub(crate) use diagnose::{Diagnosis, Reply, diagnose};
+pub(crate) use explanation::{Explanation, NoSuchBite};
 pub(crate) use rules::Rules;
-pub(crate) use story::{Explanation, Frame, Step, Story};
+pub(crate) use trace::{Branch, Frame, Step, Trace};

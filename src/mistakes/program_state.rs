@@ -21,7 +21,7 @@ pub(super) struct Square {
 }
 
 #[derive(Clone, Copy, Debug)]
-pub(super) struct Pond {
+pub(super) struct ProgramState {
     pub grid: [Square; 16],
     pub cell_of: [Cell; 16],
     pub facing: [Direction; 16],
@@ -35,14 +35,14 @@ pub(super) struct Round<'a> {
     pub board: &'a Board,
 }
 
-impl Pond {
+impl ProgramState {
     pub fn new(board: &Board) -> Self {
         let square = |at: usize| {
             let (fish, facing) = board.at(Cell::from_index(at));
             Square { content: Content::Fish(fish), facing }
         };
         let grid: [Square; 16] = std::array::from_fn(square);
-        let mut pond = Self {
+        let mut state = Self {
             grid,
             cell_of: [Cell::START; 16],
             facing: [grid[0].facing; 16],
@@ -50,9 +50,9 @@ impl Pond {
         };
         for cell in Cell::all() {
             let (fish, facing) = board.at(cell);
-            (pond.cell_of[fish.index()], pond.facing[fish.index()]) = (cell, facing);
+            (state.cell_of[fish.index()], state.facing[fish.index()]) = (cell, facing);
         }
-        pond
+        state
     }
 
     pub fn fish_in(&self, cell: Cell) -> Option<Fish> {
@@ -85,7 +85,7 @@ impl Pond {
         };
     }
 
-    /// Gives every fish its turn. `watch` sees the pond after each move, with who went where.
+    /// Gives every fish its turn. `watch` sees the state after each move, with who went where.
     pub fn swim(&mut self, round: &Round, watch: &mut impl FnMut(&Self, Fish, Cell, Cell)) {
         let rules = round.rules;
         if rules.displaced == Displaced::FoundEachRound {
@@ -144,7 +144,9 @@ impl Pond {
             } else {
                 *to == round.shark
             };
-            if shark {
+            if rules.start_blocks && *to == Cell::START {
+                false
+            } else if shark {
                 !rules.shark_blocks
             } else {
                 !(rules.empty_blocks && content == Content::Empty)
@@ -161,14 +163,21 @@ impl Pond {
         }
         let displaced = self.fish_in(to);
         self.grid.swap(from.index(), to.index());
-        if rules.style.writes {
+        if rules.style.trades_cells && displaced.is_none() {
+            // Such a program has a case of its own for an empty cell, and it writes both cells.
+            self.set(from, Content::Empty);
+            self.set(to, Content::Fish(fish));
+        } else if rules.style.writes {
             self.set(to, Content::Fish(fish));
         }
         if !rules.style.scans {
-            self.cell_of[fish.index()] = to;
+            let traded = displaced.filter(|_| rules.style.trades_cells);
+            self.cell_of[fish.index()] = traded.map_or(to, |other| self.cell_of[other.index()]);
             let late = rules.displaced == Displaced::ReadAfterSwap;
             let displaced = if late { self.fish_in(to) } else { displaced };
-            if let Some(displaced) = displaced.filter(|&it| it != fish || rules.style.mover_first) {
+            if let Some(displaced) =
+                displaced.filter(|&other| other != fish || rules.style.mover_first)
+            {
                 self.record(rules, displaced, from, to);
             }
         }

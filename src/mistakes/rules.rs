@@ -14,6 +14,8 @@ pub(super) struct Style {
     pub scans: bool,
     /// A move writes the mover's number into its new cell, instead of swapping two cells.
     pub writes: bool,
+    /// Two fish that swap exchange their cells in the table, whatever the table had for them.
+    pub trades_cells: bool,
     /// The table learns of the mover before the displaced fish, which may be the same one.
     pub mover_first: bool,
     /// A bite is undone by clearing the fish's flag, not by dropping a copy of the state.
@@ -29,12 +31,13 @@ impl Style {
         checks_flag: false,
         scans: false,
         writes: false,
+        trades_cells: false,
         mover_first: false,
         clears_flag: false,
     };
     const MARKING: Self = Self { marks_shark: true, clears_flag: true, ..Self::COPYING };
 
-    pub const ALL: [Self; 15] = [
+    pub const ALL: [Self; 16] = [
         Self::COPYING,
         Self { writes: true, ..Self::COPYING },
         Self { mover_first: true, ..Self::COPYING },
@@ -50,6 +53,7 @@ impl Style {
         Self { mover_first: true, ..Self::MARKING },
         Self { writes: true, mover_first: true, ..Self::MARKING },
         Self { scans: true, turns_on_grid: true, ..Self::MARKING },
+        Self { trades_cells: true, ..Self::MARKING },
     ];
 
     pub fn that_matter(corrupted: bool) -> &'static [Self] {
@@ -83,20 +87,31 @@ pub(super) enum Cleared {
     Untouched,
 }
 
+/// When a program takes its snapshot.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(super) enum Saved {
+    /// And it is put back once, after the shark's last choice.
+    BeforeSwim,
+    /// And it is put back after each choice.
+    AfterSwim,
+    /// Anew for each choice, and it is put back after that one.
+    BeforeBite,
+}
+
 /// What is put back when a branch returns.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(super) struct Undo {
     /// What returns to the state just after the bite.
     pub swim: Parts,
-    /// Every level saves into the same backup.
-    pub one_backup: bool,
+    /// Every depth saves these parts into the same place, so a deeper bite overwrites them.
+    pub one_snapshot: Option<(Saved, Parts)>,
     pub cell: Cleared,
     pub revives: bool,
 }
 
 impl Undo {
     pub const fn of(swim: Parts, cell: Cleared, revives: bool) -> Self {
-        Self { swim, one_backup: false, cell, revives }
+        Self { swim, one_snapshot: None, cell, revives }
     }
 }
 
@@ -147,9 +162,18 @@ pub(super) enum Reach {
     IfNextFilled,
 }
 
-/// When a score is compared with the best so far.
+/// Which scores are compared with the best so far.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(super) enum Scoring {
+pub(super) struct Scoring {
+    pub when: Recorded,
+    /// Also where the hunt goes on. This matters only if the score at its end is lost.
+    pub midway: bool,
+    pub after_first_fish: bool,
+    pub after_last_fish: bool,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(super) enum Recorded {
     Always,
     WhenStepsLeave,
     FacingWall,
@@ -174,6 +198,7 @@ pub(crate) struct Rules {
     pub(super) first_fish_counts: u8,
     pub(super) keeps_turn: bool,
     pub(super) shark_blocks: bool,
+    pub(super) start_blocks: bool,
     pub(super) empty_blocks: bool,
     pub(super) swims_again: bool,
     pub(super) greedy: bool,
@@ -187,7 +212,12 @@ impl Rules {
         displaced: Displaced::Followed,
         order: Order::Number,
         reach: Reach::PastEmpty,
-        scoring: Scoring::Always,
+        scoring: Scoring {
+            when: Recorded::Always,
+            midway: true,
+            after_first_fish: true,
+            after_last_fish: true,
+        },
         turn: 1,
         fish_skew: 0,
         shark_skew: 0,
@@ -196,6 +226,7 @@ impl Rules {
         first_fish_counts: 1,
         keeps_turn: true,
         shark_blocks: true,
+        start_blocks: false,
         empty_blocks: false,
         swims_again: true,
         greedy: false,

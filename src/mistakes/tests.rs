@@ -9,14 +9,15 @@ fn rules(id: &str) -> Rules {
     Rules::with(Mistake::by_id(id).unwrap()).next().unwrap()
 }
 
-fn diagnosis_of(program: impl Fn(&Board) -> u32) -> Option<Vec<&'static str>> {
+/// `program` gives `None` where it crashes.
+fn diagnosis_of(program: impl Fn(&Board) -> Option<u32>) -> Option<Vec<&'static str>> {
     let run = |boards: &[Board]| {
-        boards.iter().map(|&board| Reply { board, answer: program(&board).into() }).collect()
+        let reply = |&board: &Board| Some(Reply { board, answer: program(&board)?.into() });
+        boards.iter().filter_map(reply).collect()
     };
-    let found = diagnose(run(&crate::suite()), &Stream::Hard.boards(9, 0..400), |it| {
-        Ok::<_, Infallible>(run(it))
-    });
-    found.unwrap().map(|it| it.names().iter().map(|it| it.id).collect())
+    let fresh = [Stream::Hard.boards(9, 0..400), Stream::Uniform.boards(9, 0..40)].concat();
+    let found = diagnose(run(&crate::suite()), &fresh, |boards| Ok::<_, Infallible>(run(boards)));
+    found.unwrap().map(|diagnosis| diagnosis.names().iter().map(|mistake| mistake.id).collect())
 }
 
 #[test]
@@ -41,38 +42,34 @@ fn the_rare_mistake_gives_its_known_wrong_answer() {
 #[test]
 fn two_mistakes_at_once_are_both_named() {
     let both = Rules { steps: 2, ..rules("clockwise") };
-    assert_eq!(diagnosis_of(|it| both.answer(it).unwrap()), Some(vec!["clockwise", "two-steps"]));
+    assert_eq!(diagnosis_of(|board| both.answer(board)), Some(vec!["clockwise", "two-steps"]));
 }
 
 #[test]
 fn a_match_by_chance_is_refuted_on_fresh_boards() {
     let (suite, rare) = (crate::suite(), rules("score-only-at-wall"));
-    let program = |it: &Board| {
-        if suite.contains(it) { rare.answer(it).unwrap() } else { solve(it).get().into() }
-    };
+    let program =
+        |board: &Board| if suite.contains(board) { rare } else { Rules::RIGHT }.answer(board);
     assert_eq!(diagnosis_of(program), None);
 }
 
 #[test]
 fn one_answer_that_does_not_fit_withholds_the_diagnosis() {
     let (odd, greedy) = (crate::suite()[50], rules("greedy"));
-    assert_eq!(diagnosis_of(|it| greedy.answer(it).unwrap()), Some(vec!["greedy"]));
-    assert_eq!(diagnosis_of(|it| greedy.answer(it).unwrap() + u32::from(*it == odd)), None);
+    assert_eq!(diagnosis_of(|board| greedy.answer(board)), Some(vec!["greedy"]));
+    assert_eq!(diagnosis_of(|board| Some(greedy.answer(board)? + u32::from(*board == odd))), None);
 }
 
 #[test]
-fn the_story_of_the_best_hunt_follows_the_best_route() {
+fn the_trace_of_the_best_hunt_follows_the_best_route() {
     for board in Stream::Hard.boards(2, 0..50) {
         let frames = Explanation::of_best_hunt(board).right.frames;
-        let eaten = frames
-            .iter()
-            .filter_map(|it| if let Step::Bite { prey } = it.step { Some(prey) } else { None });
-        assert_eq!(eaten.collect::<Vec<_>>(), best_route(&board).fish());
+        assert_eq!(Frame::eaten(&frames), best_route(&board).fish());
     }
 }
 
 #[test]
-fn whenever_a_mistake_changes_the_answer_the_stories_part() {
+fn whenever_a_mistake_changes_the_answer_the_traces_part() {
     for mistake in Mistake::ALL {
         for board in Stream::Hard.boards(3, 0..40) {
             let Explanation { right, wrong, parting, .. } = Explanation::of_mistake(board, mistake);
@@ -82,6 +79,48 @@ fn whenever_a_mistake_changes_the_answer_the_stories_part() {
                 "{}",
                 mistake.id
             );
+        }
+    }
+}
+
+#[test]
+fn a_program_that_gives_no_number_on_fresh_boards_is_not_diagnosed() {
+    let (suite, greedy) = (crate::suite(), rules("greedy"));
+    assert_eq!(diagnosis_of(|board| greedy.answer(board).filter(|_| suite.contains(board))), None);
+}
+
+#[test]
+fn a_program_that_answers_only_one_bite_boards_is_not_diagnosed() {
+    let one_bite = |board: &Board| best_route(board).fish().len() == 1;
+    assert_eq!(diagnosis_of(|board| one_bite(board).then_some(0)), None);
+}
+
+#[test]
+fn a_few_crashes_do_not_withhold_a_diagnosis() {
+    let greedy = rules("greedy");
+    let program = |board: &Board| greedy.answer(board).filter(|answer| answer % 10 != 0);
+    assert_eq!(diagnosis_of(program), Some(vec!["greedy"]));
+}
+
+#[test]
+fn a_hunt_of_one_bite_or_of_sixteen_is_all_that_its_mistake_loses() {
+    for board in Stream::Hard.boards(4, 0..400).iter().chain(&crate::suite()) {
+        let bites = best_route(board).fish().len();
+        for (id, lost) in [("one-bite-unscored", 1), ("full-hunt-unscored", 16)] {
+            for rules in Rules::with(Mistake::by_id(id).unwrap()) {
+                assert_eq!(rules.answer(board) != Rules::RIGHT.answer(board), bites == lost);
+            }
+        }
+    }
+}
+
+#[test]
+fn the_best_route_of_a_trace_adds_up_to_its_answer() {
+    for mistake in Mistake::ALL.iter().filter(|mistake| !mistake.id.starts_with("first-fish")) {
+        for board in Stream::Hard.boards(5, 0..10) {
+            let wrong = Explanation::of_mistake(board, mistake).wrong.unwrap();
+            let sum: u32 = wrong.best_route.iter().map(|fish| u32::from(fish.number())).sum();
+            assert_eq!(sum, wrong.answer.unwrap_or(0), "{}", mistake.id);
         }
     }
 }

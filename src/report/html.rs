@@ -7,11 +7,11 @@ use std::io;
 use askama::Template;
 use serde_json::{Value, json};
 
-use super::grade_table;
 use super::words::{self, Described};
+use super::{grade_table, picture};
 use crate::format::printable;
 use crate::grade::{Graded, Grading, Test};
-use crate::mistakes::{Explanation, Frame, Step, Story};
+use crate::mistakes::{Explanation, Frame, Step, Trace};
 
 /// Faulty tests that a page lists.
 const MOST_FAULTY: usize = 200;
@@ -21,6 +21,8 @@ const MOST_FAULTY: usize = 200;
 struct ExplainPage {
     mistakes: Vec<Described>,
     hunt: Hunt,
+    is_chosen: bool,
+    branches: Option<String>,
 }
 
 /// A board to copy, and what the player needs to draw it.
@@ -58,8 +60,21 @@ struct Author {
 }
 
 pub(crate) fn explain(explanation: &Explanation) -> io::Result<String> {
-    let mistakes = explanation.mistakes.iter().map(|&it| words::describe(&[it])).collect();
-    ExplainPage { mistakes, hunt: hunt(explanation) }.render().map_err(io::Error::other)
+    explain_page(explanation, None)
+}
+
+/// The same page, with every branch listed under the hunt.
+pub(crate) fn tree(explanation: &Explanation) -> io::Result<String> {
+    let branches = anstream::adapter::strip_str(&picture::branches(explanation)).to_string();
+    explain_page(explanation, Some(branches))
+}
+
+fn explain_page(explanation: &Explanation, branches: Option<String>) -> io::Result<String> {
+    let mistakes =
+        explanation.mistakes.iter().map(|&mistake| words::describe(&[mistake])).collect();
+    let is_chosen = !explanation.chosen.is_empty();
+    let page = ExplainPage { mistakes, hunt: hunt(explanation), is_chosen, branches };
+    page.render().map_err(io::Error::other)
 }
 
 pub(crate) fn grade(grading: &Grading) -> io::Result<String> {
@@ -119,12 +134,12 @@ fn author(graded: &Graded, tests: &[Test]) -> Author {
 }
 
 fn hunt(explanation: &Explanation) -> Hunt {
-    let story = |story: &Story| json!({ "answer": words::outcome(story), "frames": story.frames.iter().map(frame).collect::<Vec<Value>>() });
+    let story = |story: &Trace| json!({ "answer": words::outcome(story), "frames": story.frames.iter().map(frame).collect::<Vec<Value>>() });
     let stories: Vec<Value> =
         [&explanation.right].into_iter().chain(&explanation.wrong).map(story).collect();
     Hunt {
         board: explanation.board.to_string(),
-        remark: words::no_parting(explanation),
+        remark: words::remark(explanation),
         data: json!({ "stories": stories, "parting": explanation.parting }),
     }
 }

@@ -1,9 +1,9 @@
 //! The sentences that every kind of report shares.
 
-use crate::board::Cell;
+use crate::board::{Cell, Direction, Fish};
 use crate::diagnose::{Finding, Findings};
 use crate::grade::{Fault, FaultyTest, Graded};
-use crate::mistakes::{Explanation, Frame, Mistake, Step, Story};
+use crate::mistakes::{Explanation, Frame, Mistake, Step, StepKind, Trace};
 
 /// `1 board`, `2,000 boards`.
 pub(crate) fn counted(count: impl TryInto<u64>, noun: &str) -> String {
@@ -28,30 +28,31 @@ pub(super) struct Described {
 }
 
 pub(super) fn describe(twins: &[&'static Mistake]) -> Described {
-    let all =
-        |part: fn(&Mistake) -> &'static str| twins.iter().map(|it| part(it)).collect::<Vec<&str>>();
+    let all = |part: fn(&Mistake) -> &'static str| {
+        twins.iter().map(|twin| part(twin)).collect::<Vec<&str>>()
+    };
     Described {
-        ids: all(|it| it.id).join(" or "),
-        does: all(|it| it.does).join(" Or, with the same effect: "),
-        rule: twins.first().map_or("", |it| it.rule),
+        ids: all(|twin| twin.id).join(" or "),
+        does: all(|twin| twin.does).join(" Or, with the same effect: "),
+        rule: twins.first().map_or("", |twin| twin.rule),
     }
 }
 
 pub(super) fn mistakes(findings: &Findings) -> Vec<Described> {
-    findings
-        .diagnosis()
-        .map_or(Vec::new(), |it| it.mistakes.iter().map(|twins| describe(twins)).collect())
+    findings.diagnosis().map_or(Vec::new(), |diagnosis| {
+        diagnosis.mistakes.iter().map(|twins| describe(twins)).collect()
+    })
 }
 
 pub(super) fn support(findings: &Findings) -> Option<String> {
     match &findings.finding {
         Finding::NothingToExplain => None,
         Finding::NoKnownMistake => Some("No known mistake matches all of its answers.".to_owned()),
-        Finding::Diagnosed(it) => Some(format!(
+        Finding::Diagnosed(diagnosis) => Some(format!(
             "This reproduces all {} that it gave ({} wrong), and predicted the last {}.",
-            counted(it.answers, "answer"),
-            it.wrong,
-            it.fresh
+            counted(diagnosis.answers, "answer"),
+            diagnosis.wrong,
+            diagnosis.fresh
         )),
     }
 }
@@ -76,17 +77,97 @@ impl FaultyTest {
     }
 }
 
-pub(super) fn outcome(story: &Story) -> String {
-    story.answer.map_or_else(|| "its search runs away".to_owned(), |it| it.to_string())
+pub(super) fn outcome(trace: &Trace) -> String {
+    trace.answer.map_or_else(|| "its search runs away".to_owned(), |answer| answer.to_string())
 }
 
-/// Said of a wrong rule that looks no different along the hunt that is shown.
-pub(super) fn no_parting(explanation: &Explanation) -> Option<&'static str> {
-    let wrong = explanation.wrong.as_ref().filter(|_| explanation.parting.is_none())?;
-    Some(if wrong.answer == explanation.right.answer {
-        "The mistake makes no difference to this board's best hunt."
-    } else {
-        "The two agree along this hunt, and part on another branch."
+/// `7 + 15 + 11`.
+pub(super) fn sum(route: &[Fish]) -> String {
+    route.iter().map(Fish::to_string).collect::<Vec<String>>().join(" + ")
+}
+
+/// Said of a wrong rule that leaves the answer alone, or looks no different along this hunt.
+pub(super) fn remark(explanation: &Explanation) -> Option<&'static str> {
+    let same_answer = explanation.wrong.as_ref()?.answer == explanation.right.answer;
+    match (same_answer, explanation.parting) {
+        (true, None) => Some("The mistake makes no difference to this hunt, or to the answer."),
+        (true, Some(_)) => Some("The mistake changes this hunt, but not this board's answer."),
+        (false, None) => Some("The two agree along this hunt, and part on another branch."),
+        (false, Some(_)) => None,
+    }
+}
+
+/// Where a side's answer comes from, if not from the end of the hunt that is shown.
+pub(super) fn source_of_answer(trace: &Trace) -> Option<String> {
+    let (answer, end) = (trace.answer?, trace.frames.last()?);
+    let is_counted = end.step == Step::End { counted: true };
+    let lost = if is_counted { "" } else { ", unrecorded" };
+    let source = match &trace.best_route[..] {
+        _ if is_counted && end.score == answer => return None,
+        [] => format!("No other is recorded, so the answer stays {answer}."),
+        route => format!("The {answer} comes from eating {}.", sum(route)),
+    };
+    Some(format!("This hunt ends with {}{lost}. {source}", end.score))
+}
+
+/// The right and the wrong side's captions where they part, each saying what it has of its own.
+pub(super) fn parting_captions(explanation: &Explanation) -> Option<[String; 2]> {
+    /// More than these are counted, not listed.
+    const MOST_CELLS: usize = 3;
+    let at = explanation.parting?;
+    let frames = [&explanation.right, explanation.wrong.as_ref()?].map(|trace| &trace.frames[at]);
+    let captions = frames.map(caption);
+    if frames[0].step != frames[1].step {
+        return Some(captions);
+    }
+    let cells = explanation.differing_cells();
+    Some([0, 1].map(|side| {
+        let contrast = |cell: &Cell| match [side, 1 - side].map(|of| frames[of].fish[cell.index()])
+        {
+            [Some((fish, facing)), Some((other, _))] if fish == other => {
+                facing_of(fish, facing, &frames[side].step)
+            }
+            [Some((fish, _)), _] => format!("Fish {fish} is at {cell}."),
+            [None, _] => format!("No fish is at {cell}."),
+        };
+        let mut sentences = vec![captions[side].clone()];
+        sentences.extend(cells.iter().take(MOST_CELLS).map(contrast));
+        if cells.len() > MOST_CELLS {
+            sentences.push(format!("In all, {} cells differ.", cells.len()));
+        }
+        sentences.join(" ")
+    }))
+}
+
+fn facing_of(fish: Fish, facing: Direction, step: &Step) -> String {
+    match *step {
+        Step::Swim { fish: mover, direction, .. } if mover == fish && direction != facing => {
+            format!("But it is left facing {}.", facing.arrow())
+        }
+        Step::Swim { fish: mover, .. } if mover == fish => {
+            format!("It now faces {}.", facing.arrow())
+        }
+        _ => format!("Fish {fish} faces {}.", facing.arrow()),
+    }
+}
+
+/// Why the two sides can differ at a bite, before any fish has moved wrongly.
+pub(super) fn earlier_branch(explanation: &Explanation) -> Option<&'static str> {
+    let at = explanation.parting.filter(|&at| at > 0)?;
+    let is_bite = matches!(explanation.wrong.as_ref()?.frames[at].step, Step::Bite { .. });
+    let spoils_return = |mistake: &&Mistake| mistake.spoils == StepKind::Return;
+    (is_bite && explanation.mistakes.iter().any(spoils_return))
+        .then_some("Under the wrong rule, a branch tried earlier has left the board changed.")
+}
+
+/// How much of the hunt that is shown was chosen by hand, if the shark went on from there.
+pub(super) fn chosen_route(explanation: &Explanation) -> Option<String> {
+    let (chosen, frames) = (&explanation.chosen, &explanation.right.frames);
+    let eaten = Frame::eaten(frames);
+    let goes_on = !chosen.is_empty() && eaten.starts_with(chosen) && eaten.len() > chosen.len();
+    let score: u32 = chosen.iter().map(|fish| u32::from(fish.number())).sum();
+    goes_on.then(|| {
+        format!("The route {} scores {score}. From there, the best bites are shown.", sum(chosen))
     })
 }
 

@@ -42,3 +42,49 @@ fn colour_can_be_forced_and_obeys_no_color() {
     };
     assert!(coloured(&["CLICOLOR_FORCE"]) && !coloured(&["CLICOLOR_FORCE", "NO_COLOR"]));
 }
+
+#[test]
+fn a_route_is_followed_though_it_is_not_the_best() {
+    let desk = Desk::with_sample();
+    let out = desk.run("explain sample.in --route '7 12'").exits(0).out;
+    assert!(out.contains("Bite 2. The shark eats 12"), "{out}");
+    assert!(out.contains("This hunt: 25 (7 + 12 + 6)\nAnswer: 33 (7 + 15 + 11)\n"), "{out}");
+    assert!(out.contains("The route 7 + 12 scores 19."), "{out}");
+    assert_eq!(desk.run("explain sample.in --route 7,12").out, out);
+}
+
+#[test]
+fn a_route_that_cannot_be_followed_names_what_is_in_reach() {
+    let desk = Desk::with_sample();
+    desk.run("explain sample.in --route 15").complains("starts with 7");
+    desk.run("explain sample.in --route '7 3'").complains("after 7 it can reach only 12 or 15 or");
+    desk.run("explain sample.in --route '7 15 11 1'").complains("ends after 7, 15, 11");
+    desk.run("explain sample.in --route '7 17'").complains("from 1 to 16");
+    desk.run("explain sample.in --route ''").complains("at least the first");
+}
+
+#[test]
+fn the_tree_lists_every_branch_with_its_score() {
+    let desk = Desk::with_sample();
+    let out = desk.run("explain sample.in --tree").exits(0).out;
+    assert!(out.contains("Answer: 33\nfish 7, score 7\n├─ fish 12, score 19\n"), "{out}");
+    assert!(out.contains("fish 11, score 33  best\n") && out.matches("best").count() == 1, "{out}");
+    let both = desk.run("explain sample.in --tree --mistake first-fish-twice").exits(0).out;
+    assert_eq!(both.matches(", score").count(), 2 * out.matches(", score").count());
+    assert!(both.contains("fish 11, score 40  best"), "{both}");
+}
+
+#[test]
+fn where_two_hunts_part_the_picture_says_what_differs() {
+    let desk = Desk::new();
+    desk.copy("data/published.csv", "boards.csv");
+    let explain = |flags: &str| desk.run(&format!("explain boards.csv {flags}")).exits(0).out;
+    let out = explain("--mistake turn-not-kept");
+    assert!(out.contains("faces ↙") && out.contains("facing ←"), "{out}");
+    let out = explain("--board 2 --mistake prey-not-restored");
+    assert!(out.contains("   . *") && out.contains("No fish"), "{out}");
+    let out = explain("--board 3 --mistake swim-not-undone");
+    assert!(out.contains("This hunt ends with 23. The 76 comes"), "{out}");
+    let out = explain("--mistake fish-16-still");
+    assert!(out.contains("They part") && out.contains("not this board's answer"), "{out}");
+}

@@ -15,14 +15,14 @@ fn whatever_is_written_is_read_back() {
                 70
             );
         }
-        assert!(answers.iter().all(|it| *it == answers[0]));
+        assert!(answers.iter().all(|each| *each == answers[0]));
     }
 }
 
 #[test]
 fn skipping_shares_a_run_between_machines() {
     let desk = Desk::new();
-    for (kind, count) in [("uniform", 9000), ("hard", 150), ("suite", 100)] {
+    for (kind, count) in [("uniform", 9000), ("hard", 150), ("suite", teenshark::suite().len())] {
         let part =
             |flags: String| desk.run(&format!("gen --kind {kind} --seed 3 {flags}")).exits(0).out;
         let parts =
@@ -40,8 +40,17 @@ fn a_seed_that_was_picked_is_printed() {
 }
 
 #[test]
+fn asking_for_more_than_the_suite_has_gets_a_note() {
+    let (desk, all) = (Desk::new(), teenshark::suite().len());
+    let done = desk.run("gen --kind suite --count 500 -q").exits(0);
+    assert_eq!(done.out.lines().count(), all);
+    assert!(done.err.contains(&format!("has only {all} boards")), "{}", done.err);
+    assert_eq!(desk.run(&format!("gen --kind suite --count {all}")).exits(0).err, "");
+}
+
+#[test]
 fn ranges_that_hold_nothing_are_refused() {
     let desk = Desk::new();
-    desk.run("gen --kind suite --skip 100").complains("leaves none");
+    desk.run("gen --kind suite --skip 500").complains("leaves none");
     desk.run("gen --skip 18446744073709551615").complains("2^64");
 }
