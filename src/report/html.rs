@@ -9,12 +9,25 @@ use serde_json::{Value, json};
 
 use super::words::{self, Described};
 use super::{grade_table, picture};
+use crate::board::Cell;
+use crate::diagnose::Findings;
 use crate::format::printable;
 use crate::grade::{Graded, Grading, Test};
+use crate::judge::{Outcome, Verdict};
 use crate::mistakes::{Explanation, Frame, Step, Trace};
 
 /// Faulty tests that a page lists.
 const MOST_FAULTY: usize = 200;
+
+const LEGEND: [Verdict; 7] = [
+    Verdict::Accepted,
+    Verdict::WrongAnswer,
+    Verdict::TimeLimit,
+    Verdict::MemoryLimit,
+    Verdict::OutputLimit,
+    Verdict::RuntimeError,
+    Verdict::CompileError,
+];
 
 #[derive(Template)]
 #[template(path = "explain.html", config = "src/report/pages/askama.toml")]
@@ -28,7 +41,7 @@ struct ExplainPage {
 /// A board to copy, and what the player needs to draw it.
 struct Hunt {
     board: String,
-    remark: Option<&'static str>,
+    remarks: Vec<String>,
     data: Value,
 }
 
@@ -39,13 +52,16 @@ struct GradePage {
     faulty: Vec<[String; 3]>,
     unlisted: u64,
     authors: Vec<Author>,
-    /// Each test's name, and each submission's verdicts and wrong outputs, for the grid's read-out.
+    /// Each verdict's code and words.
+    legend: [(&'static str, &'static str); LEGEND.len()],
     grid: Value,
 }
 
 struct Author {
     name: String,
     verdict: &'static str,
+    /// What a closed entry says.
+    reason: String,
     passed: usize,
     total: usize,
     usage: String,
@@ -80,27 +96,16 @@ fn explain_page(explanation: &Explanation, branches: Option<String>) -> io::Resu
 pub(crate) fn grade(grading: &Grading) -> io::Result<String> {
     let Grading { checked, submissions } = grading;
     let listed = checked.faulty.iter().take(MOST_FAULTY);
-    let faulty: Vec<[String; 3]> =
-        listed.map(|it| [it.problem().into(), text(&it.name), text(&it.message())]).collect();
-    let failures = |graded: &Graded| -> Value {
-        let failed = graded.outcomes.iter().enumerate().filter(|(_, outcome)| !outcome.passed());
-        let brief = |message: &str| {
-            text(message.lines().next().unwrap_or_default()).chars().take(60).collect::<String>()
-        };
-        let failed: BTreeMap<usize, String> = failed
-            .map(|(at, it)| (at, format!("{}, {}", it.verdict, brief(&it.message))))
-            .collect();
-        json!({ "ran": graded.outcomes.len(), "failed": failed })
-    };
+    let faulty: Vec<[String; 3]> = listed
+        .map(|test| [test.problem().into(), text(&test.name), text(&test.message())])
+        .collect();
     let page = GradePage {
         summary: grade_table::summary(grading),
         unlisted: checked.wrong + checked.missing + checked.invalid - faulty.len() as u64,
         faulty,
         authors: submissions.iter().map(|graded| author(graded, &checked.tests)).collect(),
-        grid: json!({
-            "tests": checked.tests.iter().map(|test| text(&test.name)).collect::<Vec<String>>(),
-            "rows": submissions.iter().map(failures).collect::<Vec<Value>>(),
-        }),
+        grid: grid(submissions, &checked.tests),
+        legend: LEGEND.map(|verdict| (verdict.code(), words::verdict(verdict))),
     };
     page.render().map_err(io::Error::other)
 }
@@ -117,46 +122,120 @@ fn author(graded: &Graded, tests: &[Test]) -> Author {
         start += run.len();
     }
     let usage = words::peaks(graded).map(|peaks| peaks.join(", "));
+    let mistakes = words::mistakes(&graded.findings);
+    let reason = if graded.verdict() == Verdict::WrongAnswer && !mistakes.is_empty() {
+        let does: Vec<&str> = mistakes.iter().map(|mistake| mistake.does.as_str()).collect();
+        format!("{}: {}", words::verdict(graded.verdict()), does.join(" "))
+    } else {
+        reason(graded.verdict(), &text(graded.message()))
+    };
     Author {
         name: text(&graded.name),
         verdict: graded.verdict().code(),
+        reason,
         passed: graded.passed(),
         total: graded.total,
         usage: usage.unwrap_or_default(),
         strips,
         failed_test: graded.failure().map(|(at, _)| text(&tests[at].name)),
         message: text(graded.message()),
-        mistakes: words::mistakes(&graded.findings),
+        mistakes,
         support: words::support(&graded.findings),
         hints: graded.findings.hints.iter().map(|hint| text(hint)).collect(),
-        hunt: graded.failure().map(|(_, outcome)| hunt(&graded.findings.explain(outcome.board))),
+        hunt: graded.failure().map(|(_, outcome)| failed_hunt(&graded.findings, outcome)),
     }
+}
+
+/// Each test's name, and each failure with its board and message. A board or a message that many
+/// failures share is written once.
+fn grid(submissions: &[Graded], tests: &[Test]) -> Value {
+    let mut boards: BTreeMap<usize, String> = BTreeMap::new();
+    let mut numbers: BTreeMap<(&str, String), usize> = BTreeMap::new();
+    let mut errors: Vec<[String; 2]> = Vec::new();
+    let mut rows: Vec<Value> = Vec::new();
+    for graded in submissions {
+        let mut failed: Vec<[usize; 2]> = Vec::new();
+        let outcomes = graded.outcomes.iter().enumerate();
+        for (at, outcome) in outcomes.filter(|(_, outcome)| !outcome.passed()) {
+            boards.entry(at).or_insert_with(|| outcome.board.to_string());
+            let error = (outcome.verdict.code(), text(&outcome.message));
+            let number = numbers.entry(error).or_insert_with_key(|(_, message)| {
+                errors.push([reason(outcome.verdict, message), message.clone()]);
+                errors.len() - 1
+            });
+            failed.push([at, *number]);
+        }
+        rows.push(json!({ "ran": graded.outcomes.len(), "failed": failed }));
+    }
+    let tests: Vec<String> = tests.iter().map(|test| text(&test.name)).collect();
+    json!({ "tests": tests, "boards": boards, "errors": errors, "rows": rows })
+}
+
+/// A verdict in words, with the line of its message that tells the most.
+fn reason(verdict: Verdict, message: &str) -> String {
+    const MOST_LETTERS: usize = 120;
+    // Compilers and runtimes indent the source and the stack frames that they quote.
+    let names_error = |line: &&str| {
+        !line.starts_with(char::is_whitespace)
+            && ["error", "Error", "Exception"].iter().any(|word| line.contains(word))
+    };
+    let Some(line) = message.lines().find(names_error).or(message.lines().next()) else {
+        return words::verdict(verdict).to_owned();
+    };
+    let cut = if line.chars().count() > MOST_LETTERS { "…" } else { "" };
+    let line: String = line.chars().take(MOST_LETTERS).collect();
+    format!("{}: {line}{cut}", words::verdict(verdict))
+}
+
+/// The hunt on a board that a program failed. A known mistake says nothing of how it crashes.
+fn failed_hunt(findings: &Findings, failure: &Outcome) -> Hunt {
+    if failure.verdict == Verdict::WrongAnswer && findings.diagnosis().is_some() {
+        return hunt(&findings.explain(failure.board));
+    }
+    let remarks = vec!["This is the expected hunt, not what the program did.".to_owned()];
+    Hunt { remarks, ..hunt(&Explanation::of_best_hunt(failure.board)) }
 }
 
 fn hunt(explanation: &Explanation) -> Hunt {
-    let story = |story: &Trace| json!({ "answer": words::outcome(story), "frames": story.frames.iter().map(frame).collect::<Vec<Value>>() });
-    let stories: Vec<Value> =
-        [&explanation.right].into_iter().chain(&explanation.wrong).map(story).collect();
+    let parting = explanation.parting.zip(words::parting_captions(explanation));
+    let side = |(side, trace): (usize, &Trace)| {
+        let captioned = |(at, shown): (usize, &Frame)| match &parting {
+            Some((parting, captions)) if *parting == at => frame(shown, &captions[side]),
+            _ => frame(shown, &words::caption(shown)),
+        };
+        json!({
+            "answer": words::outcome(trace),
+            "source": words::source_of_answer(trace),
+            "frames": trace.frames.iter().enumerate().map(captioned).collect::<Vec<Value>>(),
+        })
+    };
+    let traces = [&explanation.right].into_iter().chain(&explanation.wrong);
+    let remarks = words::earlier_branch(explanation).into_iter().chain(words::remark(explanation));
+    let differing = explanation.differing_cells().into_iter().map(Cell::index);
     Hunt {
         board: explanation.board.to_string(),
-        remark: words::remark(explanation),
-        data: json!({ "stories": stories, "parting": explanation.parting }),
+        remarks: remarks.map(String::from).chain(words::chosen_route(explanation)).collect(),
+        data: json!({
+            "traces": traces.enumerate().map(side).collect::<Vec<Value>>(),
+            "parting": explanation.parting,
+            "differing": differing.collect::<Vec<usize>>(),
+        }),
     }
 }
 
-fn frame(frame: &Frame) -> Value {
+fn frame(frame: &Frame, caption: &str) -> Value {
     let (kind, marked, options) = match &frame.step {
         Step::Bite { .. } => ("bite", None, Vec::new()),
         Step::Swim { from, to, .. } => ("swim", Some(to.index()), vec![from.index()]),
         Step::Choose { options, taken } => {
-            ("choose", Some(taken.index()), options.iter().map(|it| it.0.index()).collect())
+            ("choose", Some(taken.index()), options.iter().map(|(cell, _)| cell.index()).collect())
         }
         Step::End { .. } => ("end", None, Vec::new()),
     };
     // Eight times the fish's number plus its direction's index, or 0 for an empty cell.
-    let cells = frame
-        .fish
-        .map(|it| it.map_or(0, |(fish, facing)| usize::from(fish.number()) * 8 + facing.index()));
+    let cells = frame.fish.map(|cell| {
+        cell.map_or(0, |(fish, facing)| usize::from(fish.number()) * 8 + facing.index())
+    });
     let (shark, heading) = (frame.shark.index(), frame.heading.index());
-    json!([kind, cells, shark, heading, frame.score, marked, options, words::caption(frame)])
+    json!([kind, cells, shark, heading, frame.score, marked, options, caption])
 }

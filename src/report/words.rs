@@ -3,12 +3,26 @@
 use crate::board::{Cell, Direction, Fish};
 use crate::diagnose::{Finding, Findings};
 use crate::grade::{Fault, FaultyTest, Graded};
+use crate::judge::Verdict;
 use crate::mistakes::{Explanation, Frame, Mistake, Step, StepKind, Trace};
 
 /// `1 board`, `2,000 boards`.
 pub(crate) fn counted(count: impl TryInto<u64>, noun: &str) -> String {
     let count = count.try_into().unwrap_or(u64::MAX);
     format!("{} {noun}{}", indicatif::HumanCount(count), if count == 1 { "" } else { "s" })
+}
+
+/// What a verdict's code stands for.
+pub(super) fn verdict(verdict: Verdict) -> &'static str {
+    match verdict {
+        Verdict::Accepted => "Accepted",
+        Verdict::WrongAnswer => "Wrong answer",
+        Verdict::TimeLimit => "Time limit exceeded",
+        Verdict::MemoryLimit => "Memory limit exceeded",
+        Verdict::OutputLimit => "Output limit exceeded",
+        Verdict::RuntimeError => "Runtime error",
+        Verdict::CompileError => "Compile error",
+    }
 }
 
 /// A submission's most time and most memory, rounded up, if it ran at all.

@@ -13,6 +13,7 @@ from pathlib import Path
 
 from selenium import webdriver
 from selenium.webdriver.chrome.service import Service
+from selenium.webdriver.common.action_chains import ActionChains
 from selenium.webdriver.common.by import By
 from selenium.webdriver.common.keys import Keys
 from selenium.webdriver.support.wait import WebDriverWait
@@ -22,6 +23,17 @@ TEENSHARK = Path(sys.argv[1]).resolve()
 SCREENSHOTS = Path(sys.argv[2]) if len(sys.argv) > 2 else None
 HOSTILE_NAME = "<img src=x onerror=\"document.title='owned'\">.py"
 HOSTILE_OUTPUT = "</script><script>document.title='owned'</script><!--"
+
+# Gives each badge's contrast ratio, as WCAG 2 defines it.
+CONTRASTS = """
+const luminance = (colour) => colour.match(/[\\d.]+/g).slice(0, 3)
+  .map((byte) => byte / 255).map((part) => (part <= 0.04045 ? part / 12.92 : ((part + 0.055) / 1.055) ** 2.4))
+  .reduce((sum, part, at) => sum + part * [0.2126, 0.7152, 0.0722][at], 0.05);
+return [...document.querySelectorAll(".verdict")].filter((badge) => badge.textContent.trim()).map((badge) => {
+  const pair = ["color", "backgroundColor"].map((key) => luminance(getComputedStyle(badge)[key]));
+  return Math.max(...pair) / Math.min(...pair);
+});
+"""
 
 
 class Pages(unittest.TestCase):
@@ -44,21 +56,40 @@ class Pages(unittest.TestCase):
         page = self.folder / f"{self._testMethodName}.html"
         done = subprocess.run([TEENSHARK, *arguments, "-q", "-o", page], cwd=self.folder)
         self.assertEqual(done.returncode, code)
+        self.resize(900)
         self.browser.get(page.as_uri())
 
+    def resize(self, width, height=700):
+        metrics = {"width": width, "height": height, "deviceScaleFactor": 1, "mobile": False}
+        self.browser.execute_cdp_cmd("Emulation.setDeviceMetricsOverride", metrics)
+
+    def captions(self):
+        return [caption.text for caption in self.browser.find_elements(By.CSS_SELECTOR, ".caption")]
+
+    def box(self, element):
+        return self.browser.execute_script("return arguments[0].getBoundingClientRect().toJSON()", element)
+
+    def tap(self, x, y):
+        for kind, points in (("touchStart", [{"x": x, "y": y}]), ("touchEnd", [])):
+            self.browser.execute_cdp_cmd("Input.dispatchTouchEvent", {"type": kind, "touchPoints": points})
+
+    def wait_for(self, selector, text):
+        WebDriverWait(self.browser, 20).until(lambda _: text in self.find(selector).text, text)
+
     def find(self, selector):
-        return WebDriverWait(self.browser, 20).until(lambda it: it.find_element(By.CSS_SELECTOR, selector))
+        return WebDriverWait(self.browser, 20).until(lambda page: page.find_element(By.CSS_SELECTOR, selector))
+
+    def button(self, label):
+        return self.browser.find_element(By.XPATH, f"//button[contains(., '{label}')]")
 
     def click(self, label):
-        self.browser.find_element(By.XPATH, f"//button[contains(., '{label}')]").click()
+        self.button(label).click()
 
     def assert_sound(self, name):
         """No script failed, nothing was fetched, and nothing sticks out at either width."""
         for width in (360, 900):
-            for height in (600, None):
-                height = height or self.browser.execute_script("return document.body.scrollHeight")
-                metrics = {"width": width, "height": height, "deviceScaleFactor": 1, "mobile": False}
-                self.browser.execute_cdp_cmd("Emulation.setDeviceMetricsOverride", metrics)
+            self.resize(width, 600)
+            self.resize(width, self.browser.execute_script("return document.body.scrollHeight"))
             self.assertLessEqual(self.browser.execute_script("return document.documentElement.scrollWidth"), width)
             if SCREENSHOTS:
                 self.browser.save_screenshot(str(SCREENSHOTS / f"{name}-{width}.png"))
@@ -94,8 +125,10 @@ class Pages(unittest.TestCase):
         (self.folder / "class/broken.py").write_text("def <b>(:")
         self.open("grade", "-s", "class", code=1)
         self.assertEqual(self.find(".row a").text, f"class/{HOSTILE_NAME}")
-        self.find(".row svg").send_keys(Keys.ARROW_RIGHT)
-        self.assertIn("suite#2: WA, expected", self.find("#readout").text)
+        self.find(".row svg").send_keys(Keys.ARROW_RIGHT, Keys.ARROW_RIGHT)
+        self.assertIn("suite#2: Wrong answer: expected", self.find("#held-title").text)
+        self.assertIn(HOSTILE_OUTPUT, self.find("#held-error").text)
+        self.click("Close")
         self.find("#s1 summary").click()
         self.assertIn(HOSTILE_OUTPUT, self.find("#s1 .message").text)
         self.find("#s1 summary").click()
@@ -104,9 +137,138 @@ class Pages(unittest.TestCase):
         self.assertIn("score-only-at-wall", self.find("#s3 .mistake").text)
         self.find("#s3 .copy").click()
         self.assertEqual(len(self.browser.execute_script("return getSelection().toString()").split()), 32)
+        WebDriverWait(self.browser, 20, 0.05).until(lambda _: self.find("#s3 .copy").text != "Copy board")
+        self.wait_for("#s3 .copy", "Copy board")
         self.assertEqual(self.browser.find_elements(By.TAG_NAME, "img"), [])
         self.assertNotIn("owned", self.browser.title)
         self.assert_sound("report")
+
+    def test_where_two_hunts_part_the_captions_and_marks_say_what_differs(self):
+        self.open("explain", DATA / "published.csv", "--mistake", "turn-not-kept")
+        right, wrong = self.captions()
+        self.assertIn("It now faces ↙", right)
+        self.assertIn("left facing ←", wrong)
+        self.open("explain", DATA / "published.csv", "--board", "2", "--mistake", "prey-not-restored")
+        right, wrong = self.captions()
+        self.assertIn("Fish 15 is at row 1, column 2", right)
+        self.assertIn("No fish is at row 1, column 2", wrong)
+        self.assertEqual(len(self.browser.find_elements(By.CSS_SELECTOR, ".differs")), 2)
+        self.assert_sound("parting")
+        self.click("Back")
+        self.assertEqual(self.browser.find_elements(By.CSS_SELECTOR, ".differs"), [])
+
+    def test_a_side_says_where_its_answer_comes_from(self):
+        self.open("explain", DATA / "published.csv", "--board", "3", "--mistake", "swim-not-undone")
+        self.assertEqual(self.find(".side b").text, "Right rule: 76")
+        self.assertIn("ends with 23. The 76 comes from eating 12 + 14", self.find(".side .source").text)
+        self.assert_sound("source")
+        self.open("explain", DATA / "published.csv", "--mistake", "fish-16-still")
+        self.assertIn("not this board's answer", self.find(".remark").text)
+
+    def test_a_chosen_route_and_the_tree_are_shown(self):
+        self.open("explain", DATA / "published.csv", "--route", "7 12")
+        self.find("body").send_keys(Keys.END)
+        self.assertEqual(self.find(".score").text, "score 25")
+        self.assertIn("The 33 comes from eating 7 + 15 + 11", self.find(".source").text)
+        self.open("explain", DATA / "published.csv", "--board", "3", "--tree")
+        self.assertIn("score 76  best", self.find(".branches").text)
+        self.assert_sound("tree")
+
+    def test_buttons_stay_put_and_stop_at_the_ends(self):
+        self.open("explain", DATA / "published.csv", "--mistake", "turn-not-kept")
+        for width in (360, 900):
+            self.resize(width)
+            self.find("body").send_keys(Keys.HOME)
+            self.assertFalse(self.button("Back").is_enabled())
+            places = self.browser.execute_script(
+                """const [button, places] = [arguments[0], []];
+                while (!button.disabled && places.length < 500) {
+                  button.click();
+                  places.push(`${button.offsetLeft} ${button.offsetTop}`);
+                }
+                return places;""",
+                self.button("Next"),
+            )
+            self.assertEqual(len(set(places)), 1)
+            self.assertIn(f"Step {len(places) + 1} of {len(places) + 1}", self.find(".status").text)
+            self.assertTrue(self.button("Back").is_enabled())
+
+    def test_every_entry_gives_its_reason_and_its_link_brings_it_to_the_top(self):
+        (self.folder / "reasons").mkdir()
+        sources = {"ce": f"x = [{'1, ' * 60}(:", "re": "print([][1])", "tle": "while True: pass", "wa": "print(5)"}
+        for name, source in sources.items():
+            (self.folder / f"reasons/{name}.py").write_text(source)
+        shutil.copy(DATA / "solutions/almost.py", self.folder / "reasons/ac.py")
+        self.open("explain", DATA / "published.csv")
+        (self.folder / "one.in").write_text(self.find(".input pre").text)
+        self.open("grade", "one.in", "-s", "reasons", code=1)
+        reasons = [reason.text for reason in self.browser.find_elements(By.CSS_SELECTOR, ".reason")]
+        wanted = ["Accepted", "Compile error: SyntaxError", "Runtime error: IndexError", "Time limit exceeded: used"]
+        for reason, start in zip(reasons, [*wanted, "Wrong answer: expected 33, got 5"], strict=True):
+            self.assertTrue(reason.startswith(start), reason)
+        self.assertIn("MLE Memory limit exceeded", self.find(".legend").text)
+        for scheme in ("dark", "light"):
+            features = [{"name": "prefers-color-scheme", "value": scheme}]
+            self.browser.execute_cdp_cmd("Emulation.setEmulatedMedia", {"features": features})
+            self.assertGreaterEqual(min(self.browser.execute_script(CONTRASTS)), 4.5)
+        self.assert_sound("closed")
+        self.resize(360)
+        for name, entry in (("wa", "#s5"), ("wa", "#s5"), ("ce", "#s2"), ("re", "#s3")):
+            self.browser.execute_script("scrollTo(0, 0); arguments[0].open = false", self.find(entry))
+            self.browser.find_element(By.LINK_TEXT, f"reasons/{name}.py").click()
+            self.assertTrue(self.find(entry).get_property("open"))
+            self.assertAlmostEqual(self.box(self.find(entry))["top"], 0, delta=1)
+        self.assertIn("the expected hunt", self.find("#s3 .remark").text)
+        output = self.find("#s2 .message")
+        self.assertGreater(output.get_property("scrollWidth"), output.get_property("clientWidth"))
+        self.assert_sound("opened")
+
+    def test_each_of_a_few_failures_among_1500_tests_is_reached_by_mouse_touch_and_keyboard(self):
+        boards = [line.split() for line in (DATA / "boards.txt").read_text().splitlines()[:1500]]
+        (self.folder / "many.txt").write_text("".join(" ".join(board) + "\n" for board in boards))
+        failing = [400, 401, 1100]
+        crashes = "".join(f'"{" ".join(boards[number - 1])}") echo no.{number} >&2; exit 3;; ' for number in failing)
+        script = f'set -- $(cat); case "$*" in {crashes} esac; echo "$*" | "{TEENSHARK}" solve -q -j1'
+        (self.folder / "few.sh").write_text(script)
+        self.open("grade", "many.txt", "-c", f"sh {self.folder / 'few.sh'}", code=1)
+        strip = self.find(".row svg")
+
+        def assert_held(number):
+            self.wait_for("#held-title", f"#{number}: Runtime error")
+            self.assertEqual(self.find("#held-board").text.split(), boards[number - 1])
+            self.assertIn(f"no.{number}", self.find("#held-error").text)
+
+        beside_the_mark = round(self.box(strip)["width"] * (1100 / 1500 - 0.5)) + 2
+        ActionChains(self.browser).move_to_element_with_offset(strip, beside_the_mark, 0).perform()
+        self.assertIn("#1100: Runtime error", self.find("#readout").text)
+        ActionChains(self.browser).click().move_to_element(strip).perform()
+        self.assertIn("Accepted", self.find("#readout").text)
+        assert_held(1100)
+        self.assertFalse(self.find("#next").is_enabled())
+        place = self.box(self.find("#previous"))
+        for number in (401, 400):
+            self.find("#previous").click()
+            assert_held(number)
+            self.assertEqual(self.box(self.find("#previous")), place)
+
+        strip.send_keys(Keys.END)
+        self.assertIn("#1500: Accepted", self.find("#held-title").text)
+        strip.send_keys(Keys.HOME)
+        self.assertIn("#1: Accepted", self.find("#held-title").text)
+        for number in [*failing, 1100]:
+            strip.send_keys(Keys.ARROW_DOWN)
+            assert_held(number)
+        strip.send_keys(Keys.ESCAPE)
+        self.assertFalse(self.find("#held").is_displayed())
+
+        self.resize(360)
+        box = self.box(strip)
+        self.tap(box["left"] + box["width"] * 400 / 1500 - 9, box["top"] + 8)
+        assert_held(400)
+        box = self.box(self.find("#next"))
+        self.tap(box["left"] + 20, box["top"] + 20)
+        assert_held(401)
+        self.assert_sound("held")
 
 
 unittest.main(argv=sys.argv[:1])

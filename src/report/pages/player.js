@@ -7,16 +7,27 @@ function element(parent, tag, className, text) {
   return made;
 }
 
-// Draws one story, and returns the function that shows its frame at an index.
-function mountSea(parent, story, title) {
+// A disabled button hears no keys, so it hands the focus on to `heir`.
+function enable(button, enabled, heir) {
+  if (!enabled && button === document.activeElement) heir.focus({ preventScroll: true });
+  button.disabled = !enabled;
+}
+
+// Draws one hunt, and returns the function that shows its frame at an index, with some cells ringed.
+function mountSea(parent, trace, title) {
   const side = element(parent, "section", "side");
   const heading = element(side, "header");
-  element(heading, "b", "", `${title}: ${story.answer}`);
+  element(heading, "b", "", `${title}: ${trace.answer}`);
   const score = element(heading, "span", "score");
   const sea = element(side, "div", "sea");
   const squares = Array.from({ length: 16 }, () => element(sea, "div"));
-  const caption = element(side, "p", "caption");
+  const captions = element(side, "div", "captions");
+  const caption = element(captions, "p", "caption");
   caption.setAttribute("aria-live", "polite");
+  // The longest captions lie unseen under the present one, so that the buttons below never move.
+  const longestFirst = trace.frames.map((frame) => frame.at(-1)).sort((a, b) => b.length - a.length);
+  for (const text of longestFirst.slice(0, 12)) element(captions, "p", "spacer", text);
+  if (trace.source) element(side, "p", "source", trace.source);
 
   // Tokens are kept between frames, so that they glide to their new cells.
   const tokens = new Map();
@@ -34,9 +45,9 @@ function mountSea(parent, story, title) {
     token.hidden = false;
   }
 
-  return (index) => {
+  return (index, differing) => {
     const [kind, cells, shark, facing, points, marked, others, text] =
-      story.frames[Math.min(index, story.frames.length - 1)];
+      trace.frames[Math.min(index, trace.frames.length - 1)];
     tokens.forEach((token) => (token.hidden = true));
     place("shark", "shark", "S", shark, facing);
     cells.forEach((packed, cell) => {
@@ -45,6 +56,7 @@ function mountSea(parent, story, title) {
       const twins = cells.slice(0, cell).filter((other) => other >> 3 === fish).length;
       if (fish) place(`${fish}/${twins}`, cell === marked ? "fish marked" : "fish", fish, cell, packed & 7);
       squares[cell].className = cell === marked || others.includes(cell) ? kind : "";
+      squares[cell].classList.toggle("differs", differing.includes(cell));
     });
     score.textContent = `score ${points}`;
     caption.textContent = text;
@@ -53,11 +65,11 @@ function mountSea(parent, story, title) {
 
 // Builds a player from the data inside it, and returns its handler for keys.
 function mountPlayer(root) {
-  const { stories, parting } = JSON.parse(root.querySelector("script").textContent);
+  const { traces, parting, differing } = JSON.parse(root.querySelector("script").textContent);
   const sides = element(root, "div", "sides");
-  const titles = stories.length > 1 ? ["Right rule", "Wrong rule"] : ["Answer"];
-  const seas = stories.map((story, at) => mountSea(sides, story, titles[at]));
-  const frames = stories.map((story) => story.frames).sort((a, b) => b.length - a.length)[0];
+  const titles = traces.length > 1 ? ["Right rule", "Wrong rule"] : ["Answer"];
+  const seas = traces.map((trace, at) => mountSea(sides, trace, titles[at]));
+  const frames = traces.map((trace) => trace.frames).sort((a, b) => b.length - a.length)[0];
   const last = frames.length - 1;
   const stops = frames.flatMap(([kind], at) => (kind === "swim" ? [] : [at]));
 
@@ -71,10 +83,11 @@ function mountPlayer(root) {
     ["ArrowDown", "Shark »", "The shark's next step", () => stops.find((at) => at > now) ?? last],
   ];
   if (parting !== null) moves.push(["p", "Where they part", "The first difference", () => parting]);
-  for (const [, label, title, target] of moves) {
+  const buttons = moves.map(([, label, title, target]) => {
     const button = Object.assign(element(controls, "button", "", label), { type: "button", title });
     button.onclick = () => show(target());
-  }
+    return button;
+  });
   const slider = Object.assign(element(root, "input"), { type: "range", min: 0, max: last });
   slider.setAttribute("aria-label", "Step");
   slider.oninput = () => show(Number(slider.value));
@@ -82,7 +95,9 @@ function mountPlayer(root) {
 
   function show(index) {
     now = Math.max(0, Math.min(last, index));
-    seas.forEach((draw) => draw(now));
+    seas.forEach((draw) => draw(now, now === parting ? differing : []));
+    buttons.slice(0, 2).forEach((button) => enable(button, now > 0, root));
+    buttons.slice(2, 4).forEach((button) => enable(button, now < last, root));
     slider.value = now;
     root.classList.toggle("parted", parting !== null && now >= parting);
     status.textContent = `Step ${now + 1} of ${last + 1}${now === parting ? ": they part here" : ""}`;
@@ -99,6 +114,8 @@ function mountPlayer(root) {
 }
 
 for (const button of document.querySelectorAll(".copy")) {
+  const label = button.textContent;
+  let timer;
   button.onclick = async () => {
     const board = button.previousElementSibling;
     getSelection().selectAllChildren(board);
@@ -106,7 +123,9 @@ for (const button of document.querySelectorAll(".copy")) {
       await navigator.clipboard.writeText(`${board.textContent}\n`);
       button.textContent = "Copied";
     } catch {
-      button.textContent = "Selected: press Ctrl+C";
+      button.textContent = "Press Ctrl+C";
     }
+    clearTimeout(timer);
+    timer = setTimeout(() => (button.textContent = label), 2000);
   };
 }
