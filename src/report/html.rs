@@ -51,6 +51,8 @@ struct GradePage {
     summary: String,
     faulty: Vec<[String; 3]>,
     unlisted: u64,
+    /// Each name, with the reason.
+    not_graded: Vec<[String; 2]>,
     authors: Vec<Author>,
     /// Each verdict's code and words.
     legend: [(&'static str, &'static str); LEGEND.len()],
@@ -99,10 +101,12 @@ pub(crate) fn grade(grading: &Grading) -> io::Result<String> {
     let faulty: Vec<[String; 3]> = listed
         .map(|test| [test.problem().into(), text(&test.name), text(&test.message())])
         .collect();
+    let not_graded = submissions.not_graded.iter();
     let page = GradePage {
         summary: grade_table::summary(grading),
         unlisted: checked.wrong + checked.missing + checked.invalid - faulty.len() as u64,
         faulty,
+        not_graded: not_graded.map(|entry| [text(&entry.name), text(&entry.reason)]).collect(),
         authors: submissions.iter().map(|graded| author(graded, &checked.tests)).collect(),
         grid: grid(submissions, &checked.tests),
         legend: LEGEND.map(|verdict| (verdict.code(), words::verdict(verdict))),
