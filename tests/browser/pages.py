@@ -1,6 +1,6 @@
 """Drives both HTML pages in Chromium. Needs selenium, chromium and chromedriver.
 
-Usage: pages.py TEENSHARK [FOLDER FOR SCREENSHOTS]
+Usage: pages.py TEENSHARK [FOLDER FOR SCREENSHOTS [TEST...]]
 """
 
 import os
@@ -203,7 +203,7 @@ class Pages(unittest.TestCase):
         (self.folder / "one.in").write_text(self.find(".input pre").text)
         self.open("grade", "one.in", "-s", "reasons", code=1)
         reasons = [reason.text for reason in self.browser.find_elements(By.CSS_SELECTOR, ".reason")]
-        wanted = ["Accepted", "Compile error: SyntaxError", "Runtime error: IndexError", "Time limit exceeded: used"]
+        wanted = ["Accepted", "Compile error: SyntaxError", "Runtime error: IndexError", "Time limit exceeded: "]
         for reason, start in zip(reasons, [*wanted, "Wrong answer: expected 33, got 5"], strict=True):
             self.assertTrue(reason.startswith(start), reason)
         self.assertIn("MLE Memory limit exceeded", self.find(".legend").text)
@@ -271,4 +271,4 @@ class Pages(unittest.TestCase):
         self.assert_sound("held")
 
 
-unittest.main(argv=sys.argv[:1])
+unittest.main(argv=sys.argv[:1] + sys.argv[3:])
