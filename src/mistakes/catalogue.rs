@@ -93,8 +93,6 @@ impl Mistake {
                 |rules| rules.undo.swim = Parts { cells: false, ..Parts::ALL },
                 |rules| rules.undo.one_snapshot = Some((Saved::BeforeSwim, Parts::MOVES)),
                 |rules| rules.undo.one_snapshot = Some((Saved::BeforeSwim, Parts::ALL)),
-                |rules| rules.undo.one_snapshot = Some((Saved::AfterSwim, Parts::MOVES)),
-                |rules| rules.undo.one_snapshot = Some((Saved::AfterSwim, Parts::ALL)),
                 |rules| rules.undo.one_snapshot = Some((Saved::BeforeBite, Parts::MOVES)),
                 |rules| rules.undo.one_snapshot = Some((Saved::BeforeBite, Parts::ALL)),
             ],

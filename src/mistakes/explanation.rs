@@ -49,7 +49,7 @@ impl Explanation {
     /// The same, along a hunt that starts with these bites. Either rule may be what allows them.
     pub fn along(self, route: &[Fish]) -> Result<Self, NoSuchBite> {
         let (right, wrong) = self.trees();
-        if !wrong.is_some_and(|wrong| wrong.check(route).is_ok()) {
+        if wrong.is_none_or(|wrong| wrong.check(route).is_err()) {
             right.check(route)?;
         }
         Ok(Self::new(self.board, self.wrong_rules, self.mistakes, route))

@@ -110,7 +110,6 @@ impl<W: Watcher> Hunt<'_, W> {
                 watcher.swam(state, &shark, fish, from, to)
             });
         }
-        self.save(Saved::AfterSwim);
         let counted = self.choose(&shark, depth)?;
         if counted {
             self.best = self.best.max(score);
@@ -121,7 +120,7 @@ impl<W: Watcher> Hunt<'_, W> {
             None => self.state.restore(&backup, rules.undo.swim),
             Some((Saved::BeforeSwim, parts)) => self.state.restore(&self.snapshot, parts),
             // A snapshot from before the bite is trusted to undo the bite too.
-            Some((Saved::AfterSwim | Saved::BeforeBite, parts)) => {
+            Some((Saved::BeforeBite, parts)) => {
                 self.state.eaten[prey.index()] = was_eaten && !rules.style.clears_flag;
                 self.state.restore(&self.snapshot, parts);
                 return Some(());

@@ -87,13 +87,12 @@ pub(super) enum Cleared {
     Untouched,
 }
 
-/// When a program takes its snapshot.
+/// When a program takes its one snapshot. If that is after the fish have swum, the snapshot is
+/// always the present state and restores nothing, which is `no-undo`.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(super) enum Saved {
     /// And it is put back once, after the shark's last choice.
     BeforeSwim,
-    /// And it is put back after each choice.
-    AfterSwim,
     /// Anew for each choice, and it is put back after that one.
     BeforeBite,
 }
