@@ -57,7 +57,8 @@ fn a_route_is_followed_though_it_is_not_the_best() {
 fn a_route_that_cannot_be_followed_names_what_is_in_reach() {
     let desk = Desk::with_sample();
     desk.run("explain sample.in --route 15").complains("starts with 7");
-    desk.run("explain sample.in --route '7 3'").complains("after 7 it can reach only 12 or 15 or 8");
+    desk.run("explain sample.in --route '7 3'")
+        .complains("after 7 it can reach only 12 or 15 or 8");
     desk.run("explain sample.in --route '7 15 11 1'").complains("ends after 7, 15, 11");
     desk.run("explain sample.in --route '7 17'").complains("from 1 to 16");
     desk.run("explain sample.in --route ''").complains("at least the first");
