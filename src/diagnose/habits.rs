@@ -7,7 +7,9 @@ use std::path::{Component, Path};
 
 use crate::board::Board;
 use crate::format::judge_input;
-use crate::judge::{Ending, Habits, Judge, JudgeError, Literal, Outcome, Program, Runner, Variant};
+use crate::judge::{
+    Ending, Habits, Judge, JudgeError, Literal, Outcome, Program, Runner, Variant, Verdict,
+};
 
 const SAMPLES: [&str; 2] = [
     "7 6 2 3 15 6 9 8 3 1 1 8 14 7 10 1 6 1 13 6 4 3 11 4 16 1 8 7 5 2 12 2",
@@ -80,7 +82,11 @@ impl<'a> Trial<'a> {
     }
 
     fn behaves_like(&self, other: &Self) -> bool {
-        self.outcome.message == other.outcome.message
+        // Which limit a runaway meets first is a matter of chance.
+        let runs_away = |trial: &Self| {
+            matches!(trial.outcome.verdict, Verdict::TimeLimit | Verdict::MemoryLimit)
+        };
+        self.outcome.message == other.outcome.message || (runs_away(self) && runs_away(other))
     }
 
     fn is_right(&self) -> bool {
@@ -102,7 +108,13 @@ impl<'a> Trial<'a> {
         if let Some(trial) = latest.filter(|trial| trial.outcome.missing_file.is_none()) {
             return Ok(Some((trial, names)));
         }
-        Ok(self.with_needed(&candidates(&self.program))?.map(|trial| {
+        // Most programs open one file, and others beside it could only confuse them.
+        let candidates = candidates(&self.program);
+        let mut offered = self.with_needed(candidates.get(..1).unwrap_or_default())?;
+        if offered.is_none() && candidates.len() > 1 {
+            offered = self.with_needed(&candidates)?;
+        }
+        Ok(offered.map(|trial| {
             let names = trial.program.habits.files.clone();
             (trial, names)
         }))
@@ -232,7 +244,7 @@ fn candidates(program: &Program) -> Vec<String> {
     // A leading slash may only join the name to the source's folder.
     let found = literals.iter().map(|literal| literal.text.trim_start_matches('/'));
     let mut names = Vec::new();
-    for name in opens_any.then_some("input.txt").into_iter().chain(found) {
+    for name in found.chain(opens_any.then_some("input.txt")) {
         if is_local(name) && can_join(&names, name) {
             names.push(name.to_owned());
         }

@@ -84,6 +84,7 @@ impl Judge {
         if !os::CAN_RUN_PROGRAMS {
             return Err(JudgeError::Unsupported);
         }
+        os::lift_limits();
         let (toolchains, controls, folders_made, machine) = Default::default();
         let root = Folder::temporary()?;
         Ok(Self { settings, toolchains, controls, root, folders_made, machine })

@@ -16,8 +16,8 @@ fn assert_denied(desk: &Desk, attempt: &str, verdict: &str) {
         finish(command.env("SECRET", "1").spawn().unwrap())
     };
     let confined = grade("");
-    if confined.err.contains("confinement is incomplete") {
-        return eprintln!("skipped: {}", confined.err);
+    if !can_test(!confined.err.contains("confinement is incomplete"), &confined.err) {
+        return;
     }
     assert_eq!(confined.json()["submissions"][0]["verdict"], verdict, "{}", confined.out);
     grade("--no-sandbox").exits(0);

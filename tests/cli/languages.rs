@@ -3,7 +3,13 @@
 use crate::support::*;
 
 #[track_caller]
-fn assert_graded(tool: &str, name: &str, source: impl AsRef<[u8]>, verdict: &str, said: &[&str]) {
+pub fn assert_graded(
+    tool: &str,
+    name: &str,
+    source: impl AsRef<[u8]>,
+    verdict: &str,
+    said: &[&str],
+) {
     if has(tool) {
         let desk = Desk::with_sample();
         desk.write(name, source);
@@ -114,4 +120,48 @@ fn javascript_reads_dev_stdin() {
 fn go_is_compiled() {
     let source = "package main\nimport \"fmt\"\nfunc main() { var n int; fmt.Scan(&n); fmt.Println(n + 26) }";
     assert_graded("go", "a.go", source, "AC", &[]);
+}
+
+#[test]
+fn a_crash_names_its_error_and_the_authors_line() {
+    let python = "import json\n\njson.loads('x')";
+    assert_graded("python3", "상어.py", python, "RE", &["JSONDecodeError", "at 상어.py:3"]);
+    let parse = java("", "class Main", "Integer.parseInt(\"x\");");
+    assert_graded("javac", "mine.java", parse, "RE", &["NumberFormatException", "at mine.java:2"]);
+    assert_graded("node", "a.js", "\nnull.x", "RE", &["TypeError", "at a.js:2"]);
+    assert_graded("rustc", "a.rs", "fn main() {\nNone::<u8>.unwrap(); }", "RE", &["at a.rs:2"]);
+    let go = "package main\nfunc main() { var a []int\na[1] = 1 }";
+    assert_graded("go", "a.go", go, "RE", &["index out of range", "at a.go:3"]);
+}
+
+#[test]
+fn the_sanitizers_say_where_c_and_cpp_went_wrong() {
+    let null = "int *volatile p;\nint main() { return *p; }";
+    assert_graded("gcc", "a.c", null, "RE", &["SIGSEGV", "null pointer", "at a.c:2"]);
+    let vector = "#include <vector>\nint main() { std::vector<int> v(4);\nvolatile int x = v[4]; }";
+    assert_graded("g++", "a.cpp", vector, "WA", &["out of bounds, at a.cpp:3"]);
+}
+
+#[test]
+fn only_a_real_memory_error_is_over_the_memory_limit() {
+    assert_graded("python3", "a.py", "[0] * 10**15", "MLE", &["a.py:1"]);
+    assert_graded("python3", "a.py", "raise MemoryError", "RE", &[]);
+    assert_graded("python3", "a.py", "raise ValueError('MemoryError')", "RE", &[]);
+}
+
+#[test]
+fn c_may_call_what_it_never_declared() {
+    assert_graded("gcc", "a.c", "main() { printf(\"33\"); }", "AC", &[]);
+}
+
+#[test]
+fn runtimes_get_the_judges_allowance_unless_a_limit_is_given() {
+    if has("python3") {
+        let desk = Desk::with_sample();
+        desk.write("a.py", "held = b'x' * (530 << 20)\nprint(33)");
+        let verdict = |flags| {
+            desk.grade(&format!("sample.in -s a.py --time-limit 60 {flags}"))["verdict"].clone()
+        };
+        assert_eq!([verdict(""), verdict("--memory-limit 512")], ["AC", "MLE"]);
+    }
 }

@@ -11,7 +11,15 @@ mod support;
 #[cfg(target_os = "linux")]
 mod confinement;
 #[cfg(unix)]
+mod habits;
+#[cfg(unix)]
 mod languages;
+#[cfg(target_os = "linux")]
+mod machine;
+#[cfg(target_os = "linux")]
+mod programs;
+#[cfg(unix)]
+mod roster;
 #[cfg(unix)]
 mod stress;
 #[cfg(target_os = "linux")]

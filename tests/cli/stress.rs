@@ -98,6 +98,23 @@ fn a_program_that_never_searches_or_adds_a_label_gets_a_hint_and_no_diagnosis() 
 }
 
 #[test]
+fn a_hint_says_no_more_than_the_runs_bear_out() {
+    let desk = Desk::new();
+    desk.write("dump.sh", "seq 0 137");
+    desk.write("trace.sh", "read fish rest; echo eating $fish");
+    let solver = env!("CARGO_BIN_EXE_teenshark");
+    desk.write("crash.sh", format!("'{solver}' solve -q -j1 --route | grep -qv ' ' && echo 0"));
+    for (script, false_claim) in
+        [("dump", "right answer"), ("trace", "second bite"), ("crash", "always")]
+    {
+        let report = desk.grade(&format!("-c 'sh {script}.sh'"));
+        assert_ne!(report["verdict"], "AC");
+        assert!(!report["hints"].to_string().contains(false_claim), "{}", report["hints"]);
+        assert_eq!(report["diagnosis"], json!([]), "{script}");
+    }
+}
+
+#[test]
 fn a_compile_error_is_a_failed_check() {
     let desk = Desk::new();
     desk.program("p.rs", "oops");

@@ -15,14 +15,21 @@ pub fn project(path: &str) -> PathBuf {
     Path::new(env!("CARGO_MANIFEST_DIR")).join(path)
 }
 
-/// Whether a toolchain is installed. In CI, one that is missing is a failure.
-pub fn has(tool: &str) -> bool {
-    let found = Command::new(tool).arg("--version").output().is_ok();
-    assert!(found || std::env::var_os("TEENSHARK_ALL_LANGUAGES").is_none(), "{tool} is missing");
-    if !found {
-        eprintln!("skipped: {tool} is not installed");
+/// Whether a test can go on. If not it says so, and in CI it fails.
+pub fn can_test(is_possible: bool, lack: &str) -> bool {
+    if !is_possible {
+        assert!(std::env::var_os("TEENSHARK_ALL_LANGUAGES").is_none(), "{lack}");
+        // The harness would swallow `eprintln!`.
+        let test = std::thread::current();
+        let line = format!("SKIPPED {}: {lack}\n", test.name().unwrap_or("a test"));
+        std::io::stderr().write_all(line.as_bytes()).unwrap();
     }
-    found
+    is_possible
+}
+
+/// Whether a toolchain is installed.
+pub fn has(tool: &str) -> bool {
+    can_test(which::which(tool).is_ok(), &format!("{tool} is not installed"))
 }
 
 /// Waits for something that another process will do.
@@ -83,6 +90,13 @@ impl Desk {
     pub fn write(&self, name: &str, bytes: impl AsRef<[u8]>) {
         fs::create_dir_all(self.path(name).parent().unwrap()).unwrap();
         fs::write(self.path(name), bytes).unwrap();
+    }
+
+    #[cfg(unix)]
+    pub fn script(&self, name: &str, body: &str) {
+        use std::os::unix::fs::PermissionsExt;
+        self.write(name, format!("#!/bin/sh\n{body}\n"));
+        fs::set_permissions(self.path(name), fs::Permissions::from_mode(0o755)).unwrap();
     }
 
     pub fn read(&self, name: &str) -> String {

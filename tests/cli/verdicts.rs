@@ -64,15 +64,17 @@ fn a_submission_that_keeps_timing_out_is_cut_short() {
 
 #[test]
 fn a_borderline_timeout_is_run_again() {
-    // Only the first run burns 24 ticks of 10 ms, by its own account.
+    // Only the run after the first, which looks for habits, burns 24 ticks of 10 ms, by its own account.
     let body = r#"
         let ticks = || fs::read_to_string("/proc/self/stat").unwrap().split(' ').skip(13).take(2).map(|it| it.parse::<u32>().unwrap()).sum::<u32>();
-        if fs::File::create_new(MARK).is_ok() { while ticks() < 24 {} }
+        let runs = fs::read(MARK).unwrap_or_default().len();
+        fs::write(MARK, vec![0; runs + 1]).unwrap();
+        if runs == 1 { while ticks() < 24 {} }
         print!("33")"#;
     let desk = Desk::with_sample();
     desk.program("p.rs", &body.replace("MARK", &format!("{:?}", desk.path("ran"))));
     assert_eq!(desk.grade("sample.in -s p.rs --no-sandbox --time-limit 0.22")["verdict"], "AC");
-    assert!(desk.path("ran").exists());
+    assert_eq!(desk.read("ran").len(), 3);
 }
 
 #[test]
@@ -81,6 +83,13 @@ fn a_runaway_is_stopped_near_the_memory_limit() {
     let report = graded(grow, "--memory-limit 64 --time-limit 20");
     assert_eq!(report["verdict"], "MLE");
     assert!(report["tests"][0]["memory_kb"].as_u64().unwrap() < 900 << 10);
+}
+
+#[test]
+fn a_failed_allocation_is_over_the_memory_limit_and_a_word_is_not() {
+    let allocate = "std::hint::black_box(vec![1_u8; 1 << 50]);";
+    assert_verdict(allocate, "", "MLE", "allocation of");
+    assert_verdict(r#"eprintln!("MemoryError std::bad_alloc"); exit(1)"#, "", "RE", "code 1");
 }
 
 #[test]
@@ -120,7 +129,7 @@ fn no_descendant_outlives_its_test() {
 
 #[test]
 fn nothing_outlives_an_interrupted_or_killed_grader() {
-    for signal in [Signal::INT, Signal::KILL] {
+    for signal in [Signal::INT, Signal::TERM, Signal::USR1, Signal::KILL] {
         let desk = Desk::with_sample();
         desk.write("p.sh", format!("{ESCAPE}\nsleep 60"));
         std::fs::create_dir(desk.path("tmp")).unwrap();
@@ -129,7 +138,8 @@ fn nothing_outlives_an_interrupted_or_killed_grader() {
         eventually(|| desk.path("pid").exists());
         kill_process(Pid::from_child(&grader), signal).unwrap();
         assert!(!grader.wait().unwrap().success());
-        if signal == Signal::INT {
+        if signal != Signal::KILL {
+            assert_eq!(finish(grader).out, "");
             assert!(!is_running(&desk) && desk.files("tmp").is_empty());
         }
         eventually(|| !is_running(&desk));
@@ -140,7 +150,7 @@ fn nothing_outlives_an_interrupted_or_killed_grader() {
 fn a_program_that_uses_files_gets_a_hint() {
     let count = |file| format!(r#"print!("{{}}", fs::read("{file}").unwrap().len() - 38)"#);
     assert_verdict(&count("input.txt"), "", "AC", "It reads input.txt");
-    assert_verdict(&count("sample_input.txt"), "", "RE", "It opens sample_input.txt");
+    assert_verdict(&count("sample_input.txt"), "", "AC", "It reads sample_input.txt");
     assert_verdict(
         r#"fs::write("output.txt", "33").unwrap()"#,
         "",

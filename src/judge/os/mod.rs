@@ -10,7 +10,7 @@ use std::time::Duration;
 pub(crate) use system::ending_signals;
 pub(super) use system::{
     CAN_RUN_PROGRAMS, Launcher, Running, confinement_gaps, is_out_of_files, is_short_of,
-    limit_gaps, search_path, signal_name, size_on_disk, unlock,
+    lift_limits, limit_gaps, search_path, signal_name, size_on_disk, unlock,
 };
 
 use super::protocol::Ending;

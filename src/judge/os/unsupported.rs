@@ -51,6 +51,9 @@ pub(in crate::judge) fn confinement_gaps() -> Option<&'static str> {
     Some("only Linux has Landlock, so submissions can do whatever you can")
 }
 
+/// Lifts what it can of the caller's limits, for wardens to inherit.
+pub(in crate::judge) fn lift_limits() {}
+
 /// A note for each limit that cannot be held or granted.
 pub(in crate::judge) fn limit_gaps(_stack_bytes: u64) -> Vec<String> {
     Vec::new()

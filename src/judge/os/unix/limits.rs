@@ -24,6 +24,11 @@ pub(super) fn allows_file(bytes: u64) -> bool {
     ceiling(Resource::Fsize) >= bytes
 }
 
+/// `ulimit -s` lowers the ceiling too. Only a privileged process can undo that.
+pub(in crate::judge) fn lift_limits() {
+    setrlimit(Resource::Stack, Rlimit { maximum: None, ..getrlimit(Resource::Stack) }).ok();
+}
+
 /// Sets the warden's own limits, for every program to inherit.
 pub(super) fn set_for_all(orders: &Orders) -> io::Result<()> {
     use Resource::{As, Core, Cpu, Data, Fsize, Nofile, Nproc, Stack};

@@ -20,7 +20,7 @@ use rustix::io::Errno;
 
 #[cfg(target_os = "linux")]
 pub(in crate::judge) use confine::confinement_gaps;
-pub(in crate::judge) use limits::{is_short_of, limit_gaps};
+pub(in crate::judge) use limits::{is_short_of, lift_limits, limit_gaps};
 pub(in crate::judge) use process::{Launcher, Running};
 pub(crate) use signals::ending_signals;
 pub(in crate::judge) use signals::signal_name;

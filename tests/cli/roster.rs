@@ -1,0 +1,63 @@
+//! One submission never sinks the class, and none vanishes from a report.
+
+use crate::support::*;
+
+#[test]
+fn what_cannot_be_graded_is_in_every_report_and_the_rest_are_graded() {
+    let desk = Desk::with_sample();
+    desk.write("class/no_toolchain.go", "");
+    desk.write("class/unknown.hs", "");
+    std::os::unix::fs::symlink("gone", desk.path("class/unreadable.py")).unwrap();
+    let run = |format| {
+        let line = format!(
+            "grade sample.in -s class -c ./absent -c {} --format {format}",
+            right_command()
+        );
+        finish(desk.command(&line).env("PATH", "").spawn().unwrap()).exits(2)
+    };
+    let report = run("json").json();
+    assert_eq!(report["submissions"][0]["verdict"], "AC");
+    assert_eq!(report["not_graded"].as_array().unwrap().len(), 4);
+    for format in ["json", "table", "csv", "junit"] {
+        let out = run(format).out.split_whitespace().collect::<Vec<_>>().join(" ");
+        for words in
+            ["no_toolchain.go", "install golang", "unknown.hs", "cannot read", "cannot start"]
+        {
+            assert!(out.contains(words), "{words}: {out}");
+        }
+    }
+}
+
+#[test]
+fn a_file_in_an_unknown_language_does_not_fail_the_run() {
+    let desk = Desk::with_sample();
+    desk.program("class/a.rs", r#"print!("33")"#);
+    desk.write("class/b.hs", "");
+    assert!(desk.run("grade sample.in -s class").exits(0).err.contains("1 not graded"));
+}
+
+#[test]
+fn a_finished_build_is_deleted_before_the_next_submission_runs() {
+    let desk = Desk::with_sample();
+    desk.program("a.rs", r#"print!("33")"#);
+    desk.write("count.sh", "echo $((33 + $(find tmp -type f | wc -l)))");
+    std::fs::create_dir(desk.path("tmp")).unwrap();
+    let mut command = desk.command("grade sample.in -s a.rs -c 'sh count.sh' -j1");
+    finish(command.env("TMPDIR", desk.path("tmp")).spawn().unwrap()).exits(0);
+}
+
+#[test]
+fn junit_has_the_diagnosis_in_each_failure_and_a_class_for_each_case() {
+    let desk = Desk::new();
+    let solver = env!("CARGO_BIN_EXE_teenshark");
+    desk.write("twice.sh", format!("set -- $('{solver}' solve -q -j1 --route); echo $(($1 + $2))"));
+    desk.program("p.rs", "oops");
+    let xml = desk.run("grade -s p.rs -c 'sh twice.sh' --format junit").exits(1).out;
+    assert_eq!(xml.matches("<testcase ").count(), 101);
+    assert_eq!(xml.matches(r#"classname="sh twice.sh""#).count(), 100);
+    assert_eq!(xml.matches(r#"classname="p.rs""#).count(), 1);
+    let texts = xml.split("</failure>").map(|before| before.rsplit('>').next().unwrap());
+    let is_whole =
+        |text: &&str| text.starts_with("WA: expected") && text.contains("first-fish-twice");
+    assert_eq!(texts.filter(is_whole).count(), 100);
+}
