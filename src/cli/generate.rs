@@ -38,6 +38,9 @@ pub(super) struct Flags {
     /// Unbiased boards, boards that hang on rare situations, or the built-in tests
     #[arg(long, default_value = "uniform")]
     kind: Kind,
+    /// With --kind suite, just the boards with these numbers, as in 3,17,42
+    #[arg(long, value_name = "N,...", value_delimiter = ',', conflicts_with_all = ["count", "skip"])]
+    only: Vec<usize>,
     /// How boards are written [default: by the extension of -o, else lines]
     #[arg(long)]
     layout: Option<LayoutFlag>,
@@ -96,6 +99,11 @@ impl Flags {
 
     fn choose(&self, context: &Context) -> anyhow::Result<(Origin, Range<u64>)> {
         let stream = match self.kind {
+            Kind::Suite if !self.only.is_empty() => {
+                let boards = self.pick(&suite())?;
+                return Ok((Origin::Listed(boards), 0..self.only.len() as u64));
+            }
+            _ if !self.only.is_empty() => bail!("--only picks from the suite: add --kind suite"),
             Kind::Uniform => Stream::Uniform,
             Kind::Hard => Stream::Hard,
             Kind::Suite => {
@@ -122,6 +130,16 @@ impl Flags {
             context.console.print(&format!("seed {seed}\n"));
         }
         Ok((Origin::Seeded(stream, seed), self.skip..end))
+    }
+
+    fn pick(&self, suite: &[Board]) -> anyhow::Result<Vec<Board>> {
+        let board = |&number: &usize| {
+            let board = number.checked_sub(1).and_then(|index| suite.get(index)).copied();
+            board.with_context(|| {
+                format!("--only {number}: the suite's boards are numbered 1 to {}", suite.len())
+            })
+        };
+        self.only.iter().map(board).collect()
     }
 
     pub fn run(self, context: &Context) -> anyhow::Result<Status> {

@@ -6,7 +6,8 @@
 
 use std::sync::LazyLock;
 
-use super::situation::{Family, Situation, situations};
+use super::family::{Family, Situation};
+use super::situation::situations;
 use super::{Dice, Tree, mutate, uniform_board};
 use crate::board::{Board, Cell, Direction, Score};
 use crate::format::read_boards;
@@ -38,10 +39,9 @@ static POOL: LazyLock<Pool> = LazyLock::new(|| {
             _ => family.push((situation, vec![record.board])),
         }
     }
-    let turns =
-        |&(family, _, share): &(Family, &str, usize)| (0..share).map(move |turn| (family, turn));
+    let turns = |&family: &Family| (0..family.share()).map(move |turn| (family, turn));
     let mut rota: Vec<(Family, usize)> = Family::ALL.iter().flat_map(turns).collect();
-    rota.sort_by_key(|&(family, turn)| (2 * turn + 1) * 1000 / Family::ALL[family as usize].2);
+    rota.sort_by_key(|&(family, turn)| (2 * turn + 1) * 1000 / family.share());
     Pool { families, rota }
 });
 
@@ -68,15 +68,20 @@ pub(super) fn target(seed: u64, index: u64) -> Option<&'static (Situation, Vec<B
     let (turn, length) = (index - index / FRESH_EVERY, POOL.rota.len() as u64);
     let (family, nth) = POOL.rota[(turn % length) as usize];
     let members = &POOL.families[family as usize];
-    let visit = u128::from(turn / length) * Family::ALL[family as usize].2 as u128 + nth as u128;
+    let visit = u128::from(turn / length) * family.share() as u128 + nth as u128;
     // A prime stride meets every member before any comes again, and scatters neighbours.
     let start = Dice::new(seed, family as u64).word();
     members.get(((u128::from(start) + visit * 1_000_003) % members.len().max(1) as u128) as usize)
 }
 
+/// Every situation that is rare enough to have parents, with those.
+pub(super) fn pool() -> impl Iterator<Item = &'static (Situation, Vec<Board>)> {
+    POOL.families.iter().flatten()
+}
+
 /// Boards with trees of a hundred bites or more, repeated to make `count`.
 pub(crate) fn largest_trees(count: usize) -> Vec<Board> {
-    let parents = POOL.families.iter().flatten().flat_map(|(_, parents)| parents.iter().copied());
+    let parents = pool().flat_map(|(_, parents)| parents.iter().copied());
     let large: Vec<Board> = parents.filter(|board| Tree::of(board).complexity().0 >= 100).collect();
     large.into_iter().cycle().take(count).collect()
 }
@@ -97,7 +102,9 @@ pub(super) fn descend(parent: Board, situation: Situation, dice: &mut Dice) -> B
         litter.push(latest);
         let scores = answers(&litter);
         let near = |at: &usize| scores[*at].get().abs_diff(scores[LITTER].get()) <= 2;
-        line.extend((0..LITTER).filter(near).map(|at| litter[at]).find(|it| !line.contains(it)));
+        line.extend(
+            (0..LITTER).filter(near).map(|at| litter[at]).find(|mutant| !line.contains(mutant)),
+        );
     }
     let mut youngest_first = line.iter().rev().map(|&board| disguise(board, dice));
     youngest_first.find(|board| situations(board).contains(&situation)).unwrap_or(parent)

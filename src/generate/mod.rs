@@ -1,6 +1,7 @@
 //! Seeded boards: uniform ones, hard ones, and the suite.
 
 mod dice;
+mod family;
 mod hard;
 mod mutate;
 mod rebuild;

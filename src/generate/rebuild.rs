@@ -4,8 +4,9 @@ use std::collections::{BTreeMap, HashMap, HashSet};
 
 use rayon::prelude::*;
 
-use super::hard::descend;
-use super::situation::{Family, Situation, situations};
+use super::family::{Family, Situation};
+use super::hard::{descend, pool};
+use super::situation::{distinct_situations, situations};
 use super::{Dice, Stream, Tree, mutate, suite, uniform_board};
 use crate::board::{Board, Cell, Score};
 use crate::format::BoardLayout;
@@ -16,12 +17,16 @@ use crate::solver::{Solver, solve};
 const ISLANDS: u64 = 4;
 const SAMPLED: u64 = 2_000_000;
 const MUTATED: usize = 1_000_000;
+const CLIMBED: usize = 200_000;
+
+/// How many bites below its record a climb may go, so as not to end on the first hilltop.
+const SLACK: usize = 25;
 
 /// A situation needs no parents of its own if more than one in this many of the other families'
 /// parents are in it anyway.
 const COMMON: usize = 80;
 
-const SUITE_SIZE: usize = 100;
+const SUITE_SIZE: usize = 150;
 
 /// How often the suite catches each form of each mistake.
 const CATCHES: usize = 3;
@@ -33,22 +38,27 @@ pub(crate) fn rebuild_pool() -> Vec<u8> {
     for (situation, board) in islands.iter().flat_map(|island| &island.parents) {
         parents.entry(*situation).or_default().push(*board);
     }
-    // What some island missed is too rare for a program to be wrong only there.
-    parents.retain(|_, boards| boards.len() as u64 == ISLANDS);
+    // What some island missed is too rare for a program to be wrong only there. An amount is
+    // another matter: a limit that the author thought safe lies just beyond what is usual.
+    parents.retain(|situation, boards| {
+        boards.len() as u64 == ISLANDS || situation.measure().is_some()
+    });
     let mut met_anyway: HashMap<Situation, usize> = HashMap::new();
     for (situation, boards) in &parents {
         let met = boards.iter().flat_map(distinct_situations);
-        met.filter(|it| it.family != situation.family)
-            .for_each(|it| *met_anyway.entry(it).or_default() += 1);
+        met.filter(|other| other.family != situation.family)
+            .for_each(|other| *met_anyway.entry(other).or_default() += 1);
     }
-    let all = parents.len() * ISLANDS as usize;
+    let all: usize = parents.values().map(Vec::len).sum();
     parents.retain(|situation, _| met_anyway.get(situation).is_none_or(|met| met * COMMON < all));
 
     let mut text = BoardLayout::Csv.header(false);
     for (situation, boards) in &parents {
         for board in boards {
-            text +=
-                &format!("{situation},{}\n", board.numbers().map(|it| it.to_string()).join(","));
+            text += &format!(
+                "{situation},{}\n",
+                board.numbers().map(|number| number.to_string()).join(",")
+            );
         }
     }
     text.into_bytes()
@@ -70,6 +80,7 @@ impl Island {
             let (_, parent) = island.parents[dice.below(known).max(dice.below(known))];
             island.meet(mutate(parent, &mut dice));
         }
+        island.climb(&mut dice);
         // One board may be the first in many situations. Let each of its copies drift away.
         for (situation, board) in &mut island.parents {
             *board = (0..20).fold(*board, |board, _| descend(board, *situation, &mut dice));
@@ -77,17 +88,24 @@ impl Island {
         island
     }
 
+    /// Grows the largest tree so far, one mutation at a time.
+    fn climb(&mut self, dice: &mut Dice) {
+        let sized = |board: Board| (Tree::of(&board).complexity().0, board);
+        let largest = self.parents.iter().map(|&(_, board)| sized(board)).max();
+        let (mut record, mut board) = largest.expect("the first board is in some situation");
+        for _ in 0..CLIMBED {
+            let (size, mutant) = sized(mutate(board, dice));
+            if size + SLACK >= record {
+                (record, board) = (record.max(size), mutant);
+                self.meet(board);
+            }
+        }
+    }
+
     fn meet(&mut self, board: Board) {
         let new = situations(&board).into_iter().filter(|&situation| self.known.insert(situation));
         self.parents.extend(new.map(|situation| (situation, board)));
     }
-}
-
-fn distinct_situations(board: &Board) -> Vec<Situation> {
-    let mut all = situations(board);
-    all.sort_unstable();
-    all.dedup();
-    all
 }
 
 /// What a board can do for the suite.
@@ -103,22 +121,32 @@ enum Goal {
     },
 }
 
-/// The text of `data/suite.csv`: a greedy cover of the mistakes first, then of the situations.
+/// The text of `data/suite.csv`: a greedy cover of the mistakes and the records first, then of the
+/// other situations.
 pub(crate) fn rebuild_suite() -> Vec<u8> {
     let models: Vec<Rules> = Mistake::ALL.iter().flat_map(Rules::with).collect();
     let goals = |board: Board| {
         let right = u32::from(solve(&board).get());
-        let caught =
-            (0..models.len()).filter(|&it| models[it].answer(&board).is_some_and(|it| it != right));
+        let caught = (0..models.len())
+            .filter(|&model| models[model].answer(&board).is_some_and(|answer| answer != right));
         let start = Goal::Start { direction: board.at(Cell::START).1.index() };
         let met = distinct_situations(&board).into_iter().map(Goal::Meet);
         (board, caught.map(|model| Goal::Catch { model }).chain(met).chain([start]).collect())
     };
-    let boards = [Stream::Hard.boards(0, 0..8000), Stream::Uniform.boards(0, 0..200)].concat();
+    // The pool is sorted, so the last amount of each measure is its record.
+    let records: HashMap<Situation, &(Situation, Vec<Board>)> =
+        pool().filter_map(|member| Some((member.0.measure()?, member))).collect();
+    let is_record = |situation: &Situation| {
+        let record = situation.measure().and_then(|measure| records.get(&measure));
+        record.is_some_and(|(record, _)| record == situation)
+    };
+    let holders = records.values().flat_map(|(_, parents)| parents.clone()).collect();
+    let boards =
+        [Stream::Hard.boards(0, 0..8000), Stream::Uniform.boards(0, 0..200), holders].concat();
     let candidates: Vec<(Board, Vec<Goal>)> = boards.into_par_iter().map(goals).collect();
 
     let mut met: HashMap<Goal, usize> =
-        candidates.iter().flat_map(|it| &it.1).map(|&goal| (goal, 0)).collect();
+        candidates.iter().flat_map(|(_, goals)| goals).map(|&goal| (goal, 0)).collect();
     let mut family_sizes = vec![0_u64; Family::ALL.len()];
     for goal in met.keys() {
         if let Goal::Meet(situation) = goal {
@@ -129,8 +157,9 @@ pub(crate) fn rebuild_suite() -> Vec<u8> {
     while suite.len() < SUITE_SIZE {
         let worth = |goal: &Goal| match (goal, met[goal]) {
             (Goal::Catch { .. }, 0..CATCHES) | (Goal::Start { .. }, 0) => 1 << 32,
+            (Goal::Meet(situation), 0) if is_record(situation) => 1 << 32,
             (Goal::Meet(Situation { family, .. }), 0) => {
-                ((Family::ALL[*family as usize].2 as u64) << 20) / family_sizes[*family as usize]
+                ((family.share() as u64) << 20) / family_sizes[*family as usize]
             }
             _ => 0,
         };
@@ -159,7 +188,7 @@ pub(crate) fn rebuild_rates() -> Vec<u8> {
         let rules = Rules::with(mistake).next().expect("a mistake has a form");
         let [uniform, hard, suite] = [0, 1, 2].map(|set| {
             let is_caught = |(board, right): &(&Board, &Score)| {
-                !rules.answer(board).is_some_and(|it| right.is(it))
+                !rules.answer(board).is_some_and(|answer| right.is(answer))
             };
             let caught = sets[set].par_iter().zip(&answers[set]).filter(is_caught).count();
             let percent = 100.0 * caught as f64 / sets[set].len() as f64;

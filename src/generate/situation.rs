@@ -4,100 +4,37 @@
 //! extremes, situations are read off boards with one best route, along that route. They describe
 //! the game and the shapes of search over it, not any known mistake.
 
-use std::fmt;
-
+use super::family::{Family, Situation};
 use super::tree::{Bite, Tree};
 use crate::board::Board;
 
-macro_rules! families {
-    ($($(#[$doc:meta])* $family:ident $name:literal $share:literal,)*) => {
-        #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
-        pub(super) enum Family { $($(#[$doc])* $family,)* }
+// Amounts are rounded into classes, since a bug that strikes at one amount mostly strikes at its
+// neighbours too, and every further member of a family thins out the stream.
 
-        impl Family {
-            /// Each with its name in the pool's file, and its share of the hard stream.
-            pub const ALL: &[(Self, &str, usize)] = &[$((Self::$family, $name, $share),)*];
-        }
-    };
-}
+/// Fish are small (1 to 6), middling (7 to 12) or large (13 to 16).
+const FISH_IN_A_CLASS: usize = 6;
+/// A lead over a hunt of the same length is counted in steps of about one small fish.
+const POOR_START_STEP: usize = 6;
+/// A lead of any hunt, however long, can be about twice as large. So is its step.
+const COMEBACK_STEP: usize = 12;
 
-families! {
-    /// The first fish and its direction.
-    Opening "opening" 1,
-    /// The answer itself.
-    Answer "answer" 2,
-    /// Fourteen fish or more are eaten: how many, and which one last.
-    Feast "feast" 3,
-    /// The size of the tree, and how late in it the best route is found.
-    Size "size" 4,
-    /// The most bites at one depth.
-    Width "width" 2,
-    /// The place on the route, and what the shark passes over.
-    Jump "jump" 4,
-    /// Where a jump starts, its direction, and what it passes over.
-    JumpFrom "jump-from" 5,
-    /// Two jumps in a row: their lengths, and the angle between them.
-    JumpPair "jump-pair" 2,
-    /// What the shark passes over, and the fish that it gets.
-    JumpTo "jump-to" 2,
-    /// How many bites the hunt has, and how many empty cells it ends before.
-    Ending "ending" 2,
-    /// Where it ends, facing which way.
-    EndingAt "ending-at" 3,
-    /// It ends before three empty cells: where, and with which fish.
-    OpenEnding "open-ending" 4,
-    /// The place on the route, and the most turns that a fish makes there.
-    Turn "turn" 2,
-    /// A fish makes many turns: in which cell, with the shark where.
-    TurnAt "turn-at" 2,
-    /// Many fish swim into one cell in a round.
-    Crowd "crowd" 1,
-    /// How far the route trails another at the same depth, and which is searched first.
-    PoorStart "poor-start" 4,
-    /// How far it trails the best finished hunt, with how many fish left.
-    Comeback "comeback" 4,
-    /// The place on the route, the number of options, and the rank of the one taken.
-    Choice "choice" 2,
-    /// What another bite shares with one on the route, and which is searched first.
-    LookAlike "look-alike" 8,
-    /// How close the runner-up is, and where it forks off.
-    NearTie "near-tie" 2,
-    /// A narrow win: the bites since the fork, the last jump, and the size of the last fish.
-    Finish "finish" 4,
-    /// How much longer the longest route is than the best.
-    Shortcut "shortcut" 1,
-    /// How often the route does some one thing, in all or in a row.
-    Habit "habit" 5,
-}
-
-/// One member of a family. Its details are written as pairs of decimal digits.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
-pub(super) struct Situation {
-    pub family: Family,
-    details: u32,
-}
-
-impl Situation {
-    pub fn parse(text: &str) -> Option<Self> {
-        let (name, details) = text.rsplit_once('-')?;
-        let &(family, ..) = Family::ALL.iter().find(|family| family.1 == name)?;
-        Some(Self { family, details: details.parse().ok()? })
-    }
-}
-
-impl fmt::Display for Situation {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        write!(f, "{}-{}", Family::ALL[self.family as usize].1, self.details)
-    }
-}
+/// A tree is a giant from this many bites, which few uniform boards reach.
+const GIANT: usize = 100;
 
 struct Found(Vec<Situation>);
 
 impl Found {
     fn add<const N: usize>(&mut self, family: Family, details: [usize; N]) {
-        let details = details.iter().fold(0, |all, &detail| all * 100 + detail as u32);
-        self.0.push(Situation { family, details });
+        self.0.push(Situation::new(family, details));
     }
+}
+
+/// Every situation of a board, once each.
+pub(super) fn distinct_situations(board: &Board) -> Vec<Situation> {
+    let mut all = situations(board);
+    all.sort_unstable();
+    all.dedup();
+    all
 }
 
 /// Every situation of a board, perhaps with repeats.
@@ -118,6 +55,9 @@ pub(super) fn situations(board: &Board) -> Vec<Situation> {
         shape(&tree, &indices, &mut found);
         steps(&route, &mut found);
         habits(&route, &mut found);
+        revisits(&route, &mut found);
+        last_fish(&route, &mut found);
+        giant(bites, last, &mut found);
         rivals(bites, &indices, &mut found);
     }
     found.0
@@ -130,8 +70,9 @@ fn shape(tree: &Tree, route: &[usize], found: &mut Found) {
     let mut widths = [0; 16];
     bites.iter().for_each(|bite| widths[usize::from(bite.depth)] += 1);
     let (width, depth) = widths.iter().copied().zip(0..).max().unwrap_or_default();
-    let passes =
-        route.get(depth).map(|&at| bites[..at].iter().filter(|it| usize::from(it.depth) == depth));
+    let passes = route
+        .get(depth)
+        .map(|&at| bites[..at].iter().filter(|bite| usize::from(bite.depth) == depth));
     found.add(Family::Width, [width, passes.map_or(2, |earlier| 2 * earlier.count() / width)]);
     found.add(Family::Shortcut, [usize::from(tree.complexity().1) - route.len(), route.len() / 4]);
     let other_ends = (0..bites.len()).filter(|&at| at != last && bites[at].options == 0);
@@ -142,7 +83,7 @@ fn shape(tree: &Tree, route: &[usize], found: &mut Found) {
             let (side, end) = (usize::from(second < last), &bites[last]);
             found.add(Family::NearTie, [margin, shared, side]);
             let since_fork = (route.len() - shared).min(3);
-            let last_bite = 10 * end.jump.ilog2() as usize + end.prey.index() / 6;
+            let last_bite = 10 * end.jump.length() + end.prey.index() / FISH_IN_A_CLASS;
             found.add(Family::Finish, [margin, side, since_fork, last_bite]);
         }
     }
@@ -151,12 +92,12 @@ fn shape(tree: &Tree, route: &[usize], found: &mut Found) {
 fn steps(route: &[Bite], found: &mut Found) {
     for (place, pair) in route.windows(2).enumerate() {
         let (from, to) = (&pair[0], &pair[1]);
-        let jump = usize::from(to.jump);
+        let jump = to.jump.pattern();
         found.add(Family::Jump, [place, jump]);
         found.add(Family::JumpFrom, [from.cell.index(), from.heading.index(), jump]);
         if place > 0 {
             let angle = (8 + from.heading.index() - route[place - 1].heading.index()) % 8;
-            found.add(Family::JumpPair, [from.jump.ilog2() as usize, angle, jump]);
+            found.add(Family::JumpPair, [from.jump.length(), angle, jump]);
         }
         found.add(Family::JumpTo, [jump, to.prey.index()]);
         found.add(
@@ -165,9 +106,9 @@ fn steps(route: &[Bite], found: &mut Found) {
         );
         // A fish's move reaches the answer only through later rounds.
         if place + 3 < route.len() {
-            let (turns, cell) = from.round.most_turns;
+            let (turns, cell) = from.swim.most_turns;
             found.add(Family::Turn, [place, turns.into()]);
-            found.add(Family::Crowd, [from.round.most_arrivals.into(), place / 3]);
+            found.add(Family::Crowd, [from.swim.most_arrivals.into(), place / 3]);
             if turns >= 4 {
                 found.add(Family::TurnAt, [turns.into(), cell.into(), from.cell.index()]);
             }
@@ -176,7 +117,7 @@ fn steps(route: &[Bite], found: &mut Found) {
     let end = &route[route.len() - 1];
     let empty_ahead = end.cell.line(end.heading).count();
     found.add(Family::Ending, [route.len(), empty_ahead]);
-    found.add(Family::EndingAt, [end.cell.index(), end.heading.index(), end.jump.ilog2() as usize]);
+    found.add(Family::EndingAt, [end.cell.index(), end.heading.index(), end.jump.length()]);
     if empty_ahead == 3 {
         found.add(Family::OpenEnding, [0, end.cell.index(), end.heading.index()]);
         found.add(Family::OpenEnding, [1, 0, end.prey.index()]);
@@ -189,11 +130,12 @@ fn larger_options(from: &Bite, to: &Bite) -> usize {
 }
 
 fn habits(route: &[Bite], found: &mut Found) {
-    let habits: [fn(&Bite, &Bite) -> bool; 12] = [
-        |_, to| to.jump == 1,
-        |_, to| to.jump.ilog2() == 1,
-        |_, to| to.jump.ilog2() == 2,
-        |_, to| to.jump.count_ones() > 1,
+    let habits: [fn(&Bite, &Bite) -> bool; 13] = [
+        |_, to| to.jump.length() == 1,
+        |_, to| to.jump.length() == 2,
+        |_, to| to.jump.length() == 3,
+        |_, to| to.jump.length() > 1,
+        |_, to| to.jump.passes_empty_cell(),
         |_, to| to.prey.number() <= 4,
         |from, to| to.heading == from.heading,
         |from, to| to.heading == from.heading.turned(4),
@@ -209,13 +151,60 @@ fn habits(route: &[Bite], found: &mut Found) {
             run = if habit(&pair[0], &pair[1]) { run + 1 } else { 0 };
             (total, longest) = (total + usize::from(run > 0), longest.max(run));
         }
-        found.add(Family::Habit, [kind, 0, total]);
-        found.add(Family::Habit, [kind, 1, longest]);
+        found.add(Family::Habit, [kind, total]);
+        if longest >= 2 {
+            found.add(Family::Streak, [0, kind, longest]);
+        }
     }
+    for run in route.chunk_by(|a, b| a.heading == b.heading).filter(|run| run.len() >= 3) {
+        found.add(Family::Streak, [1, run[0].heading.index(), run.len()]);
+    }
+}
+
+fn revisits(route: &[Bite], found: &mut Found) {
     let mut visits = [0; 16];
     route.iter().for_each(|bite| visits[bite.cell.index()] += 1);
     for (cell, &count) in visits.iter().enumerate().filter(|&(_, &count)| count >= 3) {
-        found.add(Family::Habit, [habits.len(), cell, count]);
+        found.add(Family::Revisit, [0, cell, count]);
+    }
+    let jumps = || route.windows(2).map(|pair| (pair[0].cell, pair[1].cell, pair[1].jump.length()));
+    for jump @ (.., length) in jumps() {
+        let count = jumps().filter(|&other| other == jump).count();
+        if count >= 2 {
+            found.add(Family::Revisit, [1, length, count]);
+        }
+    }
+}
+
+/// The end of a hunt on a nearly empty board, where a program may take a shortcut.
+fn last_fish(route: &[Bite], found: &mut Found) {
+    let (end, alive) = (&route[route.len() - 1], 16 - route.len());
+    if alive <= 2 {
+        let swam_into_line = route[route.len() - 2].in_line >> end.prey.index() & 1 == 0;
+        found.add(Family::LastFish, [0, alive, end.jump.length(), swam_into_line.into()]);
+    }
+    if alive == 1 {
+        found.add(Family::LastFish, [1, 0, 0, end.eaten.trailing_ones() as usize]);
+    }
+}
+
+/// What overruns an array of states or of results. It does harm if the best route is found late.
+fn giant(bites: &[Bite], best: usize, found: &mut Found) {
+    if bites.len() < GIANT {
+        return;
+    }
+    let is_end = |bite: &&Bite| bite.options == 0;
+    let searched_breadth_first = bites.iter().filter(|bite| bite.depth < bites[best].depth).count();
+    // All bites; those before the best hunt in three orders of search; the hunts that end before it.
+    let amounts = [
+        bites.len() / 20,
+        best / 20,
+        (bites.len() - best) / 20,
+        searched_breadth_first / 20,
+        bites[..best].iter().filter(is_end).count() / 10,
+    ];
+    for (kind, amount) in amounts.into_iter().enumerate() {
+        found.add(Family::Giant, [kind, amount]);
     }
 }
 
@@ -225,15 +214,18 @@ fn rivals(bites: &[Bite], route: &[usize], found: &mut Found) {
         let ours = &bites[at];
         let lead = |other: &Bite| usize::from(other.score.get().saturating_sub(ours.score.get()));
         // Whatever comes after this branch is searched first by one that starts with the farthest.
-        let after = (at + 1..bites.len()).find(|&it| bites[it].depth <= ours.depth);
+        let after = (at + 1..bites.len()).find(|&later| bites[later].depth <= ours.depth);
         for (side, others) in
             [&bites[..at], &bites[after.unwrap_or(bites.len())..]].into_iter().enumerate()
         {
             let level = others.iter().filter(|other| other.depth == ours.depth);
-            found.add(Family::PoorStart, [side, place / 2, level.map(lead).max().unwrap_or(0) / 6]);
+            found.add(
+                Family::PoorStart,
+                [side, place / 2, level.map(lead).max().unwrap_or(0) / POOR_START_STEP],
+            );
             found.add(
                 Family::Comeback,
-                [side, place / 2, others.iter().map(lead).max().unwrap_or(0) / 12],
+                [side, place / 2, others.iter().map(lead).max().unwrap_or(0) / COMEBACK_STEP],
             );
             for other in others {
                 let shared = [

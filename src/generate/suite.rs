@@ -3,7 +3,7 @@
 use crate::board::Board;
 use crate::format::read_boards;
 
-/// At most 100 boards that catch every known mistake at least twice, and cover rare situations.
+/// At most 150 boards that catch every known mistake at least twice, and cover rare situations.
 ///
 /// They may improve between releases.
 pub fn suite() -> Vec<Board> {

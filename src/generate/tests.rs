@@ -1,6 +1,7 @@
 use std::collections::HashSet;
 
-use super::situation::{Family, situations};
+use super::family::Family;
+use super::situation::situations;
 use super::*;
 use crate::mistakes::{Mistake, Rules};
 use crate::{Cell, solve};
@@ -58,17 +59,27 @@ fn hard_boards_are_legal_varied_and_in_the_situation_that_they_were_made_for() {
 #[test]
 fn the_suite_catches_every_form_of_every_mistake_twice_and_meets_every_family() {
     let suite = suite();
-    assert!(suite.len() <= 100);
+    assert!(suite.len() <= 150);
     let others = Stream::Hard.boards(6, 0..30);
     for mistake in Mistake::ALL {
         for (form, rules) in Rules::with(mistake).enumerate() {
             let is_caught =
-                |board: &&Board| rules.answer(board).is_some_and(|it| !solve(board).is(it));
+                |board: &&Board| rules.answer(board).is_some_and(|answer| !solve(board).is(answer));
             // In some styles a form is harmless. The first never is.
-            let is_wrong = form == 0 || others.iter().any(|it| is_caught(&it));
+            let is_wrong = form == 0 || others.iter().any(|board| is_caught(&board));
             assert!(!is_wrong || suite.iter().filter(is_caught).nth(1).is_some(), "{}", mistake.id);
         }
     }
-    let families: HashSet<_> = suite.iter().flat_map(situations).map(|it| it.family).collect();
+    let families: HashSet<_> =
+        suite.iter().flat_map(situations).map(|situation| situation.family).collect();
     assert_eq!(families.len(), Family::ALL.len());
+}
+
+#[test]
+fn the_suite_holds_the_record_of_every_measure() {
+    let met: HashSet<_> = suite().iter().flat_map(situations).collect();
+    let measured = hard::pool().filter_map(|(member, _)| Some((member.measure()?, *member)));
+    let records: std::collections::HashMap<_, _> = measured.collect();
+    assert!(records.len() > 30, "{}", records.len());
+    records.values().for_each(|record| assert!(met.contains(record), "{record}"));
 }

@@ -15,16 +15,44 @@ pub(super) struct Bite {
     pub score: Score,
     pub eaten: u16,
     pub empty_cells: u16,
-    /// How it was reached: a 1, then a bit for each cell passed over, set where that was empty.
-    pub jump: u8,
+    pub jump: Jump,
     /// The fish in reach afterwards.
     pub options: u16,
-    pub round: Round,
+    /// The fish that were in line before they swam.
+    pub in_line: u16,
+    pub swim: Swim,
+}
+
+/// How the shark reached a bite: a 1, then a bit for each cell passed over, set where that was
+/// empty. So `0b1` is a step to the next cell, and `0b110` passes over an empty cell and a fish.
+#[derive(Clone, Copy, Debug)]
+pub(super) struct Jump(u8);
+
+impl Jump {
+    const NEXT_CELL: Self = Self(1);
+
+    fn farther(self, over_empty_cell: bool) -> Self {
+        Self(self.0 << 1 | u8::from(over_empty_cell))
+    }
+
+    /// In cells, from 1 to 3. That is the number of bits, the leading 1 included.
+    pub fn length(self) -> usize {
+        (u8::BITS - self.0.leading_zeros()) as usize
+    }
+
+    pub fn passes_empty_cell(self) -> bool {
+        self.0.count_ones() > 1
+    }
+
+    /// A number from 1 to 7 that tells every kind of jump from the others.
+    pub fn pattern(self) -> usize {
+        self.0.into()
+    }
 }
 
 /// What the fish did after a bite.
 #[derive(Clone, Copy, Debug, Default)]
-pub(super) struct Round {
+pub(super) struct Swim {
     /// The most turns that one fish made, and that fish's cell.
     pub most_turns: (u8, u8),
     /// The most fish that swam into one cell.
@@ -39,7 +67,7 @@ pub(crate) struct Tree {
 impl Tree {
     pub fn of(board: &Board) -> Self {
         let mut tree = Self { bites: Vec::with_capacity(64) };
-        tree.grow(Sea::enter(board), None, 1);
+        tree.grow(Sea::enter(board), None, Jump::NEXT_CELL);
         tree
     }
 
@@ -56,7 +84,7 @@ impl Tree {
         route
     }
 
-    fn grow(&mut self, sea: Sea, parent: Option<usize>, jump: u8) {
+    fn grow(&mut self, sea: Sea, parent: Option<usize>, jump: Jump) {
         let before = parent.map(|at| self.bites[at]);
         let empty = Cell::all().filter(|&cell| sea.fish_in(cell).is_none());
         let mut bite = Bite {
@@ -70,28 +98,32 @@ impl Tree {
             empty_cells: empty.fold(0, |set, cell| set | 1 << cell.index()),
             jump,
             options: 0,
-            round: Round::default(),
+            in_line: fish_ahead(&sea),
+            swim: Swim::default(),
         };
         let at = self.bites.len();
         if sea.ahead().next().is_none() {
             return self.bites.push(bite);
         }
-        let (round, mut arrivals) = (&mut bite.round, [0; 16]);
+        let (swim, mut arrivals) = (&mut bite.swim, [0; 16]);
         let sea = sea.swim(|Stroke { from, to, turns }| {
             arrivals[to.index()] += 1;
-            round.most_arrivals = round.most_arrivals.max(arrivals[to.index()]);
-            round.most_turns = round.most_turns.max((turns, from.index() as u8));
+            swim.most_arrivals = swim.most_arrivals.max(arrivals[to.index()]);
+            swim.most_turns = swim.most_turns.max((turns, from.index() as u8));
         });
-        let in_reach = sea.ahead().filter_map(|cell| sea.fish_in(cell));
-        bite.options = in_reach.fold(0, |set, fish| set | 1 << fish.index());
+        bite.options = fish_ahead(&sea);
         self.bites.push(bite);
-        let mut jump = 1;
+        let mut jump = Jump::NEXT_CELL;
         for cell in sea.ahead() {
             let next = sea.bite(cell);
             if let Some(next) = next {
                 self.grow(next, Some(at), jump);
             }
-            jump = jump << 1 | u8::from(next.is_none());
+            jump = jump.farther(next.is_none());
         }
     }
+}
+
+fn fish_ahead(sea: &Sea) -> u16 {
+    sea.ahead().filter_map(|cell| sea.fish_in(cell)).fold(0, |set, fish| set | 1 << fish.index())
 }

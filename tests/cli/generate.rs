@@ -49,6 +49,17 @@ fn asking_for_more_than_the_suite_has_gets_a_note() {
 }
 
 #[test]
+fn boards_of_the_suite_are_picked_by_number() {
+    let desk = Desk::new();
+    let all = desk.run("gen --kind suite").exits(0).out;
+    let all: Vec<_> = all.lines().collect();
+    let picked = desk.run("gen --kind suite --only 42,3").exits(0).out;
+    assert_eq!(picked.lines().collect::<Vec<_>>(), [all[41], all[2]]);
+    desk.run("gen --kind suite --only 0").complains("numbered 1 to");
+    desk.run("gen --only 3").complains("--kind suite");
+}
+
+#[test]
 fn ranges_that_hold_nothing_are_refused() {
     let desk = Desk::new();
     desk.run("gen --kind suite --skip 500").complains("leaves none");

@@ -1,4 +1,4 @@
-//! Ordinary C++ solutions, written without sight of the models, each with edits that make it wrong.
+//! Ordinary C++ solutions, each with edits that make it wrong.
 
 use rayon::prelude::*;
 use serde::Deserialize;
@@ -11,6 +11,8 @@ struct Wrong {
     base: String,
     mistakes: Vec<String>,
     edits: Vec<(String, String)>,
+    #[serde(default)]
+    passes_suite: bool,
 }
 
 fn load(list: &str) -> Vec<Wrong> {
@@ -57,7 +59,11 @@ impl Wrong {
 
     fn assert_caught_by_the_suite_and_by_stress(&self) {
         let report = self.desk().grade("-s p.cpp");
-        assert!(report["passed"].as_u64().unwrap() <= 98, "{}", self.name);
+        assert!(
+            report["passed"].as_u64().unwrap() + 2 <= report["total"].as_u64().unwrap(),
+            "{}",
+            self.name
+        );
         self.assert_named(&report);
         self.assert_caught_within(100);
     }
@@ -78,7 +84,7 @@ fn a_common_a_rare_and_a_corrupting_mistake_are_caught_and_named() {
     if has("g++") {
         let names = ["clockwise-scan", "score-only-at-wall-copy", "swim-not-undone-undo"];
         let chosen: Vec<_> =
-            load("listed.json").into_iter().filter(|it| names.contains(&&*it.name)).collect();
+            load("listed.json").into_iter().filter(|wrong| names.contains(&&*wrong.name)).collect();
         assert_eq!(chosen.len(), names.len());
         chosen.iter().for_each(Wrong::assert_caught_by_the_suite_and_by_stress);
     }
@@ -92,6 +98,11 @@ fn every_listed_mistake_is_caught_by_the_suite_and_within_100_boards_and_named()
 
 #[test]
 #[ignore = "compiles every wrong solution, which takes minutes"]
-fn rare_unlisted_bugs_are_caught_within_1000_boards_with_no_diagnosis() {
-    load("rare.json").par_iter().for_each(|wrong| wrong.assert_caught_within(1000));
+fn rare_unlisted_bugs_are_caught_by_the_suite_and_within_1000_boards_with_no_diagnosis() {
+    load("rare.json").par_iter().for_each(|wrong| {
+        let report = wrong.desk().grade("-s p.cpp");
+        assert!(report["verdict"] == "WA" || wrong.passes_suite, "{}", wrong.name);
+        wrong.assert_named(&report);
+        wrong.assert_caught_within(1000);
+    });
 }
