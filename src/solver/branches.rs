@@ -3,8 +3,6 @@
 //! One board is far too little work for a task, so a fork covers a whole chunk of boards: one task
 //! follows every hunt that starts with a one-cell move, one those with two cells, one with three.
 
-use crate::board::Score;
-
 /// How far the shark goes for a bite.
 #[derive(Clone, Copy, Debug)]
 pub(super) enum Distance {
@@ -21,15 +19,22 @@ impl Distance {
     }
 }
 
-/// Runs `hunt` on each branch, on whichever threads are free, and keeps each board's best score.
-pub(super) fn fork<B: Send>(branches: [B; 3], hunt: impl Fn(B) -> Vec<Score> + Sync) -> Vec<Score> {
+/// Runs `hunt` on each branch, on whichever threads are free. Each raises its own copy of `best`,
+/// and then `best` is raised to the best of them.
+pub(super) fn fork<B: Send, R: Ord + Copy + Send>(
+    [near, middle, far]: [B; 3],
+    best: &mut [R],
+    hunt: impl Fn(B, &mut [R]) + Sync,
+) {
     #[cfg(test)]
     let hunt = super::tests::noting_threads(hunt);
-    let [near, middle, far] = branches;
-    let (mut best, (middle, far)) =
-        rayon::join(|| hunt(near), || rayon::join(|| hunt(middle), || hunt(far)));
-    for ((best, middle), far) in best.iter_mut().zip(middle).zip(far) {
-        *best = Score(best.0.max(middle.0).max(far.0));
+    let mut copies = best.repeat(2);
+    let (by_middle, by_far) = copies.split_at_mut(best.len());
+    rayon::join(
+        || hunt(near, best),
+        || rayon::join(|| hunt(middle, by_middle), || hunt(far, by_far)),
+    );
+    for ((best, middle), far) in best.iter_mut().zip(by_middle).zip(by_far) {
+        *best = (*best).max(*middle).max(*far);
     }
-    best
 }

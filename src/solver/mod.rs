@@ -1,7 +1,9 @@
 //! Two engines behind one call: the plain search, and one that searches many boards at once.
 
 mod branches;
+mod levels;
 mod reference;
+mod route;
 mod simd;
 #[cfg(test)]
 mod tests;
@@ -10,8 +12,10 @@ use fearless_simd::Level;
 use rayon::prelude::*;
 
 use crate::board::{Board, Score};
-pub use reference::{Route, best_route, solve};
+pub(crate) use levels::{simd_levels, with_shuffles};
 pub(crate) use reference::{Sea, Stroke};
+pub use reference::{best_route, solve};
+pub use route::Route;
 
 /// Boards in one task: enough to keep the lanes full and to hide the cost of a fork.
 const CHUNK: usize = 12_288;
@@ -20,7 +24,7 @@ const CHUNK: usize = 12_288;
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
 #[non_exhaustive]
 pub enum Engine {
-    /// Many positions at once, with the widest vectors that the processor has.
+    /// Many positions at once, with the vector instructions of the processor.
     #[default]
     Simd,
     /// One position at a time, as the rules are told.
@@ -89,35 +93,42 @@ impl Solver {
 
     /// Every board's answer, in order.
     pub fn solve_all(&self, boards: &[Board]) -> Vec<Score> {
-        if boards.len() <= CHUNK {
-            return self.solve_chunk(boards);
-        }
-        let chunks = boards.par_chunks(CHUNK).map(|chunk| self.solve_chunk(chunk));
-        chunks.collect::<Vec<Vec<Score>>>().concat()
+        by_chunks(boards, |chunk| self.solve_chunk(chunk))
+    }
+
+    /// Every board's [`best_route`], in order.
+    pub(crate) fn routes(&self, boards: &[Board]) -> Vec<Route> {
+        by_chunks(boards, |chunk| match self.vector(chunk) {
+            Some::<Vec<simd::Ranked>>(hunts) => {
+                hunts.iter().zip(chunk).map(|(hunt, board)| hunt.route(board)).collect()
+            }
+            None => chunk.par_iter().map(best_route).collect(),
+        })
     }
 
     fn solve_chunk(&self, boards: &[Board]) -> Vec<Score> {
-        match (self.engine, self.split) {
-            (Engine::Simd, split) => simd::solve(self.level, boards, split),
-            (Engine::Reference, Split::Branches) => reference::solve_by_branch(boards),
-            (Engine::Reference, Split::Boards) => boards.iter().map(solve).collect(),
-        }
+        self.vector(boards).unwrap_or_else(|| match self.split {
+            Split::Branches => reference::solve_by_branch(boards),
+            Split::Boards => boards.iter().map(solve).collect(),
+        })
+    }
+
+    /// The vector search, unless the other is asked for or the processor has no byte shuffle.
+    fn vector<P: simd::Prize<TRAIL>, const TRAIL: usize>(
+        &self,
+        boards: &[Board],
+    ) -> Option<Vec<P>> {
+        (self.engine == Engine::Simd).then_some(())?;
+        with_shuffles!(self.level, simd => Some(simd::solve(simd, boards, self.split)), else None)
     }
 }
 
-/// Every instruction set that this processor can run, by name, the best first.
-pub(crate) fn simd_levels() -> Vec<(&'static str, Level)> {
-    #[cfg(any(target_arch = "x86", target_arch = "x86_64"))]
-    let vector = [
-        ("avx512", Level::new().as_avx512().map(Level::Avx512)),
-        ("avx2", Level::new().as_avx2().map(Level::Avx2)),
-        ("sse4.2", Level::new().as_sse4_2().map(Level::Sse4_2)),
-        ("sse2", Level::new().as_sse2().map(Level::Sse2)),
-    ];
-    #[cfg(target_arch = "aarch64")]
-    let vector = [("neon", Level::new().as_neon().map(Level::Neon))];
-    #[cfg(not(any(target_arch = "x86", target_arch = "x86_64", target_arch = "aarch64")))]
-    let vector: [(&str, Option<Level>); 0] = [];
-    let present = vector.into_iter().filter_map(|(name, level)| Some((name, level?)));
-    present.chain([("scalar", Level::fallback())]).collect()
+fn by_chunks<R: Send>(boards: &[Board], solve: impl Fn(&[Board]) -> Vec<R> + Sync) -> Vec<R> {
+    if boards.len() <= CHUNK {
+        return solve(boards);
+    }
+    let mut chunks = boards.par_chunks(CHUNK).map(&solve).collect::<Vec<Vec<R>>>();
+    let mut all = Vec::with_capacity(boards.len());
+    chunks.iter_mut().for_each(|chunk| all.append(chunk));
+    all
 }

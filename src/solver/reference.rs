@@ -1,5 +1,6 @@
 //! The plain search, written as the rules are told. Everything else is checked against it.
 
+use super::Route;
 use super::branches::{self, Distance};
 use crate::board::{Board, Cell, Direction, Fish, Score};
 
@@ -102,38 +103,19 @@ impl Sea {
     }
 }
 
-/// A hunt that reaches a board's answer.
-#[derive(Clone, Debug, PartialEq, Eq)]
-pub struct Route {
-    fish: Vec<Fish>,
-}
-
-impl Route {
-    /// The fish in the order eaten.
-    pub fn fish(&self) -> &[Fish] {
-        &self.fish
-    }
-
-    /// The sum of their numbers, which is the board's answer.
-    pub fn score(&self) -> Score {
-        self.fish.iter().copied().fold(Score::default(), Score::after_eating)
-    }
-}
-
 /// The best hunt on a board. Among equal routes, the one that takes the nearer bite first.
 pub fn best_route(board: &Board) -> Route {
-    fn search(sea: Sea, eaten: &mut Vec<Fish>, best: &mut (Score, Vec<Fish>)) {
-        eaten.push(sea.prey);
-        if sea.score > best.0 {
-            best.0 = sea.score;
-            best.1.clone_from(eaten);
+    fn search(sea: Sea, mut eaten: [Fish; 16], len: usize, best: &mut Route) {
+        eaten[len] = sea.prey;
+        if sea.score > best.score() {
+            *best = Route::new(eaten, len + 1, sea.score);
         }
-        sea.next_bites().for_each(|next| search(next, eaten, best));
-        eaten.pop();
+        sea.next_bites().for_each(|next| search(next, eaten, len + 1, best));
     }
-    let mut best = (Score::default(), Vec::new());
-    search(Sea::enter(board), &mut Vec::with_capacity(16), &mut best);
-    Route { fish: best.1 }
+    let sea = Sea::enter(board);
+    let mut best = Route::new([sea.prey; 16], 1, sea.score);
+    search(sea, [sea.prey; 16], 0, &mut best);
+    best
 }
 
 /// A board's answer: the largest sum of fish numbers that the shark can eat.
@@ -146,11 +128,12 @@ pub fn solve(board: &Board) -> Score {
 /// Solves boards with a task for each distance of the shark's first choice.
 pub(super) fn solve_by_branch(boards: &[Board]) -> Vec<Score> {
     let seas: Vec<Sea> = boards.iter().map(|board| Sea::enter(board).swim(drop)).collect();
-    branches::fork(Distance::ALL, |distance| {
-        let best = |sea: &Sea| {
+    let mut best: Vec<Score> = seas.iter().map(|sea| sea.score).collect();
+    branches::fork(Distance::ALL, &mut best, |distance, best| {
+        for (sea, best) in seas.iter().zip(best) {
             let next = sea.ahead().nth(distance.index()).and_then(|cell| sea.bite(cell));
-            next.map_or(sea.score, Sea::best_score)
-        };
-        seas.iter().map(best).collect()
-    })
+            *best = next.map_or(sea.score, Sea::best_score);
+        }
+    });
+    best
 }

@@ -14,12 +14,14 @@ thread_local! {
     static LATEST_FORK: RefCell<Arc<Mutex<HashSet<ThreadId>>>> = RefCell::default();
 }
 
-pub(super) fn noting_threads<B, R>(hunt: impl Fn(B) -> R + Sync) -> impl Fn(B) -> R + Sync {
+pub(super) fn noting_threads<B, R>(
+    hunt: impl Fn(B, &mut [R]) + Sync,
+) -> impl Fn(B, &mut [R]) + Sync {
     let threads = Arc::<Mutex<HashSet<_>>>::default();
     LATEST_FORK.set(Arc::clone(&threads));
-    move |branch| {
+    move |branch, best: &mut [R]| {
         threads.lock().unwrap().insert(thread::current().id());
-        hunt(branch)
+        hunt(branch, best)
     }
 }
 
@@ -35,8 +37,10 @@ fn every_solver() -> Vec<Solver> {
 
 fn assert_all_agree_with_the_reference(boards: &[Board]) {
     let expected: Vec<_> = boards.iter().map(solve).collect();
+    let routes: Vec<_> = boards.iter().map(best_route).collect();
     for solver in every_solver() {
         assert!(solver.solve_all(boards) == expected, "{solver:?}");
+        assert!(solver.routes(boards) == routes, "{solver:?}");
     }
 }
 
@@ -62,6 +66,7 @@ fn a_full_chunk_of_the_largest_trees_fits_the_stack() {
     let boards = largest_trees(CHUNK + 1);
     let expected: Vec<_> = boards.par_iter().map(solve).collect();
     assert_eq!(Solver::new().solve_all(&boards), expected);
+    assert!(Solver::new().routes(&boards).iter().map(Route::score).eq(expected));
 }
 
 #[test]
@@ -111,6 +116,8 @@ fn among_equal_routes_the_nearest_bite_comes_first() {
         ties += usize::from(best.len() > 1);
     }
     assert!(ties > 5);
+    assert_all_agree_with_the_reference(&Stream::Uniform.boards(1, 0..3000));
+    assert_all_agree_with_the_reference(&Stream::Hard.boards(1, 0..1000));
 }
 
 proptest! {
@@ -125,5 +132,41 @@ proptest! {
     #[test]
     fn engines_agree_on_batches_of_only_the_largest_trees(skip in 0..100_usize, len in 1..70_usize) {
         assert_all_agree_with_the_reference(&largest_trees(skip + len)[skip..]);
+    }
+}
+
+#[test]
+fn a_stream_of_one_chunk_shares_its_branches_while_its_input_is_still_open() {
+    use crate::batch::{Batch, Reading};
+    use crate::format::BoardLayout;
+
+    let folder = tempfile::tempdir().unwrap();
+    let path = folder.path().join("large trees");
+    std::fs::write(&path, BoardLayout::Lines.write(&largest_trees(400), &[], 1, false)).unwrap();
+    let pool = pool(2);
+    for routes in [false, true] {
+        let threads_used = move |batch: Batch| {
+            let (solver, boards) = (Solver::new(), batch.records.boards());
+            if routes {
+                drop(solver.routes(boards))
+            } else {
+                drop(solver.solve_all(boards))
+            }
+            LATEST_FORK.take().lock().unwrap().len()
+        };
+        let is_shared = |_| {
+            // The second input is a pipe that stays open and silent, as a terminal does.
+            let (silent, _open) = std::io::pipe().unwrap();
+            let mut inputs = vec![crate::files::Input::named(&path)];
+            #[cfg(target_os = "linux")]
+            inputs.push(crate::files::Input::named(
+                format!("/proc/self/fd/{}", std::os::fd::AsRawFd::as_raw_fd(&silent)).as_ref(),
+            ));
+            let used = Reading::new(inputs, Default::default()).map(&pool, threads_used).next();
+            drop(silent);
+            used == Some(2)
+        };
+        // Whether a task is stolen is up to the scheduler, so it gets many chances.
+        assert!((0..2000).any(is_shared));
     }
 }

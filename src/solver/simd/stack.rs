@@ -7,33 +7,36 @@
 //!   fish 16             [· · · · · · · · · · ·|       ]
 //!   shark, wake, score  [· · · · · · · · · · ·|       ]
 //!   board (two rows)    [· · · · · · · · · · ·|       ]
+//!   for routes: the trail, and the mark of the bite that will extend it
 //! ```
 //!
 //! A push packs the lanes that go on with one shuffle a row, so nothing is ever transposed.
 
 use fearless_simd::prelude::*;
 
-use super::MOST_LANES;
-use super::step::{Bite, Lanes};
+use super::prize::{LATER_BITES, extend_trail};
+use super::step::Bite;
+use super::{MOST_LANES, Round};
 
-const ROWS: usize = 21;
+const POSITION_ROWS: usize = 21;
+const ROWS: usize = POSITION_ROWS + 1 + LATER_BITES;
 
 /// Positions in a row. A pop takes one vector's worth and pushes at most three, all deeper than
-/// the shallowest it took, so a hunt of 16 bites adds at most 16 × 3 vectors of 64 lanes to the
+/// the shallowest it took, so a hunt of 16 bites adds at most 16 × 3 vectors to the
 /// positions that it starts with. The odd cache line keeps the rows in different cache sets.
-const STRIDE: usize = super::MOST_BOARDS + (16 * 3 + 3) * 64;
+const STRIDE: usize = super::MOST_BOARDS + (16 * 3 + 6) * MOST_LANES;
 
-/// Which board each lane belongs to: the low and the high byte of its index.
-pub(super) type Owners<S> = [<S as Simd>::u8s; 2];
+type Row = [u8; STRIDE];
 
 pub(super) struct Stack {
-    rows: Box<[[u8; STRIDE]; ROWS]>,
+    rows: Box<[u8; ROWS * STRIDE]>,
     len: usize,
 }
 
 impl Stack {
     pub fn new() -> Self {
-        let rows = vec![[0; STRIDE]; ROWS].try_into().expect("the length is ROWS");
+        // Zeroed pages cost nothing until they are touched, so the trail's rows are free to have.
+        let rows = vec![0; ROWS * STRIDE].try_into().expect("that is its length");
         Self { rows, len: 0 }
     }
 
@@ -41,17 +44,34 @@ impl Stack {
         self.len
     }
 
+    #[inline(always)]
+    fn rows(bytes: &mut [u8; ROWS * STRIDE]) -> (&mut [Row; POSITION_ROWS], &mut Row, &mut [Row]) {
+        let (position, rest) =
+            bytes.as_chunks_mut().0.split_first_chunk_mut().expect("it has them");
+        let (mark, trail) = rest.split_first_mut().expect("it has them");
+        (position, mark, trail)
+    }
+
+    /// Moves the positions of `other` to this stack.
+    pub fn take_all<const TRAIL: usize>(&mut self, other: &mut Self) {
+        let count = std::mem::take(&mut other.len);
+        let rows = self.rows.chunks_mut(STRIDE).zip(other.rows.chunks(STRIDE));
+        for (ours, theirs) in rows.take(if TRAIL > 0 { ROWS } else { POSITION_ROWS }) {
+            ours[self.len..][..count].copy_from_slice(&theirs[..count]);
+        }
+        self.len += count;
+    }
+
     /// Pushes the positions after each of `bites`, in the lanes where the hunt goes on.
     #[inline(always)]
-    pub fn push<S: Simd>(
+    pub fn push<S: Simd, const TRAIL: usize>(
         &mut self,
         simd: S,
-        lanes: &Lanes<S>,
+        Round { lanes, owners, trail: marks, .. }: &Round<S, TRAIL>,
         bites: &[Bite<S>],
-        owners: Owners<S>,
     ) {
         let width = S::u8s::LEN;
-        let [fish @ .., shark, wake, score, low, high] = &mut *self.rows;
+        let ([fish @ .., shark, wake, score, low, high], mark, trail) = Self::rows(&mut self.rows);
         // Few lanes go on after any one bite, so the rows that all share are packed together.
         let (mut parents, mut count) = ([0; 4 * MOST_LANES], 0);
         for bite in bites {
@@ -59,6 +79,9 @@ impl Stack {
             order.store_slice(&mut parents[count..][..width]);
             bite.shark.swizzle_dyn(order).store_slice(&mut shark[self.len + count..][..width]);
             bite.score.swizzle_dyn(order).store_slice(&mut score[self.len + count..][..width]);
+            if TRAIL > 0 {
+                bite.mark.swizzle_dyn(order).store_slice(&mut mark[self.len + count..][..width]);
+            }
             count += bite.goes_on.to_bitmask().count_ones() as usize;
         }
         for done in (0..count).step_by(width) {
@@ -68,6 +91,9 @@ impl Stack {
             for (row, fish) in fish.iter_mut().zip(&lanes.fish) {
                 fish.swizzle_dyn(order).store_slice(&mut row[top..][..width]);
             }
+            for (row, marks) in trail.iter_mut().zip(marks) {
+                marks.swizzle_dyn(order).store_slice(&mut row[top..][..width]);
+            }
             (lanes.shark & 15).swizzle_dyn(order).store_slice(&mut wake[top..][..width]);
             owners[0].swizzle_dyn(order).store_slice(&mut low[top..][..width]);
             owners[1].swizzle_dyn(order).store_slice(&mut high[top..][..width]);
@@ -75,17 +101,23 @@ impl Stack {
         self.len += count;
     }
 
-    /// Pops up to a vector of positions, and says how many. The other lanes hold stale ones.
+    /// Pops up to a vector of positions. The other lanes hold stale ones.
     #[inline(always)]
-    pub fn pop<S: Simd>(&mut self, simd: S) -> (Lanes<S>, Owners<S>, usize) {
-        let count = self.len.min(S::u8s::LEN);
-        self.len -= count;
+    pub fn pop<S: Simd, const TRAIL: usize>(&mut self, simd: S, round: &mut Round<S, TRAIL>) {
+        round.count = self.len.min(S::u8s::LEN);
+        self.len -= round.count;
         assert!(self.len <= STRIDE - S::u8s::LEN);
-        let mut vectors = [S::u8s::splat(simd, 0); ROWS];
-        for (vector, row) in vectors.iter_mut().zip(self.rows.iter()) {
-            *vector = S::u8s::from_slice(simd, &row[self.len..self.len + S::u8s::LEN]);
+        let ([fish @ .., shark, wake, score, low, high], mark, trail) = Self::rows(&mut self.rows);
+        let load = |row: &Row| S::u8s::from_slice(simd, &row[self.len..self.len + S::u8s::LEN]);
+        for (vector, row) in round.lanes.fish.iter_mut().zip(fish) {
+            *vector = load(row);
         }
-        let [fish @ .., shark, wake, score, low, high] = vectors;
-        (Lanes { fish, shark, wake, score }, [low, high], count)
+        for (vector, row) in round.trail.iter_mut().zip(trail) {
+            *vector = load(row);
+        }
+        extend_trail::<S>(&mut round.trail, load(mark));
+        (round.lanes.shark, round.lanes.wake, round.lanes.score) =
+            (load(shark), load(wake), load(score));
+        round.owners = [load(low), load(high)];
     }
 }

@@ -5,7 +5,7 @@
 
 use fearless_simd::prelude::*;
 
-use super::tables::{ALONE, CLEAR, FIRST_HIGH, FIRST_LOW, NEAR, ONWARD, OPEN, RAISED, STEP};
+use super::tables::{ALONE, CLEAR, FIRST_HIGH, FIRST_LOW, NEAR, ONWARD, OPEN, STEP};
 
 /// A vector of positions just after a bite.
 #[derive(Clone, Copy)]
@@ -21,10 +21,12 @@ pub(super) struct Lanes<S: Simd> {
 
 /// The bite at one distance, in the lanes that have a fish there.
 #[derive(Clone, Copy)]
-pub(super) struct Bite<S: Simd> {
+pub(in crate::solver) struct Bite<S: Simd> {
     pub shark: S::u8s,
     /// Unchanged in the lanes with no bite.
     pub score: S::u8s,
+    /// How near the bite is, from 3 down to 1, over the prey's index. Zero with no bite.
+    pub mark: S::u8s,
     /// The lanes that bit, and do not face a wall afterwards.
     pub goes_on: S::mask8s,
 }
@@ -37,26 +39,39 @@ macro_rules! unroll {
 }
 
 /// Moves the fish of `lanes`, and returns the bites at distances one, two and three.
+// One copy for each instruction set. Inlined into every caller, it takes minutes to compile.
+#[inline(never)]
+pub(super) fn advance<S: Simd>(simd: S, lanes: &mut Lanes<S>, bites: &mut [Bite<S>; 3]) {
+    simd.vectorize(
+        #[inline(always)]
+        || *bites = swim_and_look(simd, lanes),
+    );
+}
+
 #[inline(always)]
-pub(super) fn advance<S: Simd>(simd: S, lanes: &mut Lanes<S>) -> [Bite<S>; 3] {
+fn swim_and_look<S: Simd>(simd: S, lanes: &mut Lanes<S>) -> [Bite<S>; 3] {
     let (shark, heading) = (lanes.shark & 15, lanes.shark >> 4);
     let near_shark = shark + NEAR;
-    let mut cells = lanes.fish;
+    let (mut cells, mut raised, wake) = (lanes.fish, lanes.fish, lanes.wake);
     for cell in &mut cells {
         *cell &= 15;
-        *cell = cell.simd_eq(lanes.wake).select(shark, *cell);
+        *cell = cell.simd_eq(wake).select(shark, *cell);
     }
 
-    let mut raised = lanes.fish;
-    unroll!(fish in [0 1 2 3 4 5 6 7 8 9 10 11 12 13 14 15] {
-        let from = cells[fish];
-        let direction = turn(simd, from, lanes.fish[fish] >> 4, near_shark);
-        let to = from + STEP.get(simd, direction);
-        for cell in &mut cells {
-            *cell = cell.simd_eq(to).select(from, *cell);
+    // Sixteen cells do not fit in the registers, so each half of the fish moves among itself, and
+    // the other half learns of those moves afterwards.
+    let mut moves = [(shark, shark); 8];
+    unroll!(half in [0 8] {
+        unroll!(member in [0 1 2 3 4 5 6 7] {
+            let (fish, from) = (half + member, cells[half + member]);
+            let stroke = stroke(simd, from, lanes.fish[fish] >> 4, near_shark);
+            let to = from - NEAR + (stroke & 15);
+            displace::<S>(&mut cells[half..][..8], (from, to));
+            (cells[fish], raised[fish], moves[member]) = (to, stroke & 0x70, (from, to));
+        });
+        for swap in moves {
+            displace::<S>(&mut cells[8 - half..][..8], swap);
         }
-        cells[fish] = to;
-        raised[fish] = RAISED.get(simd, direction);
     });
 
     let mut targets = [shark; 3];
@@ -77,18 +92,27 @@ pub(super) fn advance<S: Simd>(simd: S, lanes: &mut Lanes<S>) -> [Bite<S>; 3] {
         lanes.fish[fish] = raised[fish] | cells[fish];
     }
     [
-        bite(simd, lanes.score, targets[0], prey[0]),
-        bite(simd, lanes.score, targets[1], prey[1]),
-        bite(simd, lanes.score, targets[2], prey[2]),
+        bite(simd, lanes.score, targets[0], prey[0], 3),
+        bite(simd, lanes.score, targets[1], prey[1], 2),
+        bite(simd, lanes.score, targets[2], prey[2], 1),
     ]
 }
 
 /// Neither a cell nor a fish's label.
 const NOWHERE: u8 = 0xff;
 
-/// The first direction, from a fish's own onward, with neither a wall nor the shark.
+/// Takes whichever of these fish is at `to` to `from`.
 #[inline(always)]
-fn turn<S: Simd>(simd: S, cell: S::u8s, direction: S::u8s, near_shark: S::u8s) -> S::u8s {
+fn displace<S: Simd>(cells: &mut [S::u8s], (from, to): (S::u8s, S::u8s)) {
+    for cell in cells {
+        *cell = cell.simd_eq(to).select(from, *cell);
+    }
+}
+
+/// The first direction, from a fish's own onward, with neither a wall nor the shark. It comes with
+/// its step, as in [`FIRST_LOW`].
+#[inline(always)]
+fn stroke<S: Simd>(simd: S, cell: S::u8s, direction: S::u8s, near_shark: S::u8s) -> S::u8s {
     let free = OPEN.get(simd, cell) & CLEAR.get(simd, (near_shark - cell).min(15));
     let onward = free & ONWARD.get(simd, direction);
     let choice = onward.simd_eq(0).select(free, onward);
@@ -101,11 +125,12 @@ fn faces_wall<S: Simd>(simd: S, cell: S::u8s, direction: S::u8s) -> S::mask8s {
 }
 
 #[inline(always)]
-fn bite<S: Simd>(simd: S, score: S::u8s, target: S::u8s, prey: S::u8s) -> Bite<S> {
+fn bite<S: Simd>(simd: S, score: S::u8s, target: S::u8s, prey: S::u8s, nearness: u8) -> Bite<S> {
     let cell = target & 15;
     Bite {
         shark: prey & 0xf0 | cell,
         score: prey.simd_eq(NOWHERE).select(score, score + (prey & 15) + 1),
+        mark: prey.simd_eq(NOWHERE).select(S::u8s::splat(simd, 0), prey & 15 | (nearness << 4)),
         // With no prey the direction is 15, which is open nowhere.
         goes_on: !faces_wall(simd, cell, prey >> 4),
     }

@@ -58,6 +58,9 @@ const fn offset(direction: Direction) -> u8 {
 pub(super) const OPEN: Table =
     table!(|cell| directions!(|way| Cell::from_index(cell).neighbour(way).is_some()));
 
+/// The directions in which the shark can leave its first cell.
+pub(super) const OPEN_AT_START: u8 = OPEN.0[Cell::START.index()];
+
 /// By `shark - fish + NEAR`, capped at 15: the directions that miss the shark. A difference that
 /// wraps round the board's edge removes a direction that the wall has closed already. A fish in
 /// the shark's own cell has been eaten, and gets none.
@@ -71,15 +74,18 @@ pub(super) const ONWARD: Table = table!(|own| directions!(|way| way.index() >= o
 /// By direction: the set that holds it alone.
 pub(super) const ALONE: Table = table!(|own| directions!(|way| way.index() == own));
 
-/// By the low half of a set of directions: the first of them.
-pub(super) const FIRST_LOW: Table = table!(|set| (set | 1 << STILL).trailing_zeros() as u8);
+/// The first of a set of directions: its index over its offset plus [`NEAR`], a nibble each.
+const fn first(set: usize) -> u8 {
+    let way = (set | 1 << STILL).trailing_zeros() as u8;
+    way << 4 | STEP.0[way as usize].wrapping_add(NEAR)
+}
 
-/// By the high half of a set of directions: the first of them.
-pub(super) const FIRST_HIGH: Table = table!(|set| (set << 4 | 1 << STILL).trailing_zeros() as u8);
+/// By the low half of a set of directions: the [`first`] of them.
+pub(super) const FIRST_LOW: Table = table!(|set| first(set));
+
+/// By the high half of a set of directions: the [`first`] of them.
+pub(super) const FIRST_HIGH: Table = table!(|set| first(set << 4));
 
 /// By direction: its offset, or none for [`STILL`].
 pub(super) const STEP: Table =
     table!(|way| if way < STILL as usize { offset(Direction::from_index(way)) } else { 0 });
-
-/// By direction: itself, moved to the high nibble.
-pub(super) const RAISED: Table = table!(|way| (way << 4) as u8);
