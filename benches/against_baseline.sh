@@ -1,15 +1,17 @@
 #!/usr/bin/env bash
 # Times the whole `teenshark solve` process against benches/baseline.cpp, in shuffled turns, and
-# prints the ratios of the medians. Needs g++ and taskset.
+# prints the ratios of the medians. Every answer is checked. Needs g++, taskset and iconv.
 #
-# Usage: benches/against_baseline.sh [BOARDS [ROUNDS]]
+# Usage: benches/against_baseline.sh [BOARDS [ROUNDS [PATTERN OF CASES]]]
+# TEENSHARK names the binary to time, and OTHER another release to compare it with.
 set -euo pipefail
 export LC_ALL=C
 cd "$(dirname "$0")/.."
 boards=${1:-2000000}
-rounds=${2:-21}
-work=$(mktemp -d)
-trap 'rm -rf "$work"' EXIT
+rounds=${2:-11}
+pattern=${3:-.}
+work=${WORK:-$(mktemp -d)}
+[ -n "${WORK:-}" ] || trap 'rm -rf "$work"' EXIT
 
 if [ -z "${TEENSHARK:-}" ]; then
   cargo build --release --quiet
@@ -17,57 +19,74 @@ if [ -z "${TEENSHARK:-}" ]; then
 fi
 g++ -O3 -march=native benches/baseline.cpp -o "$work/baseline"
 cd "$work"
+rm -f times\ *
 
-for layout in lines judge csv; do
-  "$TEENSHARK" gen -q --seed 1 --count "$boards" --layout $layout -o $layout
-done
-sed 's/$/\r/' lines > crlf
-sed '0~1000s/ /  /' lines > irregular
-# Boards whose best route has eight bites or more, repeated up to a quarter of the count.
-"$TEENSHARK" solve -q --route lines | paste - lines | awk -F '\t' 'split($2, fish, " ") >= 8 { print $3 }' |
-  awk -v count=$((boards / 4)) '{ kept[NR] = $0 } END { for (i = 0; i < count; i++) print kept[i % NR + 1] }' > long
-
-# Each case: its name, the case that it is compared with, and its command.
-one="taskset -c 0"
-solve='"$TEENSHARK" solve -q'
+generate() { "$TEENSHARK" gen -q --seed 1 --count "$boards" --layout "$1"; }
+# Each case: its name, the flags of `solve`, and the command that writes its input.
 cases=(
-  "baseline|baseline|$one ./baseline < lines"
-  "one core|baseline|$one $solve -j 1 lines"
-  "one core, --split boards|baseline|$one $solve -j 1 --split boards lines"
-  "two cores|baseline|taskset -c 0,1 $solve -j 2 lines"
-  "two cores, --split boards|baseline|taskset -c 0,1 $solve -j 2 --split boards lines"
-  "judge layout|baseline|$one $solve -j 1 judge"
-  "CSV with ids, to CSV|baseline|$one $solve -j 1 --format csv csv"
-  "CRLF|baseline|$one $solve -j 1 crlf"
-  "1 row in 1,000 irregular|baseline|$one $solve -j 1 irregular"
-  "baseline, long hunts|baseline, long hunts|$one ./baseline < long"
-  "long hunts|baseline, long hunts|$one $solve -j 1 long"
+  "lines||generate lines"
+  "CSV to CSV|--format csv|generate csv"
+  "routes|--route|generate lines"
+  "judge layout||generate judge"
+  "CRLF||sed 's/$/\\r/' lines.in"
+  "space at line ends||sed 's/$/ /' lines.in"
+  "comma and space||sed 's/ /, /g' lines.in"
+  "padded judge rows||generate judge | awk '{ for (i = 1; i <= NF; i++) printf \"%3d\", \$i; print \"\" }'"
+  "uneven spaces||awk '{ \$(NR % 31 + 1) = \$(NR % 31 + 1) substr(\"   \", 1, NR % 4); print }' lines.in"
+  "headings||generate judge | awk 'NR % 5 == 1 { print \"예제 입력\", ++n } 1'"
+  "quoted CSV||generate csv | sed 's/,/\",\"/g; s/.*/\"&\"/'"
+  "Korean ids to CSV|--format csv|generate csv | sed '2,\$s/^/상어 /'"
+  "board column||awk 'NR == 1 { print \"id,board\" } { print NR \",\" \$0 }' lines.in"
+  "JSON lines||sed 's/ /, /g' lines.in | awk '{ print \"{\\\"id\\\": \\\"b\" NR \"\\\", \\\"board\\\": [\" \$0 \"]}\" }'"
+  "7.0||generate csv | sed '2,\$s/,[0-9]*/&.0/g'"
+  "reordered columns||generate csv | sed -E 's/^([^,]*),([^,]*),([^,]*),(.*)/\\3,\\1,\\4,\\2/'"
+  "UTF-16||iconv -t UTF-16 lines.in"
+  "kept columns|--keep-columns|generate csv | sed 's/$/,note/'"
 )
 
-sync
-for round in $(seq 0 "$rounds"); do
-  # In a fixed order, the same case would always be the one to wake the second core.
-  [ "$round" -eq 0 ] && order=("${cases[@]}") || mapfile -t order < <(shuf -e "${cases[@]}")
-  for case in "${order[@]}"; do
-    IFS='|' read -r name against command <<< "$case"
-    rm -f "out $name"
-    start=$EPOCHREALTIME
-    eval "$command" > "out $name"
-    end=$EPOCHREALTIME
-    if [ "$round" -gt 0 ]; then
-      echo $((${end/./} - ${start/./})) >> "times $name"
-    else
-      # The first round warms the cache and checks the answers.
-      awk -F , '$NF != "answer" { print $NF }' "out $name" | cmp - "out $against"
+[ -e lines.in ] || generate lines > lines.in
+./baseline < lines.in > expected
+names=()
+runs=("baseline|taskset -c 0 ./baseline < lines.in")
+for case in "${cases[@]}"; do
+  IFS='|' read -r name flags make <<< "$case"
+  [[ $name =~ $pattern ]] || continue
+  [ -e "$name.in" ] || eval "$make" > "$name.in"
+  names+=("$name")
+  for cores in 0 0,1; do
+    runs+=("$name $cores|taskset -c $cores \"\$TEENSHARK\" solve -q $flags '$name.in'")
+    if [ -n "${OTHER:-}" ] && [[ $name =~ ^(lines|CSV\ to\ CSV)$ ]]; then
+      runs+=("$name $cores other|taskset -c $cores \"\$OTHER\" solve -q $flags '$name.in'")
     fi
   done
 done
 
-median() { sort -n "times $1" | awk '{ all[NR] = $1 } END { print all[int((NR + 1) / 2)] }'; }
-printf '%-28s %9s %7s\n' case ns/board ratio
-for case in "${cases[@]}"; do
-  IFS='|' read -r name against _ <<< "$case"
-  awk -v name="$name" -v ours="$(median "$name")" -v theirs="$(median "$against")" \
-    -v count="$(wc -l < "out $against")" \
-    'BEGIN { printf "%-28s %9.1f %6.1fx\n", name, ours * 1000 / count, theirs / ours }'
+sync
+for round in $(seq 0 "$rounds"); do
+  # In a fixed order, the same case would always be the one to wake the second core.
+  mapfile -t order < <(shuf -e "${runs[@]}")
+  for run in "${order[@]}"; do
+    rm -f out
+    start=$EPOCHREALTIME
+    eval "${run#*|}" > out
+    end=$EPOCHREALTIME
+    if [ "$round" -gt 0 ]; then
+      echo $((${end/./} - ${start/./})) >> "times ${run%%|*}"
+    else
+      # The first round warms the cache and checks the answers.
+      cut -f 1 out | sed 's/.*,//; /answer/d' | cmp - expected
+    fi
+  done
+done
+
+median() { [ ! -e "times $1" ] || sort -n "times $1" | awk '{ all[NR] = $1 } END { print all[int((NR + 1) / 2)] }'; }
+echo "baseline: $(($(median baseline) * 1000 / boards)) ns a board"
+printf '%-20s %9s %9s %9s %9s %s\n' case ns/board 'one core' two gain "${OTHER:+against the other}"
+for name in "${names[@]}"; do
+  echo "$(median baseline) $(median "$name 0") $(median "$name 0,1")" \
+    "$(median "$name 0 other") $(median "$name 0,1 other")" |
+    awk -v name="$name" -v boards="$boards" '{
+      printf "%-20s %9.1f %8.1fx %8.1fx %8.2fx", name, $2 * 1000 / boards, $1 / $2, $1 / $3, $2 / $3
+      print NF == 5 ? sprintf(" %.2fx %.2fx", $4 / $2, $5 / $3) : ""
+    }'
 done

@@ -1,9 +1,10 @@
 //! The ordered, bounded, parallel stream.
 
+mod jobs;
 mod ordered;
 mod read;
 mod solve;
 
-pub(crate) use ordered::{in_order, ranges_in_order};
-pub(crate) use read::{Batch, Reading};
+pub(crate) use ordered::ranges_in_order;
+pub(crate) use read::{Batch, Meter, Reading};
 pub(crate) use solve::SolveJob;

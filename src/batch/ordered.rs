@@ -1,58 +1,73 @@
 //! Runs jobs on a pool and delivers their results in order, with few in flight.
 //!
-//! Each pool thread loops: take a permit and the next job under a lock, then do the job. So a chunk
-//! is read, parsed, solved and formatted on one core and stays in that core's cache. A permit comes
-//! back only when its result is consumed, so a slow consumer stops the reading instead of filling
+//! Each job is a task of its own, and jobs are drawn outside the pool. So a pool thread never waits
+//! for input: with no job left it is idle, and takes a branch from a busy one. A job is drawn only
+//! when an earlier result is consumed, so a slow consumer stops the reading instead of filling
 //! memory.
 
 use std::collections::BTreeMap;
 use std::ops::Range;
-use std::sync::{Barrier, Mutex, mpsc};
+use std::sync::{Arc, Mutex, mpsc};
 
 use rayon::ThreadPool;
 
-/// Gives each job from `next` to `work` on some pool thread, and yields the results in order.
-///
-/// `S` is a thread's own scratch space. Dropping the iterator abandons the rest without waiting,
-/// which matters when a thread is reading from a terminal. A pool runs one such stream at a time.
-pub(crate) fn in_order<S: Default, J, R: Send + 'static>(
+/// Whether drawing the next job can take any time at all, as reading from a terminal can.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(super) enum Supply {
+    Ready,
+    MayWait,
+}
+
+enum News<J, R> {
+    Drawn(Option<J>),
+    Done(u64, R),
+}
+
+/// Gives each of `jobs` to `work` on some pool thread, and yields the results in order. Jobs also
+/// start in order. Dropping the iterator abandons the rest without waiting.
+pub(super) fn in_order<J: Send + 'static, R: Send + 'static>(
     pool: &ThreadPool,
-    next: impl FnMut(&mut S) -> Option<J> + Send + 'static,
-    work: impl Fn(J, &mut S) -> R + Send + Sync + 'static,
+    jobs: impl Iterator<Item = J> + Send + 'static,
+    supply: Supply,
+    work: impl Fn(J) -> R + Send + Sync + 'static,
 ) -> impl Iterator<Item = R> {
-    let threads = pool.current_num_threads();
-    let in_flight = threads as u64 + 4;
-    // A permit is the number of the job that it allows.
-    let (grant, granted) = mpsc::channel::<u64>();
-    let source = Mutex::new(Some(((0..in_flight).chain(granted), next)));
-    let (deliver, delivered) = mpsc::channel::<(u64, R)>();
-    // A thread that began its loop while inside another's fork would never return to that fork.
-    let start = Barrier::new(threads);
-    pool.spawn_broadcast(move |_| {
-        start.wait();
-        let mut scratch = S::default();
-        loop {
-            let mut source = source.lock().expect("a panic in the pool aborts");
-            let job = source
-                .as_mut()
-                .and_then(|(permits, next)| Some((permits.next()?, next(&mut scratch)?)));
-            let Some((number, job)) = job else {
-                *source = None;
-                return;
-            };
-            drop(source);
-            if deliver.send((number, work(job, &mut scratch))).is_err() {
-                return;
+    // Only a consumer that has gone fails to listen, so failures to tell it are ignored.
+    let (tell, news) = mpsc::channel::<News<J, R>>();
+    let (jobs, tell_drawn) = (Arc::new(Mutex::new(jobs.fuse())), tell.clone());
+    let draw = move |()| {
+        drop(tell_drawn.send(News::Drawn(jobs.lock().expect("only one thread draws").next())))
+    };
+    // Results must not be held up while a job is awaited, so such jobs get a thread to wait on.
+    let (order, orders) = mpsc::channel::<()>();
+    let draw_apart = draw.clone();
+    let start =
+        move || std::thread::Builder::new().spawn(move || orders.into_iter().for_each(draw_apart));
+    let is_apart = supply == Supply::MayWait && start().is_ok();
+
+    let (work, mut early) = (Arc::new(work), BTreeMap::<u64, R>::new());
+    let in_flight = pool.current_num_threads() as u64 + 4;
+    let (mut ordered, mut started, mut all) = (0, 0, None);
+    (0..).map_while(move |number: u64| {
+        while (!early.contains_key(&number) && all != Some(number)) || ordered < number + in_flight
+        {
+            if ordered < number + in_flight {
+                ordered += 1;
+                if is_apart { order.send(()).ok()? } else { draw(()) }
+            }
+            let has_more_to_do = early.contains_key(&number) || ordered < number + in_flight;
+            let first = if has_more_to_do || all == Some(number) { None } else { news.recv().ok() };
+            for news in first.into_iter().chain(news.try_iter()) {
+                match news {
+                    News::Drawn(Some(job)) => {
+                        let (work, tell, number) = (Arc::clone(&work), tell.clone(), started);
+                        pool.spawn_fifo(move || drop(tell.send(News::Done(number, work(job)))));
+                        started += 1;
+                    }
+                    News::Drawn(None) => all = Some(started),
+                    News::Done(number, result) => drop(early.insert(number, result)),
+                }
             }
         }
-    });
-    let mut early: BTreeMap<u64, R> = BTreeMap::new();
-    (0..).map_while(move |number: u64| {
-        while !early.contains_key(&number) {
-            early.extend([delivered.recv().ok()?]);
-        }
-        // After the last job, nobody is left to take a permit.
-        grant.send(number + in_flight).ok();
         early.remove(&number)
     })
 }
@@ -60,16 +75,16 @@ pub(crate) fn in_order<S: Default, J, R: Send + 'static>(
 /// [`in_order`] over `range`, cut into pieces of `size`.
 pub(crate) fn ranges_in_order<R: Send + 'static>(
     pool: &ThreadPool,
-    mut range: Range<u64>,
+    range: Range<u64>,
     size: u64,
     work: impl Fn(Range<u64>) -> R + Send + Sync + 'static,
 ) -> impl Iterator<Item = R> {
-    let next = move |(): &mut ()| {
-        let piece = range.start..range.end.min(range.start.saturating_add(size));
-        range.start = piece.end;
-        (!piece.is_empty()).then_some(piece)
-    };
-    in_order(pool, next, move |piece, ()| work(piece))
+    in_order(pool, pieces(range, size), Supply::Ready, work)
+}
+
+pub(super) fn pieces(range: Range<u64>, size: u64) -> impl Iterator<Item = Range<u64>> {
+    let end = range.end;
+    range.step_by(size as usize).map(move |start| start..end.min(start.saturating_add(size)))
 }
 
 #[cfg(test)]

@@ -1,26 +1,50 @@
 //! Streams many inputs through the pool as batches of boards.
 //!
-//! A file's parser is a baton. Each chunk is scanned at once, waits for the parser from the chunk
-//! before it, and passes it on before the real work starts. That wait cannot deadlock: the chunk
-//! before was taken earlier, by a thread that waits for nothing later.
+//! A file's parser is a baton. A job reads its chunk and drafts it, waits for the parser from the
+//! chunk before, joins the seam, and passes the parser on before it solves anything.
+//!
+//! That wait cannot deadlock. Jobs start in order, so the chunk before is already on some thread.
+//! A thread sets its job aside for another only inside a fork of the solver, and by then that job
+//! has passed the parser on. So the earliest job that has not yet passed it on is always running.
 
-use std::io::{self, Read};
-use std::sync::atomic::{AtomicBool, AtomicU64, Ordering::Relaxed};
-use std::sync::mpsc::{self, Receiver, SyncSender};
-use std::sync::{Arc, OnceLock};
+use std::cell::Cell;
+use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
+use std::sync::{Arc, Mutex, PoisonError};
+use std::time::{Duration, Instant};
 
 use rayon::ThreadPool;
 
-use super::in_order;
-use crate::files::Input;
-use crate::format::{Chunk, Chunks, Dialect, Entry, Parser, Problem, ReadOptions, Records, Scan};
+use super::jobs::{Buffers, Cutter, Job, Source};
+use super::ordered::{Supply, in_order};
+use crate::files::{Input, PassedOver};
+use crate::format::{Chunk, Draft, Entry, Parser, ReadOptions, Records, Shortcuts};
 
 /// Inputs, and how to read them.
 pub(crate) struct Reading {
     pub inputs: Vec<Input>,
     pub options: ReadOptions,
-    /// Counts the bytes read, as stored, for a progress bar.
-    pub bytes_read: Arc<AtomicU64>,
+    pub meter: Arc<Meter>,
+}
+
+/// What a reading has done so far.
+#[derive(Default)]
+pub(crate) struct Meter {
+    /// As stored, for a progress bar.
+    pub bytes: AtomicU64,
+    serial_nanos: AtomicU64,
+}
+
+impl Meter {
+    /// Times a step that only one thread can take at a time.
+    pub fn serially<R>(&self, step: impl FnOnce() -> R) -> R {
+        let (start, result) = (Instant::now(), step());
+        self.serial_nanos.fetch_add(start.elapsed().as_nanos() as u64, Relaxed);
+        result
+    }
+
+    pub fn serial_time(&self) -> Duration {
+        Duration::from_nanos(self.serial_nanos.load(Relaxed))
+    }
 }
 
 /// The boards of one chunk of one input.
@@ -32,61 +56,35 @@ pub(crate) struct Batch<'a> {
 }
 
 impl Batch<'_> {
-    /// Withdraws the errors of a file that was only found in a folder, and never got to a board.
-    pub fn pass_over_if_stray(&mut self) -> bool {
-        let is_no_board = |entry: Entry| match entry {
-            Entry::Fault { error, .. } => match error.problem() {
-                Problem::NoBoards => true,
-                // A compiled program. A spreadsheet or an archive may hold boards, and is refused.
-                Problem::Binary => {
-                    error.line() == Some(1)
-                        && self.input.path.extension().is_none_or(|it| it == "out")
-                }
-                _ => false,
-            },
-            Entry::Board { .. } => false,
+    /// Withdraws the errors of a file that was only found in a folder, and is no file of boards.
+    pub fn pass_over_if_stray(&mut self) -> Option<PassedOver> {
+        let excuse = |entry: Entry| match entry {
+            Entry::Fault { error, .. } => self.input.excuse(error),
+            Entry::Board { .. } => None,
         };
-        let stray = !self.input.must_hold_boards
-            && self.records.boards().is_empty()
-            && self.records.entries().any(is_no_board);
-        if stray {
-            self.records.take_errors();
-        }
-        stray
+        let is_empty = self.records.boards().is_empty() && self.records.starts_file();
+        let passed_over = is_empty.then(|| self.records.entries().find_map(excuse))??;
+        self.records.take_errors();
+        Some(passed_over)
     }
 }
 
-/// What the chunks of one input share.
-struct Shared {
-    input: Input,
-    input_index: usize,
-    dialect: OnceLock<Dialect>,
-    abandoned: AtomicBool,
-}
-
-struct Open {
-    shared: Arc<Shared>,
-    chunks: Chunks<Box<dyn Read + Send>>,
-    baton: Receiver<Parser>,
-}
-
-struct Job {
-    shared: Arc<Shared>,
-    /// Absent for a file's first chunk.
-    from_previous: Option<Receiver<Parser>>,
-    to_next: SyncSender<Parser>,
-}
-
 #[derive(Default)]
-struct Scratch {
-    chunk: Chunk,
-    scan: Scan,
+struct Workspace {
+    /// The reading that the shortcuts were learnt in. Another may want other fields.
+    reading: Option<Arc<Meter>>,
+    shortcuts: Shortcuts,
+    drafted: Records,
     records: Records,
+}
+
+thread_local! {
+    static WORKSPACE: Cell<Option<Box<Workspace>>> = const { Cell::new(None) };
 }
 
 impl Reading {
     pub fn new(inputs: Vec<Input>, options: ReadOptions) -> Self {
-        Self { inputs, options, bytes_read: Arc::default() }
+        Self { inputs, options, meter: Arc::default() }
     }
 
     /// Calls `work` on every batch, on the pool, and yields the results in the order of the input.
@@ -95,68 +93,59 @@ impl Reading {
         pool: &ThreadPool,
         work: impl Fn(Batch) -> R + Send + Sync + 'static,
     ) -> impl Iterator<Item = R> {
-        let Self { inputs, options, bytes_read } = self;
-        let threads = pool.current_num_threads();
-        let (mut inputs, mut open) = (inputs.into_iter().enumerate(), None::<Open>);
-        let next = move |Scratch { chunk, .. }: &mut Scratch| {
-            let (shared, mut chunks, from_previous) = match open.take() {
-                Some(Open { shared, chunks, baton }) if !shared.abandoned.load(Relaxed) => {
-                    (shared, Ok(chunks), Some(baton))
-                }
-                _ => {
-                    let (input_index, input) = inputs.next()?;
-                    let reader =
-                        input.open_through(|inner| Counted(inner, Arc::clone(&bytes_read)));
-                    let live = input.size().is_none();
-                    let chunks =
-                        reader.map(|it| Chunks::new(it, options.encoding, live).shared_by(threads));
-                    let shared = Shared {
-                        input,
-                        input_index,
-                        dialect: OnceLock::new(),
-                        abandoned: false.into(),
-                    };
-                    (Arc::new(shared), chunks, None)
-                }
-            };
-            let (to_next, baton) = mpsc::sync_channel(1);
-            match chunks {
-                Err(error) => chunk.fail(error),
-                Ok(ref mut reader) => {
-                    reader.read_into(chunk);
-                    let chunks = chunks.ok().filter(|_| !chunk.is_last());
-                    open = chunks.map(|chunks| Open { shared: Arc::clone(&shared), chunks, baton });
-                }
+        let Self { inputs, options, meter } = self;
+        let supply =
+            if inputs.iter().any(Input::may_wait) { Supply::MayWait } else { Supply::Ready };
+        let (threads, buffers) = (pool.current_num_threads(), Buffers::default());
+        let cutter =
+            Cutter { options, threads, buffers: buffers.clone(), meter: Arc::clone(&meter) };
+        let jobs = inputs
+            .into_iter()
+            .enumerate()
+            .flat_map(move |(index, input)| cutter.clone().jobs(input, index));
+        in_order(pool, jobs, supply, move |Job { source, lines, from_previous, to_next }| {
+            let mut chunk = buffers.fill(lines, &meter);
+            let mut workspace = WORKSPACE.take().unwrap_or_default();
+            let Workspace { reading, shortcuts, drafted, records } = &mut *workspace;
+            if !reading.replace(Arc::clone(&meter)).is_some_and(|last| Arc::ptr_eq(&last, &meter)) {
+                *shortcuts = Shortcuts::default();
             }
-            Some(Job { shared, from_previous, to_next })
-        };
-        in_order(pool, next, move |job: Job, Scratch { chunk, scan, records }: &mut Scratch| {
-            let Job { shared, from_previous, to_next } = job;
-            scan.search(chunk.text(), 0, shared.dialect.get().copied(), options.wanted);
-            let mut parser = match from_previous {
-                Some(baton) => baton.recv().expect("every chunk passes the parser on"),
-                None => Parser::new(options),
+            let (draft, mut parser) = match from_previous {
+                Some(baton) => (
+                    draft(&source, &chunk, options, shortcuts, drafted),
+                    baton.recv().expect("every chunk passes the parser on"),
+                ),
+                None => (None, Parser::new(options)),
             };
             let was_done = parser.is_done();
-            parser.read(chunk, scan, records);
-            let is_last = parser.is_done() && !was_done;
-            if let Some(dialect) = parser.dialect() {
-                shared.dialect.get_or_init(|| dialect);
-            }
-            shared.abandoned.store(parser.is_done(), Relaxed);
-            // After a file's last chunk there is nobody to take it.
-            to_next.send(parser).ok();
-            work(Batch { input: &shared.input, input_index: shared.input_index, is_last, records })
+            let (taken, is_done) = meter.serially(|| {
+                let taken = parser.join(&mut chunk, draft, drafted, shortcuts, records);
+                let known = source.dialect.get_or_init(|| Mutex::new(parser.dialect()));
+                *known.lock().unwrap_or_else(PoisonError::into_inner) = parser.dialect();
+                let is_done = parser.is_done();
+                source.abandoned.store(is_done, Relaxed);
+                // After a file's last chunk there is nobody to take it.
+                to_next.send(parser).ok();
+                (taken, is_done)
+            });
+            taken.into_iter().for_each(|taken| taken.add(drafted, records));
+            buffers.give_back(chunk);
+            let is_last = is_done && !was_done;
+            let result =
+                work(Batch { input: &source.input, input_index: source.index, is_last, records });
+            WORKSPACE.set(Some(workspace));
+            result
         })
     }
 }
 
-struct Counted<R>(R, Arc<AtomicU64>);
-
-impl<R: Read> Read for Counted<R> {
-    fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
-        self.0.read(buffer).inspect(|&count| {
-            self.1.fetch_add(count as u64, Relaxed);
-        })
-    }
+fn draft(
+    source: &Source,
+    chunk: &Chunk,
+    options: ReadOptions,
+    shortcuts: &mut Shortcuts,
+    out: &mut Records,
+) -> Option<Draft> {
+    let dialect = source.dialect.wait().lock().unwrap_or_else(PoisonError::into_inner).clone();
+    Draft::read(chunk, options, &dialect?, shortcuts, out)
 }

@@ -107,7 +107,7 @@ impl Workload {
         pool: &'a ThreadPool,
     ) -> Contender<'a> {
         let writer = ResultWriter { format: ResultFormat::Plain, routes: false, errors: false };
-        let job = SolveJob { solver: Solver::new().split(split), writer };
+        let job = SolveJob { solver: Solver::new().split(split), writer, keep_columns: false };
         let sample = move || {
             let mut file = File::create_new(&self.output)?;
             let (took, written) =

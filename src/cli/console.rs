@@ -76,12 +76,6 @@ impl Console {
         self.labelled("note", AnsiColor::Yellow, text);
     }
 
-    pub fn passed_over(&self, file: &str) {
-        self.note(format_args!(
-            "{file}: no boards in it and no test that it answers, so it was passed over"
-        ));
-    }
-
     pub fn error(&self, text: impl Display) {
         self.labelled("error", AnsiColor::Red, text);
     }

@@ -76,7 +76,7 @@ impl Flags {
         if entrants.submissions.is_empty() && self.tests.is_empty() {
             bail!("nothing to check: name some tests, or a program with -s or -c");
         }
-        let files = find_tests(&self.tests)?;
+        let files = find_tests(&self.tests, self.read.options().encoding)?;
         let sources = entrants.submissions.iter().filter_map(Submission::path);
         let named = self.tests.iter().map(PathBuf::as_path).chain(sources);
         let named: Vec<Input> = named.map(Input::named).collect();
@@ -91,7 +91,7 @@ impl Flags {
         };
         console.stop();
         interrupt::die_if_interrupted();
-        grading.checked.passed_over.iter().for_each(|file| console.passed_over(file));
+        grading.checked.passed_over.iter().for_each(|stray| console.note(stray));
         self.report(&grading, output, console)?;
         Ok(if grading.passed()? { Status::Passed } else { Status::Failed })
     }

@@ -42,6 +42,13 @@ pub(super) fn extension(path: Option<&Path>) -> String {
     path.as_deref().and_then(Path::extension).unwrap_or_default().to_string_lossy().to_lowercase()
 }
 
+/// Whether an extension promises a format that is not plain text.
+pub(super) fn is_foreign(extension: &str) -> bool {
+    let known = "xls xlsx ods tsv parquet feather pkl npy sqlite db html htm xml yaml yml md pdf \
+                 doc docx hwp png svg zip xz bz2 zst 7z tar csv json jsonl";
+    known.split(' ').any(|known| known == extension)
+}
+
 impl Output {
     pub fn standard() -> Self {
         Self {

@@ -9,14 +9,14 @@ use std::time::Instant;
 use anyhow::bail;
 use clap::{Args, ValueEnum};
 
-use super::console::throughput;
+use super::console::{Console, throughput};
 use super::flags::ReadFlags;
 use super::output::{self, Output, Reader};
 use super::{Context, Status};
 use crate::batch::{Reading, SolveJob};
 use crate::files::{Input, find_boards};
-use crate::format::{ResultFormat, ResultWriter};
-use crate::report::counted;
+use crate::format::{ReadOptions, ResultFormat, ResultWriter};
+use crate::report::{Spread, counted};
 use crate::solver::{Engine, Solver, Split};
 
 /// Print the answer of every board, in order
@@ -25,9 +25,10 @@ use crate::solver::{Engine, Solver, Split};
 Examples:
   teenshark solve < sample.txt
   teenshark solve week3.csv --route -o answers.csv
+  teenshark solve sheet.csv --keep-columns --bom -o joined.csv
   teenshark solve tests/ more.txt.gz --keep-going --format jsonl")]
 pub(super) struct Flags {
-    /// Files, .gz files or folders [default: standard input]
+    /// Files, .gz files, folders or zips [default: standard input]
     #[arg(value_name = "PATH")]
     paths: Vec<PathBuf>,
     /// Write to this file, which is replaced only by a finished run
@@ -42,6 +43,18 @@ pub(super) struct Flags {
     /// Write an error in a bad board's place, and go on
     #[arg(long)]
     keep_going: bool,
+    /// Write each CSV or JSON record back whole, with its answer added
+    #[arg(long)]
+    keep_columns: bool,
+    /// The column or key that holds each board's id [default: id, else name]
+    #[arg(long, value_name = "NAME")]
+    id_column: Option<String>,
+    /// Draw the spread of the answers on standard error
+    #[arg(long)]
+    summary: bool,
+    /// Start the output with the byte-order mark that Excel needs to show Korean
+    #[arg(long)]
+    bom: bool,
     /// Which search to use
     #[arg(long, default_value = "simd")]
     engine: EngineFlag,
@@ -72,14 +85,30 @@ enum SplitFlag {
 }
 
 impl Flags {
-    fn job(&self) -> SolveJob {
-        let format = match (self.format, output::extension(self.output.as_deref()).as_str()) {
+    /// The format that was asked for, by flag or by name.
+    fn format(&self, console: &Console) -> Option<ResultFormat> {
+        Some(match (self.format, output::extension(self.output.as_deref()).as_str()) {
+            (Some(FormatFlag::Plain), _) => ResultFormat::Plain,
             (Some(FormatFlag::Csv), _) | (None, "csv") => ResultFormat::Csv,
             (Some(FormatFlag::Jsonl), _) | (None, "jsonl" | "ndjson" | "json") => {
                 ResultFormat::Jsonl
             }
-            _ => ResultFormat::Plain,
-        };
+            (None, foreign) => {
+                let written =
+                    if self.keep_columns { "in the input's layout" } else { "plain answers" };
+                if output::is_foreign(foreign) && !(self.keep_columns && foreign == "tsv") {
+                    console.note(format_args!(
+                        "solve does not write .{foreign} files, so this one is text, {written}: \
+                         name it .csv or .jsonl for a table"
+                    ));
+                }
+                return None;
+            }
+        })
+    }
+
+    fn job(&self, format: Option<ResultFormat>) -> SolveJob {
+        let format = format.unwrap_or(ResultFormat::Plain);
         let engine = match self.engine {
             EngineFlag::Simd => Engine::Simd,
             EngineFlag::Reference => Engine::Reference,
@@ -89,27 +118,51 @@ impl Flags {
             SplitFlag::Boards => Split::Boards,
         };
         let writer = ResultWriter { format, routes: self.route, errors: self.keep_going };
-        SolveJob { solver: Solver::new().engine(engine).split(split), writer }
+        SolveJob {
+            solver: Solver::new().engine(engine).split(split),
+            writer,
+            keep_columns: self.keep_columns,
+        }
     }
 
     pub fn run(mut self, Context { pool, console }: &Context) -> anyhow::Result<Status> {
         if self.paths.is_empty() {
             self.paths.push("-".into());
         }
-        let (job, inputs) = (self.job(), find_boards(&self.paths)?);
+        let id_column = self.id_column.take().map(|name| &*name.leak());
+        let options = ReadOptions { id_column, ..self.read.options() };
+        let (format, inputs) = (self.format(console), find_boards(&self.paths, options.encoding));
+        if self.keep_columns && (inputs.len() > 1 || format == Some(ResultFormat::Plain)) {
+            bail!(
+                "--keep-columns writes one file back in its own layout: give one, and no --format plain"
+            );
+        }
+        let job = self.job(format);
+        let mark = if self.bom { "\u{feff}" } else { "" };
+        let header = if self.keep_columns { String::new() } else { job.writer.header() };
         let mut output =
-            Output::open(self.output.as_deref(), &inputs)?.with_header(job.writer.header());
+            Output::open(self.output.as_deref(), &inputs)?.with_header(mark.to_owned() + &header);
         if inputs.iter().any(Input::is_stdin) && std::io::stdin().is_terminal() {
             console.summary("Type or paste boards. Ctrl-D ends (on Windows, Ctrl-Z and Enter).");
         } else if console.shows_progress() {
             console.start(inputs.iter().map(Input::size).sum(), "{msg}");
         }
-        let reading = Reading::new(inputs, self.read.options());
-        let (bytes_read, start) = (Arc::clone(&reading.bytes_read), Instant::now());
+        let reading = Reading::new(inputs, options);
+        let (meter, start) = (Arc::clone(&reading.meter), Instant::now());
+        let mut spread = self.summary.then(Spread::default);
         let (mut boards, mut errors) = (0, 0_u64);
         let mut read_any = false;
         let status = |errors: u64| if errors > 0 { Status::Trouble } else { Status::Passed };
         for solved in job.run(pool, reading) {
+            match (solved.keeps_json, format) {
+                (Some(true), Some(ResultFormat::Csv))
+                | (Some(false), Some(ResultFormat::Jsonl)) => {
+                    bail!(
+                        "--keep-columns writes CSV as CSV and JSON as JSON: ask for the input's format"
+                    )
+                }
+                _ => {}
+            }
             let on_screen = output.is_terminal();
             let mut write = || output.write(&solved.text);
             let reader = if on_screen { console.suspend(write)? } else { write()? };
@@ -118,14 +171,13 @@ impl Flags {
                 errors += 1;
                 read_any |= error.line().is_some();
             }
-            if solved.passed_over {
-                console.passed_over(&solved.file);
-            }
-            if reader == Reader::Gone || (errors > 0 && !self.keep_going) {
+            solved.passed_over.iter().for_each(|stray| console.note(stray));
+            if reader == Reader::Gone || (errors > 0 && !self.keep_going && !self.keep_columns) {
                 return Ok(status(errors));
             }
-            boards += solved.boards;
-            console.show_boards(bytes_read.load(Relaxed), boards);
+            boards += solved.answers.len() as u64;
+            spread.iter_mut().for_each(|spread| spread.add(&solved.answers));
+            console.show_boards(meter.bytes.load(Relaxed), boards);
         }
         // A mistyped name must not cost the old results, even under --keep-going.
         match (boards > 0 || read_any, errors) {
@@ -134,6 +186,7 @@ impl Flags {
             (false, _) => return Ok(Status::Trouble),
         }
         output.finish()?;
+        spread.iter().for_each(|spread| console.print(&spread.draw()));
         let (time, bad) =
             (start.elapsed(), (errors > 0).then(|| format!("; {}", counted(errors, "error"))));
         let done = if boards > 1000 { throughput(boards, time) } else { counted(boards, "board") };

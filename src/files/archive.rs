@@ -1,19 +1,25 @@
-//! Reads a zip of tests into memory. Nothing is extracted, so no member's name can lead anywhere.
+//! Reads a zip into memory. Nothing is extracted, so no member's name can lead anywhere.
 
 use std::fs::File;
 use std::io::{self, BufReader, Read};
 use std::path::{Path, PathBuf};
 
+use encoding_rs::Encoding;
 use flate2::read::MultiGzDecoder;
 use zip::ZipArchive;
 
-use crate::files::{Input, Role, is_gzip, is_hidden, role};
+use super::names::{is_housekeeping, spell};
+use super::{Input, Role, is_gzip, role};
 
 const MOST_BYTES: u64 = 256 << 20;
 const MOST_MEMBERS: usize = 200_000;
 
-/// The members that may be tests or answers, in natural order.
-pub(super) fn members(path: &Path) -> io::Result<Vec<Input>> {
+/// A document or a picture is cut off here. No source is so long.
+const MOST_OTHER_BYTES: u64 = 1 << 20;
+
+/// The members in natural order. One that cannot be unpacked is an error only when it is opened.
+/// `encoding` is that of the names that are not UTF-8.
+pub(super) fn members(path: &Path, encoding: Option<&'static Encoding>) -> io::Result<Vec<Input>> {
     let too_large =
         || io::Error::other("it expands to over 256 MB or 200,000 files: unpack it yourself");
     let mut archive = ZipArchive::new(BufReader::new(File::open(path)?))?;
@@ -22,24 +28,34 @@ pub(super) fn members(path: &Path) -> io::Result<Vec<Input>> {
     }
     let (mut members, mut room) = (Vec::new(), MOST_BYTES);
     for index in 0..archive.len() {
-        let mut member = archive.by_index(index)?;
-        let name = String::from_utf8_lossy(member.name_raw()).into_owned();
-        let name: PathBuf =
-            name.split(['/', '\\']).filter(|part| !matches!(*part, "" | "." | "..")).collect();
-        if member.is_dir() || name.iter().any(is_hidden) || role(&name) == Role::Other {
+        let (name, is_folder) = archive
+            .by_index_raw(index)
+            .map(|raw| (name(raw.name_raw(), encoding), raw.is_dir()))?;
+        if is_folder || name.iter().any(is_housekeeping) {
             continue;
         }
         // The sizes that an archive declares may be lies, so count what really comes out.
+        let most = if role(&name) == Role::Other { MOST_OTHER_BYTES.min(room) } else { room + 1 };
         let mut bytes = Vec::new();
-        let declared = member.size();
-        let unpacked: &mut dyn Read =
-            if is_gzip(&name) { &mut MultiGzDecoder::new(member) } else { &mut member };
-        if declared <= room {
-            unpacked.take(room + 1).read_to_end(&mut bytes)?;
-        }
-        room = room.checked_sub(declared.max(bytes.len() as u64)).ok_or_else(too_large)?;
-        members.push(Input::in_memory(path.join(name), bytes));
+        let read = archive.by_index(index).map_err(io::Error::from).and_then(|mut member| {
+            let unpacked: &mut dyn Read =
+                if is_gzip(&name) { &mut MultiGzDecoder::new(member) } else { &mut member };
+            unpacked.take(most).read_to_end(&mut bytes)
+        });
+        room = room.checked_sub(bytes.len() as u64).ok_or_else(too_large)?;
+        members.push(Input::member(path.join(name), read.map(|_| bytes)));
     }
     members.sort_by(|a, b| alphanumeric_sort::compare_path(&a.path, &b.path));
     Ok(members)
+}
+
+fn name(raw: &[u8], encoding: Option<&'static Encoding>) -> PathBuf {
+    let encoding =
+        encoding.filter(|encoding| encoding.is_ascii_compatible() && str::from_utf8(raw).is_err());
+    let decoded = encoding
+        .and_then(|encoding| encoding.decode_without_bom_handling_and_without_replacement(raw));
+    let name = decoded.map_or_else(|| spell(raw), String::from);
+    name.split(['/', '\\'])
+        .filter(|part| !matches!(*part, "" | "." | "..") && !part.ends_with(':'))
+        .collect()
 }

@@ -1,35 +1,59 @@
-//! Finds test files, each with its answer files.
+//! Finds the files of boards that some paths name, each with its answer files.
 
 use std::collections::HashSet;
 use std::io;
 use std::path::{Path, PathBuf};
 
-use super::archive;
-use crate::files::{Input, Role, TestFile};
+use encoding_rs::Encoding;
+
+use super::names::is_hidden;
+use super::{Input, Role, TestFile, archive};
 
 #[derive(Debug, thiserror::Error)]
-pub(crate) enum TestsError {
+pub(crate) enum FindError {
     #[error("{path}: cannot read: {cause}")]
     Unreadable { path: PathBuf, cause: io::Error },
     #[error("{0}: no test files in it (to grade the programs in a folder, put -s before it)")]
     Empty(PathBuf),
 }
 
-pub(crate) fn find_tests(paths: &[PathBuf]) -> Result<Vec<TestFile>, TestsError> {
+/// For `solve`, which reads no answers. A path that cannot be read is an error in its place.
+pub(crate) fn find_boards(paths: &[PathBuf], encoding: Option<&'static Encoding>) -> Vec<Input> {
+    let mut inputs = Vec::new();
+    for path in paths {
+        match files_in(path, encoding) {
+            None => inputs.push(Input::named(path)),
+            Some(Err(cause)) => inputs.push(Input::unreadable(path, &cause)),
+            Some(Ok(files)) => {
+                for TestFile { boards, answers } in TestFile::pair(files, Vec::new()) {
+                    inputs.push(boards);
+                    inputs.extend(
+                        answers
+                            .into_iter()
+                            .filter_map(|file| file.left_out("it is named as an answer")),
+                    );
+                }
+            }
+        }
+    }
+    inputs
+}
+
+pub(crate) fn find_tests(
+    paths: &[PathBuf],
+    encoding: Option<&'static Encoding>,
+) -> Result<Vec<TestFile>, FindError> {
     let (mut files, mut neighbours, mut listed) = (Vec::new(), Vec::new(), HashSet::new());
     for path in paths {
-        let unreadable = |cause: io::Error| TestsError::Unreadable { path: path.clone(), cause };
-        let is_zip = path.extension().is_some_and(|it| it.eq_ignore_ascii_case("zip"));
-        if path.is_dir() || is_zip {
-            let found = if path.is_dir() { Input::walk(path) } else { archive::members(path) };
-            let mut found = found.map_err(unreadable)?;
-            found.retain(|file| file.role != Role::Other);
+        let unreadable = |cause: io::Error| FindError::Unreadable { path: path.clone(), cause };
+        if let Some(found) = files_in(path, encoding) {
+            let found = found.map_err(unreadable)?;
             if found.is_empty() {
-                return Err(TestsError::Empty(path.clone()));
+                return Err(FindError::Empty(path.clone()));
             }
             files.extend(found);
         } else {
-            let file = Input::named(path);
+            let mut file = Input::named(path);
             let folder = path.parent().unwrap_or(Path::new(""));
             if !file.is_stdin() {
                 path.metadata().map_err(unreadable)?;
@@ -37,10 +61,29 @@ pub(crate) fn find_tests(paths: &[PathBuf]) -> Result<Vec<TestFile>, TestsError>
                     neighbours.extend(answers_in(folder));
                 }
             }
+            // Whatever its name says, it was asked for.
+            if file.role == Role::Other {
+                file.role = Role::Data;
+            }
             files.push(file);
         }
     }
     Ok(TestFile::pair(files, neighbours))
+}
+
+/// What may be boards or answers in a folder or a zip. `None` for any other path.
+fn files_in(path: &Path, encoding: Option<&'static Encoding>) -> Option<io::Result<Vec<Input>>> {
+    let is_zip = path.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("zip"));
+    let files = match path.is_dir() {
+        true => Input::walk_all(path),
+        false => is_zip.then(|| archive::members(path, encoding))?,
+    };
+    let sift = |file: Input| match file.path.strip_prefix(path) {
+        Ok(inside) if inside.iter().any(is_hidden) => file.left_out("it is hidden"),
+        _ if file.role == Role::Other => file.left_out("it is named as a document or a program"),
+        _ => Some(file),
+    };
+    Some(files.map(|files| files.into_iter().filter_map(sift).collect()))
 }
 
 /// The answer files beside a file that was named on its own.

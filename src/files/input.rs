@@ -1,14 +1,24 @@
-//! Finds and opens inputs: files, folders and standard input.
+//! One input: a file, a member of an archive, or standard input.
 
+use std::fmt;
 use std::fs::File;
-use std::io::{self, Cursor, Read};
+use std::io::{self, Cursor, Read, Seek};
+use std::ops::Range;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use flate2::read::MultiGzDecoder;
+use same_file::Handle;
 use walkdir::WalkDir;
 
-use super::names::{Role, is_hidden, role};
+use super::names::{self, Role, is_hidden, is_housekeeping};
+use crate::format::{Boards, Problem, ReadError, ReadOptions};
+
+/// How much of a file is read to see whether it holds boards.
+const GLANCE: u64 = 64 << 10;
+
+/// The fewest bytes that a board takes.
+const BOARD_BYTES: u64 = 70;
 
 #[derive(Clone, Debug)]
 enum Origin {
@@ -16,6 +26,10 @@ enum Origin {
     File,
     /// A member of an archive, unpacked already.
     Memory(Arc<[u8]>),
+    /// A member that could not be unpacked, and why.
+    Sealed(String),
+    /// An entry of a folder that could not be listed, and why.
+    Unreadable(String),
 }
 
 #[derive(Clone, Debug)]
@@ -24,7 +38,22 @@ pub(crate) struct Input {
     origin: Origin,
     pub role: Role,
     /// Whether holding no boards is an error. It is not for a stray file in a folder.
-    pub must_hold_boards: bool,
+    must_hold_boards: bool,
+    /// A file that is not read as boards, and is here only so that the user hears of it.
+    left_out: Option<&'static str>,
+}
+
+/// A file in a folder or an archive that gave no boards, and is no error.
+#[derive(Clone, Debug)]
+pub(crate) struct PassedOver {
+    file: String,
+    reason: String,
+}
+
+impl fmt::Display for PassedOver {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "{}: {}, so it was passed over", self.file, self.reason)
+    }
 }
 
 impl Input {
@@ -34,53 +63,121 @@ impl Input {
         Self { must_hold_boards: true, ..Self::found(path.to_owned(), origin) }
     }
 
-    pub fn in_memory(path: PathBuf, bytes: Vec<u8>) -> Self {
-        Self::found(path, Origin::Memory(bytes.into()))
+    pub(super) fn unreadable(path: &Path, cause: &io::Error) -> Self {
+        Self { origin: Origin::Unreadable(cause.to_string()), ..Self::named(path) }
+    }
+
+    pub(super) fn member(path: PathBuf, unpacked: io::Result<Vec<u8>>) -> Self {
+        match unpacked {
+            Ok(bytes) => Self::found(path, Origin::Memory(bytes.into())),
+            Err(cause) => Self::found(path, Origin::Sealed(cause.to_string())),
+        }
     }
 
     fn found(path: PathBuf, origin: Origin) -> Self {
-        let role = role(&path);
-        Self { path, origin, role, must_hold_boards: role == Role::Test }
+        let role = names::role(&path);
+        Self { path, origin, role, must_hold_boards: role == Role::Test, left_out: None }
     }
 
     /// Every file under a folder that is not hidden, in natural order.
     pub fn walk(folder: &Path) -> io::Result<Vec<Self>> {
+        Self::walk_except(folder, is_hidden)
+    }
+
+    /// The same with hidden files, but for those that programs keep for themselves.
+    pub(super) fn walk_all(folder: &Path) -> io::Result<Vec<Self>> {
+        Self::walk_except(folder, is_housekeeping)
+    }
+
+    /// An entry that cannot be listed is an error in its place, if it is ever opened.
+    fn walk_except(
+        folder: &Path,
+        is_skipped: fn(&std::ffi::OsStr) -> bool,
+    ) -> io::Result<Vec<Self>> {
+        folder.read_dir()?;
         let entries = WalkDir::new(folder)
             .follow_links(true)
             .sort_by(|a, b| alphanumeric_sort::compare_os_str(a.file_name(), b.file_name()))
             .into_iter()
-            .filter_entry(|entry| entry.depth() == 0 || !is_hidden(entry.file_name()));
-        let mut files = Vec::new();
-        for entry in entries {
-            match entry {
-                Ok(entry) if entry.file_type().is_file() => files.push(entry.into_path()),
-                Ok(_) => {}
-                // A broken link is an error in its place, if it is ever opened.
-                Err(error) => match error.path().filter(|it| it.is_symlink() && !it.exists()) {
-                    Some(link) if link.file_name().is_some_and(is_hidden) => {}
-                    Some(link) => files.push(link.to_owned()),
-                    None => return Err(io::Error::other(error.to_string())),
-                },
+            .filter_entry(|entry| entry.depth() == 0 || !is_skipped(entry.file_name()));
+        let input = |entry: walkdir::Result<walkdir::DirEntry>| match entry {
+            Ok(entry) => {
+                entry.file_type().is_file().then(|| Self::found(entry.into_path(), Origin::File))
             }
-        }
-        Ok(files.into_iter().map(|path| Self::found(path, Origin::File)).collect())
+            Err(error) => {
+                let path = error.path().unwrap_or(folder).to_owned();
+                let cause =
+                    error.io_error().map_or_else(|| error.to_string(), io::Error::to_string);
+                let is_listed = !path.file_name().is_some_and(is_skipped);
+                is_listed.then(|| Self::found(path, Origin::Unreadable(cause)))
+            }
+        };
+        Ok(entries.filter_map(input).collect())
+    }
+
+    /// For a file that will not be read as boards: a stand-in that says so, if it does hold some.
+    pub(super) fn left_out(self, reason: &'static str) -> Option<Self> {
+        let start = self
+            .size()
+            .filter(|&size| size >= BOARD_BYTES)
+            .and_then(|_| self.open().ok())?
+            .take(GLANCE);
+        let holds_boards = Boards::new(start, ReadOptions::default()).any(|record| record.is_ok());
+        let origin = Origin::Memory(Arc::default());
+        holds_boards.then_some(Self { origin, role: Role::Other, left_out: Some(reason), ..self })
+    }
+
+    /// Why an error at the start of this input is none, if it was only found among others.
+    pub fn excuse(&self, error: &ReadError) -> Option<PassedOver> {
+        let reason = match (self.left_out, error.problem(), &self.origin) {
+            (Some(reason), ..) => {
+                format!("it holds boards, but {reason} (name it to have it read)")
+            }
+            _ if self.must_hold_boards => return None,
+            (_, Problem::NoBoards, _) => "no boards in it and no test that it answers".to_owned(),
+            (_, Problem::Binary | Problem::LongLine, _) if !names::may_pack_boards(&self.path) => {
+                "it is not lines of text".to_owned()
+            }
+            (_, _, Origin::Sealed(cause)) => format!("it cannot be unpacked ({cause})"),
+            _ => return None,
+        };
+        Some(PassedOver { file: self.name(), reason })
     }
 
     pub fn name(&self) -> String {
-        self.path.to_string_lossy().into_owned()
+        names::display(&self.path)
     }
 
     pub fn is_stdin(&self) -> bool {
         matches!(self.origin, Origin::Stdin)
     }
 
+    /// Whether reading it can wait for a person or another program.
+    pub fn may_wait(&self) -> bool {
+        self.must_hold_boards && self.size().is_none()
+    }
+
     /// Its length as stored. A pipe or a terminal has none.
     pub fn size(&self) -> Option<u64> {
-        match &self.origin {
-            Origin::Stdin => None,
-            Origin::File => self.path.metadata().ok().filter(|it| it.is_file()).map(|it| it.len()),
-            Origin::Memory(bytes) => Some(bytes.len() as u64),
-        }
+        let metadata = match &self.origin {
+            Origin::Stdin => Handle::stdin().and_then(|stdin| stdin.as_file().metadata()),
+            Origin::File => self.path.metadata(),
+            Origin::Memory(bytes) => return Some(bytes.len() as u64),
+            Origin::Sealed(_) | Origin::Unreadable(_) => return Some(0),
+        };
+        metadata.ok().filter(|metadata| metadata.is_file()).map(|metadata| metadata.len())
+    }
+
+    /// A regular file that is not packed, and where its unread bytes lie.
+    pub fn open_in_place(&self) -> Option<(File, Range<u64>)> {
+        let mut file = match self.origin {
+            // Elsewhere, reading at an offset moves the position that standard input is read from.
+            Origin::Stdin if cfg!(unix) => Handle::stdin().ok()?.as_file().try_clone().ok()?,
+            Origin::File if !is_gzip(&self.path) => File::open(&self.path).ok()?,
+            _ => return None,
+        };
+        let unread = file.stream_position().ok()?..file.metadata().ok()?.len();
+        Some((file, unread))
     }
 
     pub fn open(&self) -> io::Result<Box<dyn Read + Send>> {
@@ -96,6 +193,9 @@ impl Input {
             Origin::Stdin => Box::new(io::stdin()),
             Origin::File => Box::new(File::open(&self.path)?),
             Origin::Memory(bytes) => Box::new(Cursor::new(Arc::clone(bytes))),
+            Origin::Sealed(cause) | Origin::Unreadable(cause) => {
+                return Err(io::Error::other(cause.clone()));
+            }
         });
         Ok(match self.origin {
             Origin::File if is_gzip(&self.path) => Box::new(MultiGzDecoder::new(stored)),
@@ -106,4 +206,23 @@ impl Input {
 
 pub(crate) fn is_gzip(path: &Path) -> bool {
     path.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("gz"))
+}
+
+/// Fills `buffer` from `offset`, whatever other threads are reading.
+pub(crate) fn read_exact_at(file: &File, mut buffer: &mut [u8], mut offset: u64) -> io::Result<()> {
+    while !buffer.is_empty() {
+        #[cfg(unix)]
+        let read = std::os::unix::fs::FileExt::read_at(file, buffer, offset);
+        #[cfg(windows)]
+        let read = std::os::windows::fs::FileExt::seek_read(file, buffer, offset);
+        match read {
+            Ok(0) => {
+                return Err(io::Error::other("the file became shorter while it was being read"));
+            }
+            Ok(count) => (buffer, offset) = (&mut buffer[count..], offset + count as u64),
+            Err(error) if error.kind() == io::ErrorKind::Interrupted => {}
+            Err(error) => return Err(error),
+        }
+    }
+    Ok(())
 }

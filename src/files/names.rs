@@ -3,11 +3,23 @@
 use std::ffi::OsStr;
 use std::path::{Path, PathBuf};
 
+use unicode_normalization::UnicodeNormalization;
+
 const TEST_WORDS: &str = "in input inputs 입력";
 const ANSWER_WORDS: &str = "out output outputs ans answer answers expected 출력 정답";
+/// As Polygon names the answer of `01`.
+const ANSWER_EXTENSION: &str = ".a";
 const DOCUMENTS: &str = "readme license makefile thumbs";
-const OTHER_EXTENSIONS: &str = "md pdf tex html xml yaml yml toml ini desc png jpg svg \
-    c cc cpp cxx c++ h hpp java py js rs go kt cs rb swift ts php scala sh class pyc o exe";
+const OTHER_EXTENSIONS: &str = "md pdf tex html xml yaml yml toml ini desc doc docx hwp hwpx ppt \
+    pptx odt rtf png jpg jpeg gif bmp webp heic svg ico mp4 \
+    c cc cpp cxx c++ h hpp java py ipynb js rs go kt cs rb swift ts php scala sh class pyc o exe";
+const TABLES: &str = "csv tsv jsonl ndjson json";
+/// Besides tables and tests: what can hold boards in a form that is not read.
+const PACKAGES: &str =
+    "txt dat xls xlsx xlsm ods cell numbers parquet npy zip 7z rar tar tgz xz bz2 zst";
+
+/// A byte that is not UTF-8 is spelt as this private character plus its value.
+const RAW_BYTES: u32 = 0x10_ff00;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Role {
@@ -30,55 +42,106 @@ fn role_of_word(word: &str) -> Option<Role> {
     test.or(is_among(ANSWER_WORDS, word).then_some(Role::Answer))
 }
 
-pub(crate) fn is_hidden(name: &OsStr) -> bool {
-    name.as_encoded_bytes().starts_with(b".") || name == "__MACOSX"
+pub(super) fn is_hidden(name: &OsStr) -> bool {
+    name.as_encoded_bytes().starts_with(b".") || is_housekeeping(name)
 }
 
-/// A file's name without `.gz` and `.txt`, which say nothing about its role.
-fn bare_name(path: &Path) -> String {
-    let name = path.file_name().unwrap_or_default().to_string_lossy().to_lowercase();
-    name.trim_end_matches(".gz").trim_end_matches(".txt").to_owned()
+pub(super) fn is_housekeeping(name: &OsStr) -> bool {
+    name == ".git" || name == "__MACOSX"
 }
 
-/// A name in pieces: runs of letters, and what lies between them.
+/// A name as text in which different bytes stay different, whatever their encoding.
+pub(super) fn spell(bytes: &[u8]) -> String {
+    let raw = |&byte: &u8| char::from_u32(RAW_BYTES + u32::from(byte));
+    let chunks = bytes.utf8_chunks();
+    chunks
+        .flat_map(|chunk| chunk.valid().chars().chain(chunk.invalid().iter().filter_map(raw)))
+        .collect()
+}
+
+/// A path for people, with the bytes that are not UTF-8 in hexadecimal.
+pub(super) fn display(path: &Path) -> String {
+    let mut shown = String::new();
+    for letter in spell(path.as_os_str().as_encoded_bytes()).chars() {
+        match u32::from(letter).checked_sub(RAW_BYTES) {
+            Some(byte) => shown += &format!("%{byte:02X}"),
+            None => shown.push(letter),
+        }
+    }
+    shown
+}
+
+/// A Mac stores Hangul decomposed, and everything else composed.
+fn composed(name: &OsStr) -> String {
+    spell(name.as_encoded_bytes()).nfc().collect()
+}
+
+fn without_suffix<'a>(name: &'a str, suffix: &str) -> &'a str {
+    let split = name.split_at_checked(name.len().saturating_sub(suffix.len()));
+    split.filter(|(_, end)| end.eq_ignore_ascii_case(suffix)).map_or(name, |(start, _)| start)
+}
+
+/// A file's name without `.gz`.
+fn unpacked_name(path: &Path) -> String {
+    without_suffix(&composed(path.file_name().unwrap_or_default()), ".gz").to_owned()
+}
+
+fn extension(name: &str) -> &str {
+    name.rsplit_once('.').map_or("", |(_, extension)| extension)
+}
+
+/// A name in pieces: runs of letters, and what lies between them. `.txt` says nothing, and is left out.
 fn pieces(name: &str) -> Vec<String> {
-    let letters: Vec<char> = name.chars().collect();
+    let letters: Vec<char> = without_suffix(name, ".txt").chars().collect();
     letters.chunk_by(|a, b| a.is_alphabetic() == b.is_alphabetic()).map(String::from_iter).collect()
 }
 
 fn role_of_folder(path: &Path) -> Option<Role> {
-    role_of_word(path.parent()?.file_name()?.to_str()?)
+    role_of_word(&composed(path.parent()?.file_name()?))
+}
+
+/// Whether a file that is not text may hold boards all the same.
+pub(super) fn may_pack_boards(path: &Path) -> bool {
+    let name = unpacked_name(path);
+    is_among(PACKAGES, extension(&name)) || is_among(TABLES, extension(&name))
 }
 
 pub(crate) fn role(path: &Path) -> Role {
-    let name = bare_name(path);
-    let extension = name.rsplit_once('.').map_or("", |(_, extension)| extension);
+    let name = unpacked_name(path);
     let mut words = pieces(&name);
     words.retain(|piece| piece.starts_with(char::is_alphabetic));
-    if is_among(OTHER_EXTENSIONS, extension)
-        || words.first().is_some_and(|it| is_among(DOCUMENTS, it))
+    if is_among(OTHER_EXTENSIONS, extension(&name))
+        || words.first().is_some_and(|word| is_among(DOCUMENTS, word))
     {
         return Role::Other;
     }
     // A table is data, even one called `answers.csv`.
-    if is_among("csv tsv jsonl json", extension) {
+    if is_among(TABLES, extension(without_suffix(&name, ".txt"))) {
         return Role::Data;
+    }
+    if name.ends_with(ANSWER_EXTENSION) {
+        return Role::Answer;
     }
     // In the middle of a name, "in" and "out" are plain English.
     let is_telling =
         |&(at, word): &(usize, &String)| word.len() > 3 || at == 0 || at + 1 == words.len();
     let named =
-        words.iter().enumerate().filter(is_telling).rev().find_map(|(_, it)| role_of_word(it));
+        words.iter().enumerate().filter(is_telling).rev().find_map(|(_, word)| role_of_word(word));
     named.or(role_of_folder(path)).unwrap_or(Role::Data)
 }
 
 /// What a test's input and its answer have in common: their path without the words for either.
-pub(super) fn pairing_key(path: &Path) -> PathBuf {
-    let mut name = pieces(&bare_name(path));
-    name.retain(|piece| role_of_word(piece).is_none());
-    let name = format!("*{}", name.concat().trim_matches(['.', '_', '-', ' ']));
-    match path.parent().filter(|_| role_of_folder(path).is_some()) {
-        Some(folder) => folder.with_file_name("*").join(name),
-        None => path.with_file_name(name),
-    }
+/// The second key also overlooks the case of the name, and signs at its ends.
+pub(super) fn pairing_keys(path: &Path) -> [PathBuf; 2] {
+    let name = unpacked_name(path);
+    let mut pieces = pieces(name.strip_suffix(ANSWER_EXTENSION).unwrap_or(&name));
+    pieces.retain(|piece| role_of_word(piece).is_none());
+    let name = pieces.concat();
+    let folder: PathBuf = path.parent().unwrap_or(path).iter().map(composed).collect();
+    let folder = if role_of_folder(path).is_some() { folder.with_file_name("*") } else { folder };
+    let loose = name.trim_matches(['.', '_', '-', ' ']).to_lowercase();
+    [
+        folder.join(format!("={}", name.strip_suffix('.').unwrap_or(&name))),
+        folder.join(format!("~{loose}")),
+    ]
 }

@@ -1,10 +1,9 @@
 //! Sorts files into those that hold boards and those that hold their answers.
 
 use std::collections::{HashMap, HashSet};
-use std::io;
 use std::path::PathBuf;
 
-use super::names::pairing_key;
+use super::names::pairing_keys;
 use super::{Input, Role};
 
 /// A file of boards, with the files that state its answers.
@@ -16,19 +15,18 @@ pub(crate) struct TestFile {
 impl TestFile {
     /// A file that is named as an answer but answers nothing may well hold boards, so it is read.
     /// The `spare` files count only as answers.
-    pub fn pair(mut files: Vec<Input>, spare: Vec<Input>) -> Vec<Self> {
-        let is_answer = |file: &Input| file.role == Role::Answer;
-        let tests = files.iter().filter(|file| !is_answer(file));
-        let mut answers: HashMap<PathBuf, Vec<Input>> =
-            tests.map(|it| (pairing_key(&it.path), Vec::new())).collect();
+    pub(super) fn pair(mut files: Vec<Input>, spare: Vec<Input>) -> Vec<Self> {
+        let is_test = |file: &&Input| matches!(file.role, Role::Test | Role::Data);
+        let keys = files.iter().filter(is_test).flat_map(|file| pairing_keys(&file.path));
+        let mut answers: HashMap<PathBuf, Vec<Input>> = keys.map(|key| (key, Vec::new())).collect();
         let mut taken = HashSet::new();
         let mut take = |file: &Input| {
-            let list = is_answer(file).then(|| answers.get_mut(&pairing_key(&file.path)));
-            let Some(list) = list.flatten() else {
+            let keys = (file.role == Role::Answer).then(|| pairing_keys(&file.path));
+            let Some(key) = keys.into_iter().flatten().find(|key| answers.contains_key(key)) else {
                 return false;
             };
             if taken.insert(file.path.clone()) {
-                list.push(file.clone());
+                answers.entry(key).or_default().push(file.clone());
             }
             true
         };
@@ -37,24 +35,10 @@ impl TestFile {
             take(file);
         }
         let with_answers = |boards: Input| {
-            let answers = answers.get(&pairing_key(&boards.path)).cloned().unwrap_or_default();
-            Self { boards, answers }
+            let keys = is_test(&&boards).then(|| pairing_keys(&boards.path));
+            let lists = keys.into_iter().flatten().filter_map(|key| answers.get(&key));
+            Self { answers: lists.flatten().cloned().collect(), boards }
         };
         files.into_iter().map(with_answers).collect()
     }
-}
-
-/// The files of boards that these paths name.
-pub(crate) fn find_boards(paths: &[PathBuf]) -> io::Result<Vec<Input>> {
-    let mut inputs = Vec::new();
-    for path in paths {
-        if path.is_dir() {
-            let mut files = Input::walk(path)?;
-            files.retain(|file| file.role != Role::Other);
-            inputs.extend(TestFile::pair(files, Vec::new()).into_iter().map(|test| test.boards));
-        } else {
-            inputs.push(Input::named(path));
-        }
-    }
-    Ok(inputs)
 }

@@ -2,7 +2,7 @@
 
 use encoding_rs::Encoding;
 
-use super::chunks::{Next, line_at};
+use super::chunks::{CHUNK_BYTES, Next};
 use super::{Chunk, Chunks, Problem, ReadError, line};
 
 pub(crate) fn read_answers(
@@ -14,10 +14,10 @@ pub(crate) fn read_answers(
     let (mut answers, mut lines) = (Vec::new(), 0);
     SPARE.with_borrow_mut(|chunk| {
         loop {
-            chunks.read_into(chunk);
-            let mut at = 0;
-            while at < chunk.text().len() {
-                let (bytes, next) = line_at(chunk.text(), at);
+            chunks.read_into(chunk, CHUNK_BYTES);
+            let mut at = chunk.lines.start;
+            while at < chunk.lines.end {
+                let (bytes, next) = chunk.line_at(at);
                 (at, lines) = (next, lines + 1);
                 for word in line::words(&String::from_utf8_lossy(bytes)) {
                     answers.push(

@@ -1,14 +1,24 @@
-//! Cuts a stream of bytes into chunks of whole lines.
+//! Cuts an input into chunks of whole lines: a stream in turn, or a file at any offset.
 
 use std::io::{self, Read};
+use std::ops::Range;
 
 use encoding_rs::Encoding;
 use encoding_rs_io::{DecodeReaderBytes, DecodeReaderBytesBuilder};
 
 use super::{LONGEST_RECORD, Problem};
 
-/// Large enough to hide the cost of handing a chunk on, small enough to stay in a core's cache.
-const CHUNK_BYTES: usize = 768 << 10;
+/// Large enough to hide the cost of handing a chunk on, small enough to stay near its core.
+pub(crate) const CHUNK_BYTES: usize = 512 << 10;
+
+/// Room on either side of the lines, so that a vector can be loaded at any of their bytes.
+const MARGIN: usize = 128;
+
+/// The longest line with its CRLF.
+const LONGEST_LINE: usize = LONGEST_RECORD + 2;
+
+/// How much more is read at a time to finish a line.
+const STEP: usize = 4096;
 
 /// What follows a chunk.
 #[derive(Debug, Default)]
@@ -20,25 +30,85 @@ pub(super) enum Next {
 }
 
 /// A buffer, reused from chunk to chunk.
-#[derive(Debug, Default)]
+#[derive(Debug)]
 pub(crate) struct Chunk {
     buffer: Vec<u8>,
-    len: usize,
+    /// Where the lines stand in the buffer. No digit comes just before them, and zeros follow.
+    pub(super) lines: Range<usize>,
     pub(super) next: Next,
 }
 
+impl Default for Chunk {
+    fn default() -> Self {
+        // Zeroed pages cost nothing until they are touched.
+        let buffer = vec![0; MARGIN + CHUNK_BYTES + LONGEST_LINE + STEP + MARGIN];
+        Self { buffer, lines: MARGIN..MARGIN, next: Next::More }
+    }
+}
+
 impl Chunk {
-    pub fn text(&self) -> &[u8] {
-        &self.buffer[..self.len]
+    /// The lines with their margins.
+    pub(super) fn padded(&self) -> &[u8] {
+        &self.buffer[..self.lines.end + MARGIN]
+    }
+
+    /// The line that starts at `start`, and where the next one starts.
+    #[inline]
+    pub(super) fn line_at(&self, start: usize) -> (&[u8], usize) {
+        line_at(&self.buffer[..self.lines.end], start)
     }
 
     pub fn is_last(&self) -> bool {
         !matches!(self.next, Next::More)
     }
 
-    /// Stands for an input that could not be opened.
+    /// Stands for an input that could not be read.
     pub fn fail(&mut self, error: io::Error) {
-        (self.len, self.next) = (0, Next::Failure(error.into()));
+        self.close(0..0, Next::Failure(error.into()));
+    }
+
+    fn close(&mut self, lines: Range<usize>, next: Next) {
+        (self.lines, self.next) = (MARGIN + lines.start..MARGIN + lines.end, next);
+        self.buffer[self.lines.end..][..MARGIN].fill(0);
+    }
+
+    /// Reads the lines that start in `part` of a file whose text lies in `whole`. Both neighbours
+    /// of a cut move it to the same line start, so the parts can be read in any order.
+    pub fn read_part(
+        &mut self,
+        read_exact_at: impl Fn(&mut [u8], u64) -> io::Result<()>,
+        part: Range<u64>,
+        whole: Range<u64>,
+    ) {
+        // The byte before a part says whether a line starts with it.
+        let from = part.start.saturating_sub(1).max(whole.start);
+        let (cut, available) = ((part.end - from) as usize, whole.end - from);
+        let (buffer, mut filled) = (&mut self.buffer[MARGIN..], 0);
+        let (lines, next) = loop {
+            let wanted = available.min((filled.max(cut) + STEP) as u64) as usize;
+            if let Err(error) = read_exact_at(&mut buffer[filled..wanted], from + filled as u64) {
+                return self.fail(error);
+            }
+            filled = wanted;
+            let text = &buffer[..filled];
+            let start = if part.start == whole.start { 0 } else { line_at(text, 0).1 };
+            let next = if part.end == whole.end { Next::End } else { Next::More };
+            if start >= cut {
+                break (0..0, next);
+            }
+            let last = memchr::memrchr2(b'\n', b'\r', &text[..cut - 1]).map(|at| at + 1);
+            let end = line_at(text, cut - 1).1;
+            match last.unwrap_or(0).max(start) {
+                last if end - last >= LONGEST_LINE => {
+                    break (start..last, Next::Failure(Problem::LongLine));
+                }
+                _ if end < filled || filled as u64 == available || text[end - 1] == b'\n' => {
+                    break (start..end, next);
+                }
+                _ => {}
+            }
+        };
+        self.close(lines, next);
     }
 }
 
@@ -48,7 +118,6 @@ pub(crate) struct Chunks<R> {
     carried: Vec<u8>,
     /// Whether a read may wait for a person. If so, lines are handed on as soon as they come.
     live: bool,
-    size: usize,
 }
 
 impl<R: Read> Chunks<R> {
@@ -56,36 +125,27 @@ impl<R: Read> Chunks<R> {
         let reader = DecodeReaderBytesBuilder::new()
             .encoding(encoding)
             .bom_override(true)
-            .utf8_passthru(true)
+            // Passing UTF-8 through would also keep its mark from overriding `encoding`.
+            .utf8_passthru(encoding.is_none())
             .strip_bom(true)
             .build(reader);
-        Self { reader, carried: Vec::new(), live, size: CHUNK_BYTES }
+        Self { reader, carried: Vec::new(), live }
     }
 
-    /// Scales chunks down for a large pool, so that memory does not grow with it.
-    pub fn shared_by(self, threads: usize) -> Self {
-        Self { size: ((6 << 20) / threads).clamp(32 << 10, CHUNK_BYTES), ..self }
-    }
-
-    /// Reads the next chunk. Not to be called after the last.
-    pub fn read_into(&mut self, chunk: &mut Chunk) {
-        if chunk.buffer.is_empty() {
-            // Zeroed pages cost nothing until they are touched. Two bytes are for the line's end.
-            chunk.buffer = vec![0; LONGEST_RECORD + 2];
-        }
-        let buffer = &mut chunk.buffer[..];
+    /// Reads the next chunk, of about `size` bytes. Not to be called after the last.
+    pub fn read_into(&mut self, chunk: &mut Chunk, size: usize) {
+        let buffer = &mut chunk.buffer[MARGIN..][..LONGEST_LINE];
         let mut filled = self.carried.len();
         buffer[..filled].copy_from_slice(&self.carried);
         let mut whole = 0;
-        chunk.next = loop {
-            if whole > 0 && (self.live || filled >= self.size) {
+        let next = loop {
+            if whole > 0 && (self.live || filled >= size) {
                 break Next::More;
             }
             if filled == buffer.len() {
                 break Next::Failure(Problem::LongLine);
             }
-            let limit =
-                if filled < self.size { self.size } else { buffer.len().min(filled + 4096) };
+            let limit = if filled < size { size } else { buffer.len().min(filled + STEP) };
             match self.reader.read(&mut buffer[filled..limit]) {
                 Ok(0) => {
                     whole = filled;
@@ -100,9 +160,9 @@ impl<R: Read> Chunks<R> {
                 Err(error) => break Next::Failure(error.into()),
             }
         };
-        chunk.len = whole;
         self.carried.clear();
         self.carried.extend_from_slice(&buffer[whole..filled]);
+        chunk.close(0..whole, next);
     }
 }
 

@@ -1,52 +1,67 @@
 //! Which fields of a CSV record hold the board, its id and its answer.
 
 use std::borrow::Cow;
+use std::ops::Range;
 
 use super::Problem;
 use super::line::{self, is_space};
-use super::scan::Fields;
 use crate::board::Board;
 
 /// A record's field, with replacement characters where it was not UTF-8.
 pub(super) type Field<'a> = Cow<'a, str>;
 
-#[derive(Debug)]
+#[derive(Clone, Debug, PartialEq, Eq)]
 enum BoardColumns {
     One(usize),
     ByCell(Box<[usize; 32]>),
 }
 
-#[derive(Debug)]
-pub(super) struct Columns {
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub(crate) struct Columns {
     board: BoardColumns,
     pub id: Option<usize>,
     pub answer: Option<usize>,
-    width: usize,
+    pub width: usize,
 }
 
 pub(super) fn is_empty(field: &str) -> bool {
     field.chars().all(is_space)
 }
 
-fn column_name(number: usize) -> String {
+pub(super) fn column_name(number: usize) -> String {
     format!("{}{}", ["fish", "dir"][number % 2], number / 2 + 1)
+}
+
+/// A column's name without what people vary: case, spaces and signs.
+pub(super) fn tidy(name: &str) -> String {
+    let letters: String = name.chars().filter(|c| c.is_alphanumeric()).collect();
+    letters.to_lowercase().replace("direction", "dir")
+}
+
+/// The header that a program gives to unnamed columns: `0,1,2` from pandas, `V1,V2,V3` from R.
+pub(super) fn is_numbered_header(fields: &[Field]) -> bool {
+    let split = |field: &Field| -> Option<(String, u32)> {
+        let name = tidy(field);
+        let prefix = name.trim_end_matches(|c: char| c.is_ascii_digit());
+        Some((prefix.to_owned(), name[prefix.len()..].parse().ok()?))
+    };
+    let names: Vec<(String, u32)> = fields.iter().filter_map(split).collect();
+    let counts_on =
+        |a: &(String, u32), b: &(String, u32)| a.0 == b.0 && b.1.checked_sub(a.1) == Some(1);
+    names.chunk_by(counts_on).any(|run| run.len() >= 32 && run[0].1 <= 1)
 }
 
 impl Columns {
     /// Reads a header. `None` if these fields are not one.
-    pub fn from_header(fields: &[Field]) -> Option<Result<Self, Problem>> {
-        let tidy = |field: &Field| -> String {
-            let letters: String = field.chars().filter(|c| c.is_alphanumeric()).collect();
-            letters.to_lowercase().replace("direction", "dir")
-        };
-        let names: Vec<String> = fields.iter().map(tidy).collect();
+    pub(super) fn from_header(fields: &[Field], id: Option<&str>) -> Option<Result<Self, Problem>> {
+        let names: Vec<String> = fields.iter().map(|field| tidy(field)).collect();
         let named = |wanted: &str| names.iter().any(|name| name == wanted);
         let by_cell = (0..32).filter(|&number| named(&column_name(number))).count() > 1;
         let is_header = by_cell || (named("board") && names.len() > 1);
-        is_header.then(|| Self::from_names(&names, by_cell))
+        is_header.then(|| Self::from_names(&names, by_cell, id))
     }
 
-    fn from_names(names: &[String], by_cell: bool) -> Result<Self, Problem> {
+    fn from_names(names: &[String], by_cell: bool, id: Option<&str>) -> Result<Self, Problem> {
         let find = |wanted: &str| {
             let mut places = (0..names.len()).filter(|&at| names[at] == wanted);
             match (places.next(), places.next()) {
@@ -65,10 +80,13 @@ impl Columns {
         } else {
             BoardColumns::One(require("board")?)
         };
-        let (id, answer) = (
-            find("id")?.or(find("name")?),
-            find("expected")?.or(find("answer")?).or(find("정답")?),
-        );
+        let id = match id {
+            Some(name) => {
+                Some(find(&tidy(name))?.ok_or_else(|| Problem::NoIdColumn(name.to_owned()))?)
+            }
+            None => find("id")?.or(find("name")?),
+        };
+        let answer = find("expected")?.or(find("answer")?).or(find("정답")?);
         Ok(Self { board, id, answer, width: names.len() })
     }
 
@@ -123,25 +141,15 @@ impl Columns {
         matches!(self.board, BoardColumns::One(_)) && self.id.or(self.answer).is_none()
     }
 
-    pub fn holds_board(&self, field: usize) -> bool {
-        matches!(self.board, BoardColumns::One(at) if at == field)
+    /// Which of the board's 32 numbers a field holds.
+    pub fn numbers_in(&self, field: usize) -> Option<Range<usize>> {
+        match &self.board {
+            BoardColumns::One(at) => (*at == field).then_some(0..32),
+            BoardColumns::ByCell(places) => {
+                places.iter().position(|&at| at == field).map(|number| number..number + 1)
+            }
+        }
     }
-
-    /// What the vector parser needs, if the board's 32 columns stand together and in order.
-    pub fn regular(&self, delimiter: u8) -> Option<Fields> {
-        let BoardColumns::ByCell(places) = &self.board else {
-            return None;
-        };
-        let (board, &Self { id, answer, width, .. }) = (places[0], self);
-        let in_order = places.iter().copied().eq(board..board + 32);
-        in_order.then_some(Fields { delimiter, board, id, answer, width })
-    }
-}
-
-/// The id in a field, or `None` if it is not text.
-#[inline]
-pub(super) fn id_in(field: &[u8]) -> Option<&str> {
-    Some(str::from_utf8(field).ok()?.trim_matches(is_space))
 }
 
 /// The answer in a field. An empty field states none.

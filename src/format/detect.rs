@@ -2,8 +2,8 @@
 
 use super::Layout;
 use super::columns::{self, Columns};
+use super::fields::Fields;
 use super::line::{self, Line};
-use super::table::{self, Splitter};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(super) enum Detected {
@@ -19,10 +19,18 @@ pub(super) fn detect(text: &str, forced: Option<Layout>) -> Option<Detected> {
     if line::is_comment_among_records(text) {
         return None;
     }
-    let is_object = trimmed
-        .strip_prefix('{')
-        .is_some_and(|it| it.trim().chars().next().is_none_or(|c| c == '"') || runs >= 16);
-    let is_json = is_object || (trimmed.starts_with('[') && runs >= 16);
+    let is_object = trimmed.strip_prefix('{').is_some_and(|members| {
+        members.trim().chars().next().is_none_or(|c| c == '"') || runs >= 16
+    });
+    let is_list = trimmed.strip_prefix('[').is_some_and(|items| {
+        runs >= 16
+            || items
+                .trim_matches(|c| c == '[' || line::is_space(c))
+                .chars()
+                .next()
+                .is_none_or(|c| c == '{')
+    });
+    let is_json = is_object || is_list;
     if is_json && forced.is_none() {
         return Some(Detected::Jsonl);
     }
@@ -51,6 +59,7 @@ pub(super) fn is_title(text: &str, layout: Detected) -> bool {
     let is_number = |field: &&str| line::whole_number(field).is_some();
     match layout {
         Detected::Text => false,
+        _ if line::longest_digit_run(text) >= 32 => false,
         Detected::Table { delimiter, has_header } => {
             has_header || text.split(char::from(delimiter)).filter(is_number).count() < 3
         }
@@ -68,14 +77,13 @@ enum Weight {
 }
 
 fn weigh(text: &str, delimiter: u8) -> Option<Weight> {
-    let mut splitter = Splitter::new(delimiter);
-    if !splitter.push(text.as_bytes()) {
+    let Some(fields) = Fields::split(text.as_bytes(), delimiter) else {
         // A quote is open, so the delimiters are all that there is to go by.
         return Some(Weight::Fields(text.split(char::from(delimiter)).count()));
-    }
-    let fields = table::decode(&splitter.take());
+    };
+    let fields = fields.decoded();
     let filled = fields.iter().filter(|field| !columns::is_empty(field)).count();
-    match Columns::from_header(&fields) {
+    match Columns::from_header(&fields, None) {
         // "Board, then answer" is a sentence, unless it names another column that we know.
         Some(Ok(columns)) if columns.is_bare() && text.contains(", ") => None,
         Some(_) if filled > 1 => Some(Weight::Header),

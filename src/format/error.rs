@@ -34,6 +34,10 @@ pub(crate) enum Problem {
     FewerThanCounted { counted: u32, found: u64 },
     #[error("a second number before the first board: keep only the count of boards")]
     SecondCount,
+    #[error("numbers that run together: put a space between each two")]
+    RunTogether,
+    #[error("a board with one number on each line: put eight on a line, or all 32")]
+    OneNumberALine,
     #[error("the answer is ambiguous: keep one answer for the board above")]
     AmbiguousAnswer,
     #[error("an answer before any board: put each answer below its board")]
@@ -44,6 +48,10 @@ pub(crate) enum Problem {
     MissingColumn(String),
     #[error("the header has two `{0}` columns: rename or remove one")]
     RepeatedColumn(String),
+    #[error("no header or key names `{0}`: give --id-column a name that the input has")]
+    NoIdColumn(String),
+    #[error("it is neither CSV nor JSON, so it has no columns to keep: leave --keep-columns out")]
+    NoColumns,
     #[error("the `{0}` column is empty: fill it in")]
     EmptyColumn(String),
     #[error("{found} fields, but the header has {named}: quote any text that holds the separator")]
@@ -55,13 +63,17 @@ pub(crate) enum Problem {
     FieldCount(usize),
     #[error("a quote opens in this record and is not closed in it: close it")]
     UnclosedQuote,
-    #[error("{0}: write {{\"board\": [32 numbers]}} or the bare array, one a line")]
+    #[error("{0}: write {{\"board\": [32 numbers]}} or the bare array")]
     Json(String),
+    #[error("the list of boards is never closed: the file may have been cut short")]
+    UnclosedList,
+    #[error("a JSON value longer than 1 MB: close it, or make the file a list of boards")]
+    LongValue,
     #[error("this text is not UTF-8: name its encoding, as in --encoding euc-kr")]
     NotUtf8,
-    #[error(
-        "binary data, not text: unpack it (only `grade` reads zips), export it as CSV, or name its --encoding"
-    )]
+    #[error("this text is not {0}: give --encoding the one that it was saved in")]
+    NotInEncoding(&'static str),
+    #[error("binary data, not text: unpack it, export it as CSV, or name its --encoding")]
     Binary,
     #[error("a line longer than 1 MB: put each board on its own line")]
     LongLine,
@@ -105,6 +117,10 @@ impl ReadError {
             Problem::Io(error) => Some(error),
             _ => None,
         }
+    }
+
+    pub(super) fn later_by(self, lines: u64) -> Self {
+        Self { line: self.line.map(|line| line + lines), ..self }
     }
 
     pub(crate) fn problem(&self) -> &Problem {

@@ -20,6 +20,8 @@ pub(super) enum Line {
     Ambiguous,
     /// A marker with a negative or an enormous number behind it.
     Impossible,
+    /// Digits too many for a number: a row or a board that has lost its spaces.
+    RunTogether,
     Heading,
 }
 
@@ -33,12 +35,23 @@ impl Line {
         if line.starts_with('#') {
             return Self::Comment;
         }
-        if let Some(number) = whole_number(line) {
+        let starts_with_number = line.starts_with(|c: char| c.is_ascii_digit() || c == '+');
+        if let Some(number) = starts_with_number.then(|| whole_number(line)).flatten() {
             return Self::Bare(number);
         }
         let runs = digit_runs(line);
-        if runs >= 4 || (runs >= 2 && words(line).all(|word| whole_number(word).is_some())) {
+        if runs >= 4
+            || (runs >= 2
+                && starts_with_number
+                && words(line).all(|word| whole_number(word).is_some()))
+        {
             return Self::Row;
+        }
+        let is_digits = |word: &str| word.bytes().all(|byte| byte.is_ascii_digit());
+        if (starts_with_number && words(line).all(is_digits))
+            || (line.len() >= 32 && longest_digit_run(line) >= 32)
+        {
+            return Self::RunTogether;
         }
         let Some(rest) = behind_marker(line) else {
             return Self::Heading;
@@ -64,7 +77,8 @@ fn behind_marker(line: &str) -> Option<&str> {
 }
 
 fn strip_any<'a>(text: &'a str, prefixes: &[&str]) -> Option<&'a str> {
-    prefixes.iter().find_map(|prefix| {
+    let first = text.as_bytes().first()?.to_ascii_lowercase();
+    prefixes.iter().filter(|prefix| prefix.as_bytes()[0] == first).find_map(|prefix| {
         let (start, rest) = text.split_at_checked(prefix.len())?;
         start.eq_ignore_ascii_case(prefix).then(|| rest.trim_start_matches(is_padding))
     })
@@ -73,6 +87,11 @@ fn strip_any<'a>(text: &'a str, prefixes: &[&str]) -> Option<&'a str> {
 /// White space, and the invisible characters that web pages and joined files leave behind.
 pub(super) fn is_space(c: char) -> bool {
     c.is_whitespace() || matches!(c, '\u{200b}' | '\u{feff}' | '\u{1a}')
+}
+
+#[inline]
+pub(super) fn trim(text: &str) -> &str {
+    text.trim_matches(is_space)
 }
 
 /// What may stand around and between numbers. A spreadsheet adds all of these.
@@ -86,16 +105,43 @@ pub(super) fn words(line: &str) -> impl Iterator<Item = &str> {
 
 /// Digits of any script count, so that a row typed in full-width digits is refused, not skipped.
 pub(super) fn digit_runs(line: &str) -> usize {
-    line.split(|c: char| !c.is_numeric()).filter(|run| !run.is_empty()).count()
+    // Unicode's table is slow, and Korean headings are common.
+    let is_digit = |c: char| {
+        c.is_ascii_digit() || (!c.is_ascii() && !('가'..='힣').contains(&c) && c.is_numeric())
+    };
+    let count =
+        |(runs, inside): (usize, bool), digit: bool| (runs + usize::from(digit && !inside), digit);
+    line.chars().map(is_digit).fold((0, false), count).0
+}
+
+pub(super) fn longest_digit_run(line: &str) -> usize {
+    line.split(|c: char| !c.is_ascii_digit()).map(str::len).max().unwrap_or(0)
+}
+
+/// Whether a number's digits are those of one row: four fish, each with its direction.
+pub(super) fn spells_a_row(number: u32) -> bool {
+    fn spells(number: u32, cells: u32) -> bool {
+        let (before, direction) = (number / 10, number % 10);
+        let fish = |base: u32| {
+            (base / 10..=16).contains(&(before % base)) && spells(before / base, cells - 1)
+        };
+        if cells == 0 {
+            number == 0
+        } else {
+            (1..=8).contains(&direction) && (fish(10) || fish(100))
+        }
+    }
+    spells(number, 4)
 }
 
 /// Reads `7`, and also `"7"`, `07`, `7.0`, `7,00` and `7.0e+00`, with any padding.
+#[inline]
 pub(crate) fn whole_number(word: &str) -> Option<u32> {
     if let Ok(number) = word.parse() {
         return Some(number);
     }
     let word = Some(word.trim_matches(is_padding))
-        .filter(|it| it.starts_with(|c: char| c.is_ascii_digit()))?;
+        .filter(|word| word.starts_with(|c: char| c.is_ascii_digit()))?;
     // Before three digits, a comma may be a thousands separator.
     if word.split_once(',').is_some_and(|(_, after)| after.len() == 3) {
         return None;
@@ -109,6 +155,20 @@ pub(super) fn is_comment_among_records(line: &str) -> bool {
     line.trim_start_matches(is_space).strip_prefix('#').is_some_and(|rest| {
         !rest.starts_with([',', ';', '\t']) && (rest.starts_with(' ') || digit_runs(rest) < 16)
     })
+}
+
+/// Whether a record starts with a comment or a fence, and so is none.
+#[inline(always)]
+pub(super) fn is_skipped_among_records(record: &[u8]) -> bool {
+    #[inline(never)]
+    fn is_skipped(record: &[u8]) -> bool {
+        let (line, _) = super::chunks::line_at(record, 0);
+        is_fence(line)
+            || (line.contains(&b'#') && is_comment_among_records(&String::from_utf8_lossy(line)))
+    }
+    // Most records start with a digit, a letter, a quote, a brace or Hangul.
+    !matches!(record.first(), Some(b'0'..=b'_' | b'a'..=b'{' | b'"' | 0xea..=0xed))
+        && is_skipped(record)
 }
 
 /// The line around a block that was copied from a chat or a README.

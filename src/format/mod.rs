@@ -1,23 +1,28 @@
 //! Bytes to boards, and results to bytes.
 //!
-//! Input is cut into chunks of whole lines. The vector [`Scan`] finds the regular boards in a chunk
-//! without knowing what came before, so it runs on any thread. The [`Parser`] then walks the chunks
-//! in order. It alone decides what the text means, and takes a scanned run of boards only where it
-//! would have read the same ones line by line.
+//! Input is cut into chunks of whole lines. The rules of a layout are written once, in its grammar:
+//! `text`, `table` or `json`. Two things make them fast, and neither changes what is read. A
+//! `stencil` reads the records that are laid out like one that the grammar has accepted, and `seam`
+//! lets every thread parse a chunk of its own.
 
+#[cfg(test)]
+mod agreement;
 mod answers;
 mod chunks;
 mod columns;
 mod detect;
 mod error;
-mod jsonl;
+mod fields;
+mod json;
+mod kept;
 mod line;
+mod members;
 mod parser;
 mod reader;
 mod records;
 mod results;
-mod row;
-mod scan;
+mod seam;
+mod stencil;
 mod table;
 #[cfg(test)]
 mod tests;
@@ -26,14 +31,15 @@ mod untrusted;
 mod write;
 
 pub(crate) use answers::read_answers;
-pub(crate) use chunks::{Chunk, Chunks};
+pub(crate) use chunks::{CHUNK_BYTES, Chunk, Chunks};
 pub(crate) use error::Problem;
 pub use error::ReadError;
-pub(crate) use parser::{Parser, ReadOptions};
+pub(crate) use parser::{Dialect, Parser, ReadOptions, Shortcuts};
 pub use reader::{Boards, Record, read_boards};
 pub(crate) use records::{Entry, Id, Records, Wanted};
 pub(crate) use results::{ResultFormat, ResultWriter};
-pub(crate) use scan::{Dialect, Scan};
+pub(crate) use seam::Draft;
+use stencil::Stencils;
 pub(crate) use untrusted::{one_line, printable, spreadsheet_text};
 pub(crate) use write::{BoardLayout, judge_input};
 
@@ -50,6 +56,6 @@ pub enum Layout {
     Judge,
     /// A record a board, separated by commas, semicolons or tabs, with or without a header.
     Csv,
-    /// A JSON object or array a line.
+    /// JSON objects or arrays: one a line, or in a list.
     Jsonl,
 }

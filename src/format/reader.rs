@@ -3,7 +3,10 @@
 use std::collections::VecDeque;
 use std::io::Read;
 
-use super::{Chunk, Chunks, Entry, Layout, Parser, ReadError, ReadOptions, Records, Scan, Wanted};
+use super::{
+    CHUNK_BYTES, Chunk, Chunks, Entry, Layout, Parser, ReadError, ReadOptions, Records, Shortcuts,
+    Wanted,
+};
 use crate::board::Board;
 
 /// A board as an input gives it.
@@ -23,7 +26,7 @@ pub struct Boards<R> {
     chunks: Chunks<R>,
     parser: Parser,
     chunk: Chunk,
-    pub(super) scan: Scan,
+    pub(super) shortcuts: Shortcuts,
     records: Records,
     ready: VecDeque<Result<Record, ReadError>>,
 }
@@ -40,7 +43,7 @@ pub struct Boards<R> {
 /// # Ok::<(), teenshark::ReadError>(())
 /// ```
 pub fn read_boards<R: Read>(reader: R, layout: Option<Layout>) -> Boards<R> {
-    Boards::new(reader, ReadOptions { layout, encoding: None, wanted: Wanted::ALL })
+    Boards::new(reader, ReadOptions { layout, wanted: Wanted::ALL, ..ReadOptions::default() })
 }
 
 impl<R: Read> Boards<R> {
@@ -49,17 +52,15 @@ impl<R: Read> Boards<R> {
             chunks: Chunks::new(reader, options.encoding, true),
             parser: Parser::new(options),
             chunk: Chunk::default(),
-            scan: Scan::default(),
+            shortcuts: Shortcuts::default(),
             records: Records::default(),
             ready: VecDeque::new(),
         }
     }
 
     fn read_chunk(&mut self) {
-        self.chunks.read_into(&mut self.chunk);
-        // With no dialect the scan is emptied, and the parser runs it when it can use it.
-        self.scan.search(&[], 0, None, Wanted::default());
-        self.parser.read(&mut self.chunk, &mut self.scan, &mut self.records);
+        self.chunks.read_into(&mut self.chunk, CHUNK_BYTES);
+        self.parser.read(&mut self.chunk, &mut self.shortcuts, &mut self.records);
         let record = |entry: Entry| match entry {
             Entry::Board { id, index } => {
                 let (board, expected) = (self.records.boards()[index], self.records.stated(index));

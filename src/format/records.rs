@@ -1,8 +1,7 @@
 //! What one chunk of input held, by column, so that the boards are ready for the solver.
 
-use std::ops::Range;
-
-use super::ReadError;
+use super::kept::{Kept, RowKind};
+use super::{ReadError, ReadOptions};
 use crate::board::Board;
 
 /// What the caller needs besides boards. What is not wanted is neither kept nor checked.
@@ -10,10 +9,12 @@ use crate::board::Board;
 pub(crate) struct Wanted {
     pub ids: bool,
     pub answers: bool,
+    /// The text of every record.
+    pub rows: bool,
 }
 
 impl Wanted {
-    pub const ALL: Self = Self { ids: true, answers: true };
+    pub const ALL: Self = Self { ids: true, answers: true, rows: false };
 }
 
 /// A bad board, or something wrong between boards.
@@ -27,16 +28,17 @@ struct Fault {
 
 #[derive(Debug, Default)]
 pub(crate) struct Records {
-    wanted: Wanted,
+    options: ReadOptions,
     /// Places that earlier chunks of the file took.
     places_before: u64,
     boards: Vec<Board>,
-    /// UTF-8, one after another. The scan adds most without decoding them.
+    /// UTF-8, one after another. Stencils add most without decoding them.
     ids: Vec<u8>,
     id_ends: Vec<u32>,
     stated: Vec<Option<u32>>,
     faults: Vec<Fault>,
     bad_boards: u64,
+    pub(super) kept: Kept,
 }
 
 /// A board's name: the input's own id, else its number in the file.
@@ -66,17 +68,18 @@ pub(crate) enum Entry<'a> {
 
 impl Records {
     /// Empties this, keeping its memory.
-    pub(super) fn restart(&mut self, wanted: Wanted, places_before: u64) {
-        (self.wanted, self.places_before, self.bad_boards) = (wanted, places_before, 0);
+    pub(super) fn restart(&mut self, options: ReadOptions, places_before: u64) {
+        (self.options, self.places_before, self.bad_boards) = (options, places_before, 0);
         self.boards.clear();
         self.ids.clear();
         self.id_ends.clear();
         self.stated.clear();
         self.faults.clear();
+        self.kept.clear();
     }
 
-    pub(super) fn wanted(&self) -> Wanted {
-        self.wanted
+    pub(super) fn options(&self) -> ReadOptions {
+        self.options
     }
 
     /// Boards so far in the file, good or bad.
@@ -85,25 +88,41 @@ impl Records {
     }
 
     #[inline(always)]
-    pub(super) fn push(&mut self, board: Board, id: impl AsRef<[u8]>, stated: Option<u32>) {
-        self.boards.push(board);
-        if self.wanted.ids {
-            self.ids.extend_from_slice(id.as_ref());
-            self.id_ends.push(self.ids.len() as u32);
+    pub(super) fn push(&mut self, board: Board, id: &[u8], stated: Option<u32>) {
+        self.extend(&[board], id, &[id.len() as u32], &[stated]);
+    }
+
+    /// Adds boards with their ids, which end at `id_ends` of `ids`, and their stated answers.
+    #[inline]
+    pub(super) fn extend(
+        &mut self,
+        boards: &[Board],
+        ids: &[u8],
+        id_ends: &[u32],
+        stated: &[Option<u32>],
+    ) {
+        self.boards.extend_from_slice(boards);
+        if self.options.wanted.ids {
+            self.id_ends.extend(id_ends.iter().map(|end| self.ids.len() as u32 + end));
+            self.ids.extend_from_slice(&ids[..id_ends.last().map_or(0, |&end| end as usize)]);
         }
-        if self.wanted.answers {
-            self.stated.push(stated);
+        if self.options.wanted.answers {
+            self.stated.extend_from_slice(stated);
         }
     }
 
-    /// Adds boards that have neither id nor answer.
-    pub(super) fn push_bare(&mut self, boards: &[Board]) {
-        self.boards.extend_from_slice(boards);
-        if self.wanted.ids {
-            self.id_ends.resize(self.boards.len(), self.ids.len() as u32);
-        }
-        if self.wanted.answers {
-            self.stated.resize(self.boards.len(), None);
+    /// Takes back the last board, which has no id.
+    pub(super) fn pop(&mut self) -> Option<Board> {
+        self.id_ends.pop();
+        self.stated.pop();
+        self.boards.pop()
+    }
+
+    /// Keeps a record's text, if that is wanted.
+    #[inline]
+    pub(super) fn keep(&mut self, kind: RowKind, text: &[u8]) {
+        if self.options.wanted.rows {
+            self.kept.push(kind, text);
         }
     }
 
@@ -117,19 +136,16 @@ impl Records {
         self.faults.push(Fault { boards_before: self.boards.len(), id: None, error });
     }
 
-    /// Copies some boards of `other`, which wants the same.
-    pub(super) fn extend(&mut self, other: &Self, range: Range<usize>) {
-        self.boards.extend_from_slice(&other.boards[range.clone()]);
-        if self.wanted.ids {
-            let (start, end) = (other.id_start(range.start), other.id_start(range.end));
-            let shift = (self.ids.len() as u32).wrapping_sub(start as u32);
-            self.id_ends
-                .extend(other.id_ends[range.clone()].iter().map(|end| end.wrapping_add(shift)));
-            self.ids.extend_from_slice(&other.ids[start..end]);
-        }
-        if self.wanted.answers {
-            self.stated.extend_from_slice(&other.stated[range]);
-        }
+    /// Adds records that want the same, and whose lines were counted from `lines_before`.
+    pub(super) fn append(&mut self, later: &mut Self, lines_before: u64) {
+        self.faults.extend(later.faults.drain(..).map(|fault| Fault {
+            boards_before: self.boards.len() + fault.boards_before,
+            error: fault.error.later_by(lines_before),
+            ..fault
+        }));
+        self.bad_boards += later.bad_boards;
+        self.extend(&later.boards, &later.ids, &later.id_ends, &later.stated);
+        self.kept.append(&later.kept);
     }
 
     fn id_start(&self, index: usize) -> usize {
@@ -145,9 +161,22 @@ impl Records {
         self.stated.get(index).copied().flatten()
     }
 
-    /// All the input's own ids, run together.
-    pub(super) fn id_bytes(&self) -> &[u8] {
-        &self.ids
+    /// All the input's own ids, run together, and where each board's ends.
+    pub(super) fn own_ids(&self) -> (&[u8], &[u32]) {
+        (&self.ids, &self.id_ends)
+    }
+
+    pub(super) fn fault_count(&self) -> usize {
+        self.faults.len()
+    }
+
+    /// Whether the kept rows are JSON, once the layout is known.
+    pub fn keeps_json(&self) -> Option<bool> {
+        self.kept.dialect.as_ref().map(|dialect| matches!(dialect, super::Dialect::Json { .. }))
+    }
+
+    pub fn starts_file(&self) -> bool {
+        self.places_before == 0
     }
 
     pub fn has_faults(&self) -> bool {

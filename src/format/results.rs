@@ -1,6 +1,5 @@
 //! Answers as plain lines, CSV or JSON lines.
 
-use super::records::Id;
 use super::{Entry, Records, spreadsheet_text};
 use crate::board::Score;
 use crate::solver::Route;
@@ -48,11 +47,19 @@ pub(super) fn push_number(out: &mut Vec<u8>, number: u8) {
 }
 
 impl ResultWriter {
+    /// The names of the fields that hold a board's result.
+    pub(super) fn result_names(&self) -> impl Iterator<Item = &'static str> {
+        ["answer"]
+            .into_iter()
+            .chain(self.routes.then_some("route"))
+            .chain(self.errors.then_some("error"))
+    }
+
     pub fn header(&self) -> String {
-        let route = if self.routes { ",route" } else { "" };
-        let error = if self.errors { ",error" } else { "" };
         match self.format {
-            ResultFormat::Csv => format!("file,id,answer{route}{error}\n"),
+            ResultFormat::Csv => {
+                format!("file,id,{}\n", Vec::from_iter(self.result_names()).join(","))
+            }
             ResultFormat::Plain | ResultFormat::Jsonl => String::new(),
         }
     }
@@ -65,14 +72,11 @@ impl ResultWriter {
         answers: &[Score],
         routes: &[Route],
     ) -> Vec<u8> {
-        if self.format == ResultFormat::Plain && !self.routes && !records.has_faults() {
-            return bare_answers(answers);
-        }
         let mut start = Vec::new();
         match self.format {
             ResultFormat::Plain => {}
             ResultFormat::Csv => {
-                push_csv_field(&mut start, file);
+                push_csv_text(&mut start, &spreadsheet_text(file));
                 start.push(b',');
             }
             ResultFormat::Jsonl => {
@@ -82,8 +86,20 @@ impl ResultWriter {
             }
         }
         // One look at all the ids is far cheaper than one at each.
-        let plain_ids = records.id_bytes().iter().fold(true, |all, &byte| all & is_plain(byte));
-        let mut out = Vec::with_capacity(answers.len() * (start.len() + 32));
+        let plain_ids = records.own_ids().0.iter().fold(true, |all, &byte| all & is_plain(byte));
+        let quick = match self.format {
+            _ if records.has_faults() => None,
+            ResultFormat::Plain if self.routes => Some(bare_routes(routes)),
+            ResultFormat::Plain => Some(bare_answers(answers)),
+            ResultFormat::Csv if plain_ids && !self.routes && !self.errors => {
+                short_rows(&start, records, answers)
+            }
+            _ => None,
+        };
+        if let Some(out) = quick {
+            return out;
+        }
+        let mut out = Vec::with_capacity(answers.len() * (start.len() + 48));
         for entry in records.entries() {
             let (id, result) = match entry {
                 Entry::Board { id, index } => (id, Ok((answers[index], routes.get(index)))),
@@ -91,57 +107,77 @@ impl ResultWriter {
                 Entry::Fault { id: None, .. } => continue,
             };
             out.extend_from_slice(&start);
+            let digits = &mut itoa::Buffer::new();
+            let id = id.or_number(digits);
+            let is_plain =
+                plain_ids && result.is_ok() && id.bytes().next().is_some_and(starts_plainly);
             match self.format {
                 ResultFormat::Plain => plain(&mut out, result),
-                ResultFormat::Csv => self.csv(&mut out, id, plain_ids && result.is_ok(), result),
-                ResultFormat::Jsonl => self.jsonl(&mut out, id, result),
+                ResultFormat::Csv => {
+                    if is_plain {
+                        out.extend_from_slice(id.as_bytes())
+                    } else {
+                        push_csv_text(&mut out, &spreadsheet_text(id))
+                    }
+                    self.csv_result(&mut out, b',', result);
+                }
+                ResultFormat::Jsonl => {
+                    push_json_string(&mut out, id);
+                    self.json_result(&mut out, "", result);
+                }
             }
             out.push(b'\n');
         }
         out
     }
 
+    /// The fields that end a CSV row.
     #[inline(always)]
-    fn csv(&self, out: &mut Vec<u8>, id: Id, is_plain: bool, result: Solved) {
-        let digits = &mut itoa::Buffer::new();
-        match id.or_number(digits) {
-            id if is_plain && !id.starts_with('-') => out.extend_from_slice(id.as_bytes()),
-            id => push_csv_field(out, id),
-        }
-        out.push(b',');
+    pub(super) fn csv_result(&self, out: &mut Vec<u8>, delimiter: u8, result: Solved) {
+        out.push(delimiter);
         if let Ok((answer, _)) = result {
             push_number(out, answer.get());
         }
         if self.routes {
-            out.push(b',');
+            out.push(delimiter);
             if let Ok((_, Some(route))) = result {
                 push_route(out, route, b' ');
             }
         }
         if self.errors {
-            out.push(b',');
-            push_csv_field(out, result.err().as_deref().unwrap_or_default());
+            out.push(delimiter);
+            if let Err(error) = result {
+                push_csv_text(out, &spreadsheet_text(&error));
+            }
         }
     }
 
-    fn jsonl(&self, out: &mut Vec<u8>, id: Id, result: Solved) {
-        push_json_string(out, id.or_number(&mut itoa::Buffer::new()));
-        out.extend(b",\"answer\":");
+    /// The members that end a JSON object, each with `prefix` before its name.
+    #[inline(always)]
+    pub(super) fn json_result(&self, out: &mut Vec<u8>, prefix: &str, result: Solved) {
+        let key = |out: &mut Vec<u8>, name: &str| {
+            [",\"", prefix, name, "\":"]
+                .iter()
+                .for_each(|part| out.extend_from_slice(part.as_bytes()))
+        };
+        key(out, "answer");
         match result {
             Ok((answer, _)) => push_number(out, answer.get()),
             Err(_) => out.extend(b"null"),
         }
-        match result {
-            Ok((_, Some(route))) => {
-                out.extend(b",\"route\":[");
-                push_route(out, route, b',');
-                out.push(b']');
+        if self.routes {
+            key(out, "route");
+            match result {
+                Ok((_, Some(route))) => {
+                    out.push(b'[');
+                    push_route(out, route, b',');
+                    out.push(b']');
+                }
+                _ => out.extend(b"null"),
             }
-            _ if self.routes => out.extend(b",\"route\":null"),
-            _ => {}
         }
         if self.errors {
-            out.extend(b",\"error\":");
+            key(out, "error");
             match result {
                 Ok(_) => out.extend(b"null"),
                 Err(error) => push_json_string(out, &error),
@@ -151,15 +187,70 @@ impl ResultWriter {
     }
 }
 
-type Solved<'a> = Result<(Score, Option<&'a Route>), String>;
+pub(super) type Solved<'a> = Result<(Score, Option<&'a Route>), String>;
+
+/// CSV rows for plain ids, or `None` if some id is empty or long. Each piece is copied at a fixed
+/// length and partly overwritten by the next, which spares a call and a branch.
+fn short_rows(start: &[u8], records: &Records, answers: &[Score]) -> Option<Vec<u8>> {
+    const PIECE: usize = 32;
+    let (ids, ends) = records.own_ids();
+    let (ids, padded_start) = ([ids, &[0; PIECE]].concat(), [start, &[0; PIECE]].concat());
+    let pieces = padded_start.as_chunks::<PIECE>().0;
+    let mut out = vec![0; ids.len() + answers.len() * (start.len() + 5) + 2 * PIECE];
+    let (mut len, mut from) = (0, 0);
+    for (answer, &end) in answers.iter().zip(ends) {
+        let (id, id_len) = (ids[from..].first_chunk::<PIECE>()?, end as usize - from);
+        if !(1..=PIECE).contains(&id_len) || !starts_plainly(id[0]) {
+            return None;
+        }
+        for (at, piece) in pieces.iter().enumerate() {
+            *out[len + at * PIECE..].first_chunk_mut()? = *piece;
+        }
+        let row: &mut [u8; PIECE + 5] = out[len + start.len()..].first_chunk_mut()?;
+        row[..PIECE].copy_from_slice(id);
+        row[id_len] = b',';
+        row[id_len + 1..][..4].copy_from_slice(&DECIMAL[usize::from(answer.get())][..4]);
+        (len, from) = (len + start.len() + id_len + 2 + digits(answer.get()), end as usize);
+    }
+    out.truncate(len);
+    Some(out)
+}
+
+/// Computed, not looked up, so that no store's address waits for a load.
+#[inline(always)]
+fn digits(number: u8) -> usize {
+    1 + usize::from(number >= 10) + usize::from(number >= 100)
+}
+
+fn bare_routes(routes: &[Route]) -> Vec<u8> {
+    /// An answer and all sixteen fish, with room to copy too much.
+    const LONGEST: usize = 64;
+    let (mut out, mut len) = (vec![0; routes.len() * 12 + LONGEST], 0);
+    for route in routes {
+        if out.len() < len + LONGEST {
+            out.resize(2 * out.len(), 0);
+        }
+        let (line, mut at) = (&mut out[len..][..LONGEST], 0);
+        let mut push = |number: u8, after: u8| {
+            line[at..at + 4].copy_from_slice(&DECIMAL[usize::from(number)][..4]);
+            at += digits(number) + 1;
+            line[at - 1] = after;
+        };
+        push(route.score().get(), b'\t');
+        route.fish().iter().for_each(|fish| push(fish.number(), b' '));
+        line[at - 1] = b'\n';
+        len += at;
+    }
+    out.truncate(len);
+    out
+}
 
 fn bare_answers(answers: &[Score]) -> Vec<u8> {
     let mut out = vec![0; answers.len() * 4];
     let mut len = 0;
-    // Lengths are computed, not looked up, so that no store's address waits for a load.
     let mut push = |answer: u8| {
         out[len..len + 4].copy_from_slice(&DECIMAL[usize::from(answer)][..4]);
-        len += 2 + usize::from(answer >= 10) + usize::from(answer >= 100);
+        len += digits(answer) + 1;
     };
     let (groups, rest) = answers.as_chunks::<8>();
     groups.iter().for_each(|group| group.map(Score::get).into_iter().for_each(&mut push));
@@ -168,6 +259,7 @@ fn bare_answers(answers: &[Score]) -> Vec<u8> {
     out
 }
 
+#[inline(always)]
 fn plain(out: &mut Vec<u8>, result: Solved) {
     let Ok((answer, route)) = result else {
         return out.extend(b"error");
@@ -179,6 +271,7 @@ fn plain(out: &mut Vec<u8>, result: Solved) {
     }
 }
 
+#[inline(always)]
 fn push_route(out: &mut Vec<u8>, route: &Route, separator: u8) {
     for fish in route.fish() {
         push_number(out, fish.number());
@@ -187,13 +280,20 @@ fn push_route(out: &mut Vec<u8>, route: &Route, separator: u8) {
     out.pop();
 }
 
+/// A byte that never needs quoting or spelling out. In UTF-8, the controls beyond ASCII and the
+/// marks that reorder text start with one of the three last bytes.
 #[inline(always)]
 fn is_plain(byte: u8) -> bool {
-    byte.is_ascii_alphanumeric() | (byte == b'_') | (byte == b'.') | (byte == b'-')
+    (byte >= b' ') & !matches!(byte, b',' | b';' | b'"' | 0x7f | 0xc2 | 0xe2 | 0xef)
 }
 
-fn push_csv_field(out: &mut Vec<u8>, text: &str) {
-    let text = spreadsheet_text(text);
+/// No formula starts with a letter, a digit or Hangul.
+#[inline(always)]
+fn starts_plainly(first: u8) -> bool {
+    matches!(first, b'0'..=b'9' | b'A'..=b'z' | 0xea..=0xed)
+}
+
+pub(super) fn push_csv_text(out: &mut Vec<u8>, text: &str) {
     // Semicolons and tabs are quoted too: some spreadsheets split on them.
     if text.contains([',', ';', '\t', '"', '\n']) {
         out.extend(format!("\"{}\"", text.replace('"', "\"\"")).bytes());

@@ -1,36 +1,12 @@
+//! What each layout's grammar makes of a text.
+
 use std::io::{self, Read};
 
-use fearless_simd::Level;
-use proptest::prelude::*;
-
 use super::*;
-use crate::generate::Stream;
-use crate::solver::{simd_levels, solve};
-use crate::{Board, seeded};
+use crate::solver::solve;
 
 const ROWS: [&str; 4] =
     ["7 6 2 3 15 6 9 8", "3 1 1 8 14 7 10 1", "6 1 13 6 4 3 11 4", "16 1 8 7 5 2 12 2"];
-
-/// Gives at most so many bytes at a time, so that chunks end anywhere.
-struct Trickle<'a>(&'a [u8], usize);
-
-impl Read for Trickle<'_> {
-    fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
-        let len = buffer.len().min(self.1);
-        self.0.read(&mut buffer[..len])
-    }
-}
-
-fn read_with(
-    bytes: &[u8],
-    options: ReadOptions,
-    level: Option<Level>,
-    at_once: usize,
-) -> Vec<Result<Record, String>> {
-    let mut boards = Boards::new(Trickle(bytes, at_once), options);
-    boards.scan = Scan::new(level);
-    boards.map(|record| record.map_err(|error| error.to_string())).collect()
-}
 
 /// Reads a text in which `A` to `D` stand for the first sample's rows, and `L`, `V` and `T` for all
 /// of it between spaces, commas and tabs. Each board comes back as `id:answer=stated`.
@@ -174,87 +150,57 @@ fn endless_junk_is_refused_after_a_bounded_read() {
 #[test]
 fn untrusted_text_cannot_drive_a_terminal_or_a_spreadsheet() {
     assert_eq!(printable("a\x1b[2J\u{202e}\n"), "a\\u{1b}[2J\\u{202e}\n");
-    assert_eq!(["=1+1", " @x", "-", "a=b"].map(spreadsheet_text), ["'=1+1", "' @x", "-", "a=b"]);
+    assert_eq!(
+        ["=1+1", " @x", "-", "a=b", "-5", "-5+1", "-inf"].map(spreadsheet_text),
+        ["'=1+1", "' @x", "-", "a=b", "-5", "'-5+1", "'-inf"]
+    );
 }
-
-/// A clean file in one of the forms that the vector parser takes.
-fn clean_file(boards: &[Board], form: usize, crlf: bool) -> Vec<u8> {
-    let answers: Vec<_> = boards.iter().map(solve).filter(|_| form % 2 == 1).collect();
-    let layout = [BoardLayout::Lines, BoardLayout::Judge, BoardLayout::Csv][form / 2 % 3];
-    let body = String::from_utf8(layout.write(boards, &answers, 1, false)).unwrap();
-    let text = match form / 6 {
-        0 => layout.header(form % 2 == 1) + &body,
-        1 => body.replace("\n\n", "\n").replace(',', ";"),
-        _ => body.replace(',', "\t"),
-    };
-    text.replace('\n', if crlf { "\r\n" } else { "\n" }).into_bytes()
-}
-
-const FORMS: usize = 18;
 
 #[test]
-fn the_vector_parser_takes_clean_files_on_every_level() {
-    let boards = Stream::Uniform.boards(1, 0..300);
-    for (form, (name, level)) in
-        (0..2 * FORMS).flat_map(|form| simd_levels().into_iter().map(move |it| (form, it)))
-    {
-        let text = clean_file(&boards, form / 2, form % 2 == 1);
-        let mut reader =
-            Boards::new(&text[..], ReadOptions { wanted: Wanted::ALL, ..Default::default() });
-        reader.scan = Scan::new(Some(level));
-        assert_eq!(reader.next().unwrap().unwrap().board, boards[0]);
-        assert!(reader.scan.found().boards().len() >= 295, "form {form} on {name}");
-        assert!(
-            reader.map(|it| it.unwrap().board).eq(boards[1..].iter().copied()),
-            "form {form} on {name}"
-        );
+fn a_board_without_its_spaces_or_in_one_column_is_never_taken_for_answers() {
+    let column = ROWS.join(" ").replace(' ', "\n");
+    let glued = ROWS.concat().replace(' ', "");
+    assert_reads(&[
+        (&format!("L\n{glued}\nL"), "1:33 RunTogether@2 3:33"),
+        (&format!("L\nnext: {glued}\nL"), "1:33 RunTogether@2 3:33"),
+        (&format!("{glued}\nx,V"), "FieldCount@1 x:33"),
+        ("L\n\n762315698\n3118147101\n6113643114\n1618752122\n\nL", "1:33 RunTogether@3 3:33"),
+        ("A\n3118147101\nC\nD\nL", "RunTogether@2 2:33"),
+        (&format!("L\n{column}\nL"), "AmbiguousAnswer@3 OneNumberALine@2 3:33"),
+        (&format!("{column}\n{column}"), "OneNumberALine@1 OneNumberALine@33"),
+        ("L\n2147483647", "1:33=2147483647"),
+    ]);
+}
+
+#[test]
+fn numbered_columns_are_a_header_whatever_their_prefix() {
+    for prefix in ["", "v", "column "] {
+        let names: Vec<_> = (1..=32).map(|number| format!("{prefix}{number}")).collect();
+        assert_eq!(read(&format!("\"\",{}\nx,V", names.join(","))), "x:33");
     }
 }
 
 #[test]
-fn no_single_changed_byte_gets_past_the_vector_parser() {
-    let options = ReadOptions { wanted: Wanted::ALL, ..Default::default() };
-    for form in [0, 2, 5] {
-        let clean = clean_file(&Stream::Uniform.boards(2, 0..5), form, false);
-        for at in clean.len() - 300..clean.len() - 150 {
-            for byte in *b"0126789/: ,\"\n\r\0\xb1" {
-                let mut text = clean.clone();
-                text[at] = byte;
-                let vector = read_with(&text, options, Some(Level::new()), usize::MAX);
-                assert_eq!(vector, read_with(&text, options, None, usize::MAX));
-            }
-        }
-    }
-}
-
-fn damage() -> impl Strategy<Value = Vec<(prop::sample::Index, usize, Vec<u8>)>> {
-    let likely = prop::sample::select(&b"0123456789 ,;\t\"#\n\n\r=x"[..]);
-    let bytes = prop::collection::vec(prop_oneof![9 => likely, 1 => any::<u8>()], 0..3);
-    prop::collection::vec(
-        (any::<prop::sample::Index>(), prop_oneof![0..3_usize, 15..20_usize], bytes),
-        0..5,
-    )
-}
-
-proptest! {
-    #![proptest_config(seeded(600))]
-
-    #[test]
-    fn the_vector_and_the_general_parser_agree_on_any_bytes_at_any_chunk_boundary(
-        seed: u64, form in 0..FORMS, crlf: bool, damage in damage(), at_once in 1..700_usize,
-        ids: bool, answers: bool, layout in 0..12_usize,
-    ) {
-        let mut text = clean_file(&Stream::Uniform.boards(seed, 0..12), form, crlf);
-        for (place, len, bytes) in damage {
-            let at = place.index(text.len());
-            text.splice(at..text.len().min(at + len), bytes);
-        }
-        let layout = [Layout::Lines, Layout::Judge, Layout::Csv].get(layout).copied();
-        let options = ReadOptions { layout, encoding: None, wanted: Wanted { ids, answers } };
-        let general = read_with(&text, options, None, usize::MAX);
-        for (_, level) in simd_levels() {
-            prop_assert_eq!(&read_with(&text, options, Some(level), at_once), &general);
-        }
-        prop_assert_eq!(&read_with(&text, options, Some(Level::new()), usize::MAX), &general);
-    }
+fn json_is_read_indented_in_lists_and_as_editors_save_tests() {
+    assert_reads(&[
+        (
+            "[\n  {\n    \"id\": \"a]\",\n    \"board\": [\n V\n]\n  },\n  {\"board\": [V]}\n]",
+            "a]:33 2:33",
+        ),
+        ("[{\"board\": [V]}, {\"board\": [1]}, [V]]", "1:33 Board@1 3:33"),
+        ("[\n[V],\n[V]\n]", "1:33 2:33"),
+        (
+            "[\n  7,6,2,3,15,6,9,8,3,1,1,8,14,7,10,1,\n  6,1,13,6,4,3,11,4,16,1,8,7,5,2,12,2\n]",
+            "1:33",
+        ),
+        (
+            "{\n \"tests\": [\n  {\"input\": \"A\\nB\\nC\\nD\", \"output\": \"34\\n\"},\n  {\"input\": 1}\n ]\n}",
+            "1:33=34 Board@4",
+        ),
+        (
+            "[\n {\"board\": [V]},\n {\"board\": [7,\n {\"board\": [V]}",
+            "1:33 Json@3 3:33 UnclosedList@0",
+        ),
+        ("{\"id\": \"a\n{\"id\": 1,\n{\"board\": [V]} x\n[V]", "Json@1 Json@2 Json@3 4:33"),
+    ]);
 }

@@ -1,10 +1,10 @@
 //! The `lines` and `judge` layouts: rows, with headings, a count and answers between them.
 
 use std::borrow::Cow;
-use std::ops::Range;
 
 use super::line::{self, Line};
-use super::{Layout, Problem, ReadError, Records};
+use super::stencil::Run;
+use super::{Chunk, Layout, Problem, ReadError, Records, Stencils};
 use crate::board::{Board, BoardError};
 
 /// One of a board's four rows.
@@ -24,6 +24,30 @@ struct Unanswered {
     answer: Result<Option<u32>, ReadError>,
 }
 
+/// The lines of one bare number each since the last row.
+#[derive(Default)]
+struct Column {
+    first_line: u64,
+    numbers: u64,
+    /// Those that could be a fish or a direction.
+    small: u64,
+}
+
+impl Column {
+    /// How many boards these numbers look like. A list of answers has many larger ones.
+    fn boards(&self) -> u64 {
+        let is_board = self.numbers >= 24 && self.small * 10 >= self.numbers * 9;
+        if is_board { (self.numbers + 16) / 32 } else { 0 }
+    }
+}
+
+/// All that is left to know just after a good board.
+#[derive(PartialEq, Eq)]
+pub(super) struct AfterBoard {
+    one_line: bool,
+    unanswered: Option<Board>,
+}
+
 #[derive(Default)]
 pub(super) struct Text {
     forced: Option<Layout>,
@@ -36,7 +60,10 @@ pub(super) struct Text {
     started: bool,
     /// The declared number of boards and its line, until it has been found wrong.
     count: Option<(u32, u64)>,
+    /// The line of a second number before the first board.
+    second_count: Option<u64>,
     unanswered: Option<Unanswered>,
+    column: Column,
 }
 
 impl Text {
@@ -44,75 +71,142 @@ impl Text {
         Self { forced, ..Self::default() }
     }
 
-    pub fn forced(&self) -> Option<Layout> {
-        self.forced
+    /// For the middle of a file.
+    pub fn resume(forced: Option<Layout>) -> Self {
+        Self { started: true, ..Self::new(forced) }
     }
 
-    pub fn has_started(&self) -> bool {
-        self.started
+    /// Makes a resumed reader go on from `before`, which had read so many lines.
+    pub fn follow(&mut self, before: &Self, lines: u64) {
+        self.count = before.count;
+        self.column.first_line += lines;
+        self.rows.iter_mut().for_each(|row| row.line += lines);
+        self.unanswered = self.unanswered.take().map(|held| Unanswered {
+            answer: held.answer.map_err(|error| error.later_by(lines)),
+            ..held
+        });
+    }
+
+    pub fn count(&self) -> Option<u64> {
+        self.count.map(|(count, _)| count.into())
+    }
+
+    pub fn holds_a_board(&self) -> bool {
+        self.unanswered.is_some()
+    }
+
+    pub fn is_between_records(&self) -> bool {
+        self.rows.is_empty() && self.column.boards() == 0 && self.second_count.is_none()
+    }
+
+    pub fn after_board(&self) -> Option<AfterBoard> {
+        let is_just_after =
+            self.started && self.rows.is_empty() && self.gap == 0 && !self.after_comment;
+        let unanswered = self.unanswered.as_ref().map(|held| held.board);
+        is_just_after.then_some(AfterBoard { one_line: self.one_line, unanswered })
     }
 
     pub fn read(&mut self, bytes: &[u8], at: u64, out: &mut Records) {
-        let text = String::from_utf8_lossy(bytes);
+        let text = str::from_utf8(bytes).map_or_else(|_| String::from_utf8_lossy(bytes), Cow::from);
         match Line::classify(&text) {
             Line::Blank => self.gap += 1,
             Line::Comment => self.after_comment = true,
-            Line::Row => self.row(&text, at, out),
+            Line::Row => {
+                let numbers: Result<Vec<u32>, _> = line::words(&text).map(line::number).collect();
+                let count = numbers.as_ref().map_or_else(|_| line::digit_runs(&text), Vec::len);
+                self.row(numbers.map_err(Problem::from), count, at, out);
+            }
+            Line::RunTogether => {
+                let count = if text.trim().len() >= 32 { 32 } else { 8 };
+                self.row(Err(Problem::RunTogether), count, at, out);
+            }
+            // Before the first board it may be a count, which is checked.
+            Line::Bare(number) if self.started && line::spells_a_row(number) => {
+                self.row(Err(Problem::RunTogether), 8, at, out);
+            }
             other => {
                 self.cut_short(self.rows.len(), out);
                 self.gap += 1;
                 // A marker in another encoding looks like a heading, and its answer would be lost.
-                let garbled = matches!(text, Cow::Owned(_)) && line::digit_runs(&text) > 0;
+                let garbled = self.unanswered.is_some()
+                    && out.options().id_in(bytes).is_none()
+                    && line::digit_runs(&text) > 0;
                 self.note(other, &text, garbled, at, out);
             }
         }
     }
 
-    /// Takes a run of scanned boards, if reading their lines here would give the same.
-    pub fn take(
+    /// Reads up to `most` boards from `at` by stencil, as [`Text::read`] would.
+    #[inline]
+    pub fn read_by_stencil(
         &mut self,
-        from: &Records,
-        run: Range<usize>,
-        one_line: bool,
+        chunk: &Chunk,
+        at: usize,
+        most: usize,
+        stencils: &mut Stencils,
         out: &mut Records,
-    ) -> bool {
-        let total = out.places() + u64::from(self.unanswered.is_some()) + run.len() as u64;
-        if !self.rows.is_empty() || self.count.is_some_and(|(count, _)| total > count.into()) {
-            return false;
+    ) -> Option<Run> {
+        let could_be_row =
+            matches!(chunk.padded()[at], b'0'..=b'9' | b' ' | b'\t' | b'"' | b'\'' | b',' | b';');
+        let places = out.places() + u64::from(self.holds_a_board());
+        let room = self.count().map_or(usize::MAX, |count| count.saturating_sub(places) as usize);
+        let run = could_be_row.then(|| {
+            stencils.read(chunk, at, most.min(room), out, &mut |out| self.release(out))
+        })??;
+        if let Some(board) = out.options().wanted.answers.then(|| out.pop()).flatten() {
+            self.unanswered = Some(Unanswered { board, latest: None, answer: Ok(None) });
         }
-        self.release(out);
-        out.extend(from, run.start..run.end - 1);
-        self.finish_board(Ok(from.boards()[run.end - 1]), out);
-        (self.started, self.one_line, self.gap, self.after_comment) = (true, one_line, 0, false);
-        true
+        (self.started, self.one_line, self.gap, self.after_comment) =
+            (true, run.one_line, 0, false);
+        self.column = Column::default();
+        Some(run)
     }
 
     pub fn finish(&mut self, out: &mut Records) {
         self.cut_short(self.rows.len(), out);
-        self.release(out);
-        if let Some((counted, at)) = self.count.filter(|(count, _)| out.places() < (*count).into())
-        {
+        self.end_column(out);
+        let is_short = |(count, _): &(u32, u64)| self.started && out.places() < (*count).into();
+        if let Some((counted, at)) = self.count.filter(is_short) {
             out.push_fault(Problem::FewerThanCounted { counted, found: out.places() }.at(at));
         }
     }
 
+    /// Ends what follows a board. Numbers there that look like another board are not passed over.
+    fn end_column(&mut self, out: &mut Records) {
+        self.release(out);
+        let column = std::mem::take(&mut self.column);
+        match self.second_count.take() {
+            Some(_) if column.boards() > 0 => self.count = None,
+            Some(at) => out.push_fault(Problem::SecondCount.at(at)),
+            None => {}
+        }
+        for board in 0..column.boards() {
+            self.finish_board(Err(Problem::OneNumberALine.at(column.first_line + 32 * board)), out);
+        }
+    }
+
     /// Passes on the board that was waiting for its answer.
+    #[inline]
     pub fn release(&mut self, out: &mut Records) {
         match self.unanswered.take() {
-            Some(Unanswered { board, answer: Ok(answer), .. }) => out.push(board, "", answer),
+            Some(Unanswered { board, answer: Ok(answer), .. }) => out.push(board, b"", answer),
             Some(Unanswered { answer: Err(error), .. }) => out.push_bad_board("", error),
             None => {}
         }
     }
 
     fn note(&mut self, line: Line, text: &str, garbled: bool, at: u64, out: &mut Records) {
+        if let Line::Bare(number) = line {
+            let Column { first_line, numbers, small } = self.column;
+            let first_line = if numbers == 0 { at } else { first_line };
+            self.column =
+                Column { first_line, numbers: numbers + 1, small: small + u64::from(number <= 16) };
+        }
         if !self.started {
             match line {
-                Line::Bare(_) if self.count.is_some() => {
-                    out.push_fault(Problem::SecondCount.at(at))
-                }
-                Line::Bare(count) => self.count = Some((count, at)),
-                Line::Marked(_) if out.wanted().answers => {
+                Line::Bare(count) if self.column.numbers == 1 => self.count = Some((count, at)),
+                Line::Bare(_) if self.column.numbers == 2 => self.second_count = Some(at),
+                Line::Marked(_) if out.options().wanted.answers => {
                     out.push_fault(Problem::AnswerFirst.at(at))
                 }
                 _ => {}
@@ -122,7 +216,7 @@ impl Text {
             return;
         };
         held.answer = match (&held.latest, &line) {
-            (_, Line::Heading) if garbled => Err(Problem::NotUtf8.at(at)),
+            (_, Line::Heading) if garbled => Err(out.options().garbled().at(at)),
             (_, Line::Heading) => return,
             (_, Line::Impossible) => Err(Problem::bad_answer(text).at(at)),
             (None, Line::Bare(answer) | Line::Marked(answer)) => Ok(Some(*answer)),
@@ -133,10 +227,15 @@ impl Text {
         held.latest = Some(line);
     }
 
-    fn row(&mut self, text: &str, at: u64, out: &mut Records) {
-        self.release(out);
-        let numbers: Result<Vec<u32>, BoardError> = line::words(text).map(line::number).collect();
-        let count = numbers.as_ref().map_or_else(|_| line::digit_runs(text), Vec::len);
+    /// Takes a line of about `count` numbers.
+    fn row(
+        &mut self,
+        numbers: Result<Vec<u32>, Problem>,
+        count: usize,
+        at: u64,
+        out: &mut Records,
+    ) {
+        self.end_column(out);
         let whole_board = match self.forced {
             Some(layout) => layout == Layout::Lines,
             None => count > 16 || (self.one_line && self.rows.is_empty() && count != 8),
@@ -146,9 +245,9 @@ impl Text {
         (self.started, self.gap, self.after_comment) = (true, 0, false);
         if whole_board {
             self.cut_short(self.rows.len(), out);
-            let board = numbers.and_then(|numbers| Board::from_numbers(&numbers));
+            let board = numbers.and_then(|numbers| Ok(Board::from_numbers(&numbers)?));
             self.one_line |= board.is_ok();
-            return self.finish_board(board.map_err(|error| Problem::from(error).at(at)), out);
+            return self.finish_board(board.map_err(|problem| problem.at(at)), out);
         }
         // Rows are evenly spaced. Where they are not, a new board starts after the wider gap.
         match self.rows.get(1).map(|second| second.gap) {
@@ -156,7 +255,6 @@ impl Text {
             Some(usual) if gap < usual => self.cut_short(self.rows.len() - 1, out),
             _ => {}
         }
-        let numbers = numbers.map_err(Problem::from);
         let numbers = numbers.and_then(|all| all.try_into().map_err(|_| Problem::RowLength(count)));
         self.rows.push(Row { line: at, gap, after_comment, numbers });
         if self.rows.len() == 4 {
@@ -205,10 +303,10 @@ impl Text {
             out.push_fault(Problem::MoreThanCounted(count).at(at));
         }
         match board {
-            Ok(board) if out.wanted().answers => {
+            Ok(board) if out.options().wanted.answers => {
                 self.unanswered = Some(Unanswered { board, latest: None, answer: Ok(None) });
             }
-            Ok(board) => out.push(board, "", None),
+            Ok(board) => out.push(board, b"", None),
             Err(error) => out.push_bad_board("", error),
         }
     }

@@ -27,10 +27,17 @@ pub(crate) fn one_line(text: &str) -> Cow<'_, str> {
     escape(text, is_active)
 }
 
+/// Such as `-5`, `+0.25` or `-1e-3`, which a spreadsheet shows and does not run.
+pub(super) fn is_plain_number(text: &str) -> bool {
+    text.ends_with(|c: char| c.is_ascii_digit()) && text.parse::<f64>().is_ok()
+}
+
 /// Puts an apostrophe before what a spreadsheet would run as a formula.
 pub(crate) fn spreadsheet_text(text: &str) -> Cow<'_, str> {
     let text = printable(text);
     // A lone dash is the name of standard input, and no formula.
-    let is_formula = text.trim_start().starts_with(['=', '+', '-', '@']) && text != "-";
+    let is_formula = text.trim_start().starts_with(['=', '+', '-', '@'])
+        && text != "-"
+        && !is_plain_number(&text);
     if is_formula { format!("'{text}").into() } else { text }
 }

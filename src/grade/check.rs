@@ -8,7 +8,7 @@ use rayon::ThreadPool;
 use super::answers;
 use crate::batch::{Batch, Reading};
 use crate::board::{Board, Score};
-use crate::files::{Input, TestFile};
+use crate::files::{Input, PassedOver, TestFile};
 use crate::format::{Entry, Id, ReadOptions, Wanted};
 use crate::solver::Solver;
 
@@ -44,7 +44,7 @@ pub(crate) struct Checked {
     pub missing: u64,
     pub invalid: u64,
     /// Stray files in a folder that held no boards.
-    pub passed_over: Vec<String>,
+    pub passed_over: Vec<PassedOver>,
 }
 
 impl Checked {
@@ -104,7 +104,7 @@ pub(crate) fn check_tests(
     let (inputs, answers): (Vec<Input>, Vec<AnswerFiles>) =
         files.into_iter().map(|it| (it.boards, AnswerFiles(it.answers, OnceLock::new()))).unzip();
     let reading = Reading::new(inputs, ReadOptions { wanted: Wanted::ALL, ..options });
-    let bytes_read = Arc::clone(&reading.bytes_read);
+    let meter = Arc::clone(&reading.meter);
     let check = move |batch: Batch| {
         let AnswerFiles(files, stated) = &answers[batch.input_index];
         check_batch(
@@ -116,7 +116,7 @@ pub(crate) fn check_tests(
     let mut all = Checked::default();
     for checked in reading.map(pool, check) {
         all.append(checked);
-        progress(&bytes_read, &all);
+        progress(&meter.bytes, &all);
     }
     all
 }
@@ -128,8 +128,8 @@ fn check_batch(
 ) -> Checked {
     let mut checked = Checked::default();
     let file = batch.input.name();
-    if batch.pass_over_if_stray() {
-        checked.passed_over.push(file);
+    if let Some(stray) = batch.pass_over_if_stray() {
+        checked.passed_over.push(stray);
         return checked;
     }
     let Batch { records, is_last, .. } = batch;
@@ -173,7 +173,9 @@ fn check_batch(
     match in_files {
         Err(message) if is_last => checked.add(invalid(None, message.clone())),
         Ok(stated)
-            if is_last && !records.has_faults() && stated.len() as u64 > records.places() =>
+            if is_last
+                && !records.has_faults()
+                && ![0, records.places()].contains(&(stated.len() as u64)) =>
         {
             let (stated, boards) = (stated.len(), records.places());
             let message = format!(

@@ -8,8 +8,10 @@ pub(crate) mod grade_data;
 pub(crate) mod grade_table;
 pub(crate) mod html;
 pub(crate) mod picture;
+mod spread;
 pub(crate) mod stress;
 mod terminal;
 mod words;
 
+pub(crate) use spread::Spread;
 pub(crate) use words::counted;

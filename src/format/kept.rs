@@ -1,0 +1,176 @@
+//! For `--keep-columns`: each record as it came, and the same record with its answer added.
+
+use super::fields::Fields;
+use super::results::{ResultWriter, Solved, push_csv_text};
+use super::untrusted::is_plain_number;
+use super::{Dialect, Entry, Records, columns, spreadsheet_text};
+use crate::board::Score;
+use crate::solver::Route;
+
+/// Goes before an added column's name if the record has one of that name already.
+const PREFIX: &str = "teenshark_";
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(super) enum RowKind {
+    Board,
+    /// It stands for the next fault that takes a board's place.
+    Bad,
+    Header,
+    /// A record whose fields are all empty.
+    Empty,
+    /// A title, a comment or a blank line.
+    Other,
+}
+
+#[derive(Debug, Default)]
+pub(super) struct Kept {
+    text: Vec<u8>,
+    /// Each row's end in `text`.
+    rows: Vec<(usize, RowKind)>,
+    pub dialect: Option<Dialect>,
+}
+
+impl Kept {
+    pub fn clear(&mut self) {
+        self.text.clear();
+        self.rows.clear();
+    }
+
+    #[inline]
+    pub fn push(&mut self, kind: RowKind, text: &[u8]) {
+        self.text.extend_from_slice(text);
+        self.rows.push((self.text.len(), kind));
+    }
+
+    pub fn append(&mut self, later: &Self) {
+        self.rows.extend(later.rows.iter().map(|&(end, kind)| (self.text.len() + end, kind)));
+        self.text.extend_from_slice(&later.text);
+    }
+}
+
+impl ResultWriter {
+    /// Every kept row of `records`, in the layout that it came in.
+    pub fn write_kept(&self, records: &Records, answers: &[Score], routes: &[Route]) -> Vec<u8> {
+        let Kept { text, rows, dialect } = &records.kept;
+        let mut results = records.entries().filter_map(|entry| match entry {
+            Entry::Board { index, .. } => Some(Ok((answers[index], routes.get(index)))),
+            Entry::Fault { id, error } => id.map(|_| Err(error.to_string())),
+        });
+        let (mut out, mut start) = (Vec::with_capacity(text.len() + 8 * rows.len()), 0);
+        for &(end, kind) in rows {
+            let row = &text[std::mem::replace(&mut start, end)..end];
+            let result =
+                matches!(kind, RowKind::Board | RowKind::Bad).then(|| results.next()).flatten();
+            match (dialect, result) {
+                (Some(Dialect::Json { .. }), Some(result)) => self.json_row(&mut out, row, result),
+                (Some(Dialect::Table { delimiter, .. }), result) => {
+                    push_csv_row(&mut out, row, *delimiter);
+                    match kind {
+                        RowKind::Other => {}
+                        RowKind::Header => self.added_names(&mut out, row, *delimiter),
+                        _ => self.csv_result(
+                            &mut out,
+                            *delimiter,
+                            result.unwrap_or(Err(String::new())),
+                        ),
+                    }
+                }
+                _ => {}
+            }
+            out.push(b'\n');
+        }
+        out
+    }
+
+    fn added_names(&self, out: &mut Vec<u8>, header: &[u8], delimiter: u8) {
+        let fields = Fields::split(header, delimiter);
+        let names: Vec<String> =
+            fields.iter().flat_map(Fields::decoded).map(|name| columns::tidy(&name)).collect();
+        let is_taken = self.result_names().any(|added| names.iter().any(|name| name == added));
+        for name in self.result_names() {
+            out.push(delimiter);
+            out.extend([if is_taken { PREFIX } else { "" }, name].concat().bytes());
+        }
+    }
+
+    #[inline]
+    fn json_row(&self, out: &mut Vec<u8>, row: &[u8], result: Solved) {
+        let mut row = row.trim_ascii();
+        while let Some(shorter) = row.strip_suffix(b",") {
+            row = shorter.trim_ascii_end();
+        }
+        let is_json = result.is_ok()
+            || str::from_utf8(row)
+                .is_ok_and(|row| serde_json::from_str::<serde::de::IgnoredAny>(row).is_ok());
+        let mut prefix = "";
+        let start = out.len();
+        match row {
+            [b'{', members @ .., b'}'] if is_json && !members.trim_ascii().is_empty() => {
+                let has_key = |quote: usize| {
+                    let name = &row[quote + 1..];
+                    self.result_names().any(|added| {
+                        name.starts_with(added.as_bytes()) && name[added.len()..].starts_with(b"\"")
+                    })
+                };
+                if memchr::memchr_iter(b'"', row).any(has_key) {
+                    prefix = PREFIX;
+                }
+                out.extend_from_slice(&row[..row.len() - 1]);
+            }
+            [b'[', ..] if is_json => out.extend([b"{\"board\":", row].concat()),
+            _ => {
+                let text = serde_json::json!(String::from_utf8_lossy(row));
+                out.extend(format!("{{\"text\":{text}").bytes());
+            }
+        }
+        // In JSON, a line end can stand only between tokens.
+        if memchr::memchr2(b'\n', b'\r', &out[start..]).is_some() {
+            out[start..]
+                .iter_mut()
+                .filter(|byte| b"\n\r".contains(byte))
+                .for_each(|byte| *byte = b' ');
+        }
+        self.json_result(out, prefix, result);
+    }
+}
+
+/// Copies a row, changing only the fields that a spreadsheet or a terminal would obey.
+#[inline]
+fn push_csv_row(out: &mut Vec<u8>, row: &[u8], delimiter: u8) {
+    let fields = (!is_inert(row, delimiter)).then(|| Fields::split(row, delimiter)).flatten();
+    let Some(fields) = fields else {
+        return out.extend_from_slice(row);
+    };
+    for field in 0..fields.len() {
+        out.extend((field > 0).then_some(delimiter));
+        let text = String::from_utf8_lossy(fields.get(field).unwrap_or_default());
+        let text = text.replace("\r\n", "\n");
+        match spreadsheet_text(&text) {
+            safe if safe == text => out.extend_from_slice(&row[fields.place(field)]),
+            safe => push_csv_text(out, &safe),
+        }
+    }
+}
+
+/// A quick look that clears most rows. One that it does not clear may still need no change.
+#[inline]
+fn is_inert(row: &[u8], delimiter: u8) -> bool {
+    // The other controls and the marks that reorder text start with one of these bytes in UTF-8.
+    let is_odd = |byte: u8| {
+        ((byte < 0x20) & (byte != b'\t') & (byte != b'\n'))
+            | matches!(byte, 0x7f | 0xc2 | 0xe1..=0xe3 | 0xef)
+    };
+    let is_sign = |byte: u8| matches!(byte, b'=' | b'+' | b'-' | b'@');
+    let (odd, signs) = row
+        .iter()
+        .fold((false, false), |(odd, signs), &byte| (odd | is_odd(byte), signs | is_sign(byte)));
+    let is_harmless = |at: usize| match row[..at].last() {
+        Some(before) if before.is_ascii_alphanumeric() || !before.is_ascii() => true,
+        _ => {
+            let field = row[at..].split(|&byte| byte == delimiter).next().unwrap_or_default();
+            row[..at].last().is_none_or(|&before| before == delimiter)
+                && str::from_utf8(field).is_ok_and(is_plain_number)
+        }
+    };
+    !odd && (!signs || (0..row.len()).filter(|&at| is_sign(row[at])).all(is_harmless))
+}

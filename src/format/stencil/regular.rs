@@ -1,0 +1,73 @@
+//! The commonest board of all: 32 numbers in order, with one separator between each two.
+//!
+//! Seven fish have two digits, so such a board is always 70 bytes. No two neighbouring bytes both
+//! end a number, so each pair of bytes folds into one value, and only three pairs are left empty:
+//!
+//! ```text
+//!   bytes    7 _|6 _|1 5|_ 6|_ 1|2 _|8 _ …
+//!   pairs     7 | 6 | 15| 6 | - | 12| 8  …     the hole is closed by one shuffle
+//! ```
+//!
+//! Nothing else has to be checked. If the values make a legal board, they account for 32 last
+//! digits, the 31 separators after them and 7 ones before them, which is every byte.
+
+use fearless_simd::{i8x32, prelude::*, u8x16, u8x32, u16x16};
+
+pub(super) const BYTES: usize = 70;
+
+/// The board's bytes, with the one before and the one after.
+pub(super) type Window = [u8; BYTES + 2];
+
+/// The first 64 bytes end this many numbers. The last three pairs are never empty.
+const EARLY_NUMBERS: usize = 29;
+
+/// A board's text, a byte for each pair of its bytes.
+#[derive(Clone, Copy, Default)]
+pub(super) struct Folded {
+    early: [u8; 32],
+    /// The last sixteen bytes, with each pair's number in its first.
+    late: [u8; 16],
+}
+
+#[inline(always)]
+pub(super) fn fold_board<S: Simd>(simd: S, window: &Window, separator: u8) -> Folded {
+    let first = fold(simd, window, 0, separator);
+    let early = first.saturating_narrow(fold(simd, window, 32, separator)).to_array();
+    let (_, late) = fold(simd, window, BYTES - 32, separator).bitcast::<u8x32<S>>().split();
+    Folded { early, late: late.to_array() }
+}
+
+/// The sixteen fish, then their directions. They are a legal board only if the text is regular.
+#[inline(always)]
+pub(super) fn values<S: Simd>(simd: S, folded: &Folded) -> u8x32<S> {
+    let (pairs, last) =
+        (u8x32::from_slice(simd, &folded.early), u8x16::from_slice(simd, &folded.late));
+    let mut holes = pairs.simd_eq(0).to_bitmask() as u32;
+    let number_in = |lane: usize| lane % 16 * 2 + lane / 16;
+    let numbers = i8x32::from_fn(simd, |lane| number_in(lane) as i8);
+    let mut places = numbers;
+    for earlier_holes in 0..3 {
+        let last_before = holes.trailing_zeros() as i8 - earlier_holes - 1;
+        places -= numbers.simd_gt(last_before).to_vector();
+        holes &= holes.wrapping_sub(1);
+    }
+    let early = pairs.swizzle_dyn(places.bitcast::<u8x32<S>>() & 31);
+
+    let low_byte_of_pair = |lane: usize| (number_in(lane).max(24) - 24) as u8 * 2;
+    let late =
+        u8x32::block_splat(last).swizzle_dyn_within_blocks(u8x32::from_fn(simd, low_byte_of_pair));
+    numbers.simd_lt(EARLY_NUMBERS as i8).select(early, late)
+}
+
+/// For each of the 16 pairs of bytes from `from`, the number that ends in it, or zero.
+#[inline(always)]
+fn fold<S: Simd>(simd: S, window: &Window, from: usize, separator: u8) -> u16x16<S> {
+    let before = u8x32::from_slice(simd, &window[from..][..32]);
+    let digit = u8x32::from_slice(simd, &window[from + 1..][..32]) - b'0';
+    let after = u8x32::from_slice(simd, &window[from + 2..][..32]);
+    let is_last = u8x32::from_fn(simd, |lane| (from + lane) as u8).simd_eq(BYTES as u8 - 1);
+    let ends = (after.simd_eq(separator) | is_last) & digit.simd_le(9);
+    let tens = before.simd_eq(b'1').to_vector().bitcast::<u8x32<S>>() & 10;
+    let pairs: u16x16<S> = ((digit + tens) & ends.to_vector().bitcast::<u8x32<S>>()).bitcast();
+    (pairs | pairs >> 8) & 0xff
+}
