@@ -6,14 +6,16 @@ use anyhow::{Context as _, anyhow};
 use clap::builder::{PossibleValuesParser, TypedValueParser};
 use clap::{Args, ValueEnum};
 
-use super::Status;
-use super::flags::ReadFlags;
+use super::flags::{JudgeFlags, ReadFlags};
 use super::output::{self, Output};
+use super::{Context, Status};
 use crate::board::{Board, Fish};
+use crate::diagnose::Inspection;
 use crate::files::Input;
-use crate::format::Boards;
+use crate::format::{Boards, printable};
+use crate::judge::Submission;
 use crate::mistakes::{Explanation, Mistake, NoSuchBite};
-use crate::report::{counted, html, picture};
+use crate::report::{counted, html, picture, wrong_step};
 
 /// Draw a board's best hunt, or where a mistake leaves it
 #[derive(Args)]
@@ -22,6 +24,7 @@ Examples:
   teenshark explain sample.txt
   teenshark explain week3.csv --board 4 --mistake clockwise
   teenshark explain sample.txt --route \"7 15\"
+  teenshark explain sample.txt -s mine.py
   teenshark explain sample.txt --tree
   teenshark explain sample.txt -o hunt.html")]
 pub(super) struct Flags {
@@ -33,6 +36,9 @@ pub(super) struct Flags {
     /// Set this wrong rule beside the right one
     #[arg(long, value_name = "ID", value_parser = mistake_ids())]
     mistake: Option<&'static Mistake>,
+    /// Run this source on the board, and show where it leaves the right game
+    #[arg(short, long, conflicts_with_all = ["mistake", "tree"])]
+    source: Option<PathBuf>,
     /// Follow these bites, best or not: fish numbers from the first, as in "7 15"
     #[arg(long, value_name = "FISH", value_parser = Bites::parse)]
     route: Option<Bites>,
@@ -45,6 +51,8 @@ pub(super) struct Flags {
     /// Write to this file
     #[arg(short, long, value_name = "FILE")]
     output: Option<PathBuf>,
+    #[command(flatten)]
+    judge: JudgeFlags,
     #[command(flatten)]
     read: ReadFlags,
 }
@@ -89,9 +97,10 @@ fn mistake_ids() -> impl TypedValueParser<Value = &'static Mistake> {
 }
 
 impl Flags {
-    pub fn run(self) -> anyhow::Result<Status> {
+    pub fn run(self, context: &Context) -> anyhow::Result<Status> {
         let input = Input::named(self.path.as_deref().unwrap_or("-".as_ref()));
-        let output = Output::open(self.output.as_deref(), [&input])?;
+        let source = self.source.as_deref().map(Input::named);
+        let output = Output::open(self.output.as_deref(), source.iter().chain([&input]))?;
         let board = self.find_board(&input).with_context(|| input.name())?;
         let mut explanation = match self.mistake {
             Some(mistake) => Explanation::of_mistake(board, mistake),
@@ -99,6 +108,9 @@ impl Flags {
         };
         if let Some(Bites(route)) = &self.route {
             explanation = explanation.along(route).map_err(no_such_bite)?;
+        }
+        if let Some(source) = &self.source {
+            return self.inspect(&Submission::source(source)?, &explanation, output, context);
         }
         let report = match (self.format(), self.tree) {
             (Format::Html, false) => html::explain(&explanation)?,
@@ -108,6 +120,28 @@ impl Flags {
         };
         output.finish_with_report(&report)?;
         Ok(Status::Passed)
+    }
+
+    fn inspect(
+        &self,
+        submission: &Submission,
+        right: &Explanation,
+        output: Output,
+        Context { pool, console }: &Context,
+    ) -> anyhow::Result<Status> {
+        let judge = self.judge.judge(std::slice::from_ref(submission), console)?;
+        let inspection = match pool.install(|| Inspection::of(&judge, submission, right.board))? {
+            Ok(inspection) => inspection,
+            Err(said) => {
+                console.print(&format!("CE It does not compile.\n{}\n", printable(&said)));
+                return Ok(Status::Failed);
+            }
+        };
+        output.finish_with_report(&match self.format() {
+            Format::Html => html::inspection(&inspection, right)?,
+            Format::Text => wrong_step::inspection(&inspection, right),
+        })?;
+        Ok(if inspection.outcome.passed() { Status::Passed } else { Status::Failed })
     }
 
     fn format(&self) -> Format {

@@ -122,7 +122,7 @@ fn run(cli: Cli, console: Console) -> anyhow::Result<Status> {
         Command::Gen(flags) => return flags.run(&context),
         Command::Grade(flags) => return flags.run(&context),
         Command::Stress(flags) => return flags.run(&context),
-        Command::Explain(flags) => return flags.run(),
+        Command::Explain(flags) => return flags.run(&context),
         Command::Bench(flags) => return flags.run(&context),
         Command::Completions { shell } => {
             let mut script = Vec::new();

@@ -3,8 +3,9 @@
 use std::sync::LazyLock;
 
 use super::output::{WrongOutput, stall_hint};
+use super::{WrongStep, watch};
 use crate::board::Board;
-use crate::generate::Stream;
+use crate::generate::{Stream, Tree};
 use crate::judge::{JudgeError, Outcome, Runner};
 use crate::mistakes::{Diagnosis, Explanation, Reply, diagnose};
 use crate::solver::{Solver, Split};
@@ -35,9 +36,28 @@ pub(crate) enum Finding {
 pub(crate) struct Findings {
     pub hints: Vec<String>,
     pub finding: Finding,
+    pub first_wrong_step: Option<WrongStep>,
 }
 
 impl Findings {
+    /// Watches the program on the simplest board that it failed. If that shows nothing and no
+    /// mistake has been named, the wrong number is all there is to go by.
+    pub fn look_closer(&mut self, runner: &Runner, outcomes: &[Outcome]) {
+        let is_wrong = |outcome: &&Outcome| {
+            !outcome.passed()
+                && outcome.reply().is_none_or(|reply| !outcome.expected.is(reply.answer))
+        };
+        let simplicity = |outcome: &&Outcome| Tree::of(&outcome.board).complexity();
+        let Some(simplest) = outcomes.iter().filter(is_wrong).min_by_key(simplicity) else {
+            return;
+        };
+        self.first_wrong_step = runner.watch(simplest).step().cloned();
+        if self.first_wrong_step.is_none() && self.diagnosis().is_none() {
+            let first = outcomes.iter().find(|outcome| !outcome.passed());
+            self.hints.extend(first.and_then(watch::clue));
+        }
+    }
+
     pub fn diagnosis(&self) -> Option<&Diagnosis> {
         match &self.finding {
             Finding::Diagnosed(diagnosis) => Some(diagnosis),
@@ -73,7 +93,7 @@ impl Runner<'_> {
         // The few boards that a crashing program survives are the simplest, and fit many mistakes.
         let mostly_answers = earlier.len() * 2 > runs;
         if !(mostly_answers && wrong.has_wrong_number()) {
-            return Ok(Findings { hints, finding: Finding::NothingToExplain });
+            return Ok(Findings { hints, ..Findings::default() });
         }
         hints.extend(stall_hint(outcomes));
         let ask = |boards: &[Board]| {
@@ -82,7 +102,7 @@ impl Runner<'_> {
         };
         let finding =
             diagnose(earlier, &FRESH, ask)?.map_or(Finding::NoKnownMistake, Finding::Diagnosed);
-        Ok(Findings { hints, finding })
+        Ok(Findings { hints, finding, first_wrong_step: None })
     }
 }
 

@@ -119,8 +119,9 @@ fn grade_one(
 ) -> Result<Graded, JudgeError> {
     let Examined { tested, hints } = examine(judge, submission, |runner| {
         let outcomes = runner.run_all(boards, &ran)?;
-        let (findings, suspects) =
+        let (mut findings, suspects) =
             (runner.inquire(&outcomes, Vec::new())?, Suspects::among(&outcomes));
+        findings.look_closer(runner, &outcomes);
         Ok(((outcomes, findings), suspects))
     })?;
     let compile_error = tested.as_ref().err().cloned();

@@ -67,6 +67,11 @@ impl Program {
         self.workshop().map(|workshop| workshop.text.as_str())
     }
 
+    /// The author's name for the source, without its folders.
+    pub fn authors_file(&self) -> Option<&str> {
+        self.workshop().map(|workshop| workshop.authors_file.as_str())
+    }
+
     pub fn literals(&self) -> Vec<Literal<'_>> {
         self.workshop()
             .map_or(Vec::new(), |built| built.language.recipe().syntax().separate(&built.text).1)

@@ -79,7 +79,8 @@ pub(crate) struct Branch {
     /// The best score that is recorded here or further on, or 0.
     pub best: u32,
     pub next: Vec<Self>,
-    frames: Vec<Frame>,
+    /// The bite, then each fish's move.
+    pub frames: Vec<Frame>,
 }
 
 impl Branch {

@@ -5,7 +5,7 @@ use std::io;
 use quick_junit::{NonSuccessKind, Report, TestCase, TestCaseStatus, TestSuite};
 use serde::Serialize;
 
-use super::words;
+use super::{words, wrong_step};
 use crate::format::{printable, spreadsheet_text};
 use crate::grade::{Checked, Fault, FaultyTest, Graded, Grading, NotGraded, Test};
 use crate::judge::Outcome;
@@ -54,6 +54,7 @@ struct Submission<'a> {
     message: &'a str,
     hints: &'a [String],
     diagnosis: Vec<&'static str>,
+    first_wrong_step: serde_json::Value,
     tests: Vec<Run<'a>>,
 }
 
@@ -94,6 +95,7 @@ fn submission<'a>(graded: &'a Graded, tests: &'a [Test]) -> Submission<'a> {
         message: graded.message(),
         hints: &graded.findings.hints,
         diagnosis: graded.findings.ids(),
+        first_wrong_step: wrong_step::json(graded.findings.first_wrong_step.as_ref()),
         tests: tests.iter().zip(&graded.outcomes).map(run).collect(),
     }
 }
@@ -217,8 +219,11 @@ fn suite(graded: &Graded, tests: &[Test]) -> TestSuite {
     let failure = || TestCaseStatus::non_success(NonSuccessKind::Failure);
     let mistakes = words::mistakes(&graded.findings).into_iter();
     let mistakes = mistakes.map(|mistake| format!("{}: {}", mistake.ids, mistake.does));
-    let notes =
-        mistakes.chain(graded.findings.hints.iter().cloned()).collect::<Vec<String>>().join("\n");
+    let notes = mistakes
+        .chain(graded.findings.first_wrong_step.iter().map(wrong_step::summary))
+        .chain(graded.findings.hints.iter().cloned())
+        .collect::<Vec<String>>()
+        .join("\n");
     let run = |(at, test): (usize, &Test)| {
         let Some(outcome) = graded.outcomes.get(at) else {
             let reason = "it kept going over a limit";

@@ -122,6 +122,13 @@ fn details(graded: &Graded, checked: &Checked) -> Option<String> {
     }
     text += &quotation("  ", lines.take(MOST_QUOTED));
     text += &terminal::findings("  ", &graded.findings);
+    if let Some(step) = &graded.findings.first_wrong_step {
+        let test = checked.tests.iter().find(|test| test.board == step.board);
+        text.extend(
+            test.map(|test| paragraph("  ", &format!("Watched on {}.", one_line(&test.name)))),
+        );
+        text += &super::wrong_step::text("  ", step);
+    }
     let title = format!(
         "{} {}\n",
         terminal::verdict(graded.verdict()),

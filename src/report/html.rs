@@ -8,9 +8,9 @@ use askama::Template;
 use serde_json::{Value, json};
 
 use super::words::{self, Described};
-use super::{grade_table, picture};
-use crate::board::Cell;
-use crate::diagnose::Findings;
+use super::{grade_table, picture, wrong_step};
+use crate::board::{Cell, Direction, Fish};
+use crate::diagnose::{Findings, Inspection, WrongStep};
 use crate::format::printable;
 use crate::grade::{Graded, Grading, Test};
 use crate::judge::{Outcome, Verdict};
@@ -36,6 +36,24 @@ struct ExplainPage {
     hunt: Hunt,
     is_chosen: bool,
     branches: Option<String>,
+    program: Option<ProgramRun>,
+}
+
+/// What `explain -s` saw.
+struct ProgramRun {
+    remarks: Vec<String>,
+    step: Option<ShownStep>,
+    /// Each title, and what was printed.
+    streams: Vec<(&'static str, String)>,
+}
+
+struct ShownStep {
+    heading: String,
+    text: String,
+    source: Option<String>,
+    board: String,
+    /// Each title, and its sixteen cells: the text, and whether it differs from the right one.
+    sides: Vec<(&'static str, Vec<(String, bool)>)>,
 }
 
 /// A board to copy, and what the player needs to draw it.
@@ -73,25 +91,65 @@ struct Author {
     message: String,
     mistakes: Vec<Described>,
     support: Option<String>,
+    step: Option<ShownStep>,
     hints: Vec<String>,
     hunt: Option<Hunt>,
 }
 
 pub(crate) fn explain(explanation: &Explanation) -> io::Result<String> {
-    explain_page(explanation, None)
+    explain_page(explanation, None, None)
+}
+
+/// The same page, under what a program did on that board.
+pub(crate) fn inspection(inspection: &Inspection, explanation: &Explanation) -> io::Result<String> {
+    let remarks = wrong_step::remarks(inspection).into_iter().chain(inspection.hints.clone());
+    let program = ProgramRun {
+        remarks: remarks.map(|remark| text(&remark)).collect(),
+        step: inspection.watched.step().map(shown_step),
+        streams: inspection.streams().map(|(title, said)| (title, text(said))).collect(),
+    };
+    explain_page(explanation, None, Some(program))
+}
+
+fn shown_step(step: &WrongStep) -> ShownStep {
+    let right = Cell::all().map(|cell| match step.right.fish[cell.index()] {
+        Some((fish, facing)) => (format!("{fish}{}", facing.arrow()), false),
+        None if cell == step.right.shark => (format!("S{}", step.right.heading.arrow()), false),
+        None => (String::new(), false),
+    });
+    let seen = step.seen.map(|seen| {
+        let shown = |(seen, right): (Option<Fish>, Option<(Fish, Direction)>)| {
+            (
+                seen.map_or(String::new(), |fish| fish.to_string()),
+                seen != right.map(|(fish, _)| fish),
+            )
+        };
+        ("The program's fish", seen.into_iter().zip(step.right.fish).map(shown).collect())
+    });
+    ShownStep {
+        heading: wrong_step::heading(step),
+        text: text(&step.text),
+        source: step.source.as_deref().map(text),
+        board: step.board.to_string(),
+        sides: [("The right game", right.collect())].into_iter().chain(seen).collect(),
+    }
 }
 
 /// The same page, with every branch listed under the hunt.
 pub(crate) fn tree(explanation: &Explanation) -> io::Result<String> {
     let branches = anstream::adapter::strip_str(&picture::branches(explanation)).to_string();
-    explain_page(explanation, Some(branches))
+    explain_page(explanation, Some(branches), None)
 }
 
-fn explain_page(explanation: &Explanation, branches: Option<String>) -> io::Result<String> {
+fn explain_page(
+    explanation: &Explanation,
+    branches: Option<String>,
+    program: Option<ProgramRun>,
+) -> io::Result<String> {
     let mistakes =
         explanation.mistakes.iter().map(|&mistake| words::describe(&[mistake])).collect();
     let is_chosen = !explanation.chosen.is_empty();
-    let page = ExplainPage { mistakes, hunt: hunt(explanation), is_chosen, branches };
+    let page = ExplainPage { mistakes, hunt: hunt(explanation), is_chosen, branches, program };
     page.render().map_err(io::Error::other)
 }
 
@@ -130,6 +188,13 @@ fn author(graded: &Graded, tests: &[Test]) -> Author {
     let reason = if graded.verdict() == Verdict::WrongAnswer && !mistakes.is_empty() {
         let does: Vec<&str> = mistakes.iter().map(|mistake| mistake.does.as_str()).collect();
         format!("{}: {}", words::verdict(graded.verdict()), does.join(" "))
+    } else if let Some(step) = graded
+        .findings
+        .first_wrong_step
+        .as_ref()
+        .filter(|_| graded.verdict() == Verdict::WrongAnswer)
+    {
+        format!("{}: {}", words::verdict(graded.verdict()), text(&step.text))
     } else {
         reason(graded.verdict(), &text(graded.message()))
     };
@@ -145,6 +210,7 @@ fn author(graded: &Graded, tests: &[Test]) -> Author {
         message: text(graded.message()),
         mistakes,
         support: words::support(&graded.findings),
+        step: graded.findings.first_wrong_step.as_ref().map(shown_step),
         hints: graded.findings.hints.iter().map(|hint| text(hint)).collect(),
         hunt: graded.failure().map(|(_, outcome)| failed_hunt(&graded.findings, outcome)),
     }

@@ -12,6 +12,7 @@ mod spread;
 pub(crate) mod stress;
 mod terminal;
 mod words;
+pub(crate) mod wrong_step;
 
 pub(crate) use spread::Spread;
 pub(crate) use words::counted;

@@ -5,7 +5,8 @@ use super::words::{self, caption};
 use crate::board::{Cell, Fish};
 use crate::mistakes::{Branch, Explanation, Frame, Mistake, Step, Trace};
 
-const LEGEND: &str = "<S> shark   [ ] its prey   ( ) other options   { } fish that moved";
+pub(super) const LEGEND: &str =
+    "<S> shark   [ ] its prey   ( ) other options   { } fish that moved";
 
 /// The width of each side when two stand together.
 const SIDE: usize = 38;
@@ -116,19 +117,27 @@ pub(super) fn parting(explanation: &Explanation) -> Option<String> {
     let left = side(paint(BOLD, format!("Right rule: {}", words::outcome(right))), right, ours);
     let right = side(paint(BAD, format!("Wrong rule: {}", words::outcome(wrong))), wrong, theirs);
     text += "\n";
-    for row in 0..left.len().max(right.len()) {
-        let [left, right] = [&left, &right].map(|side| side.get(row).map_or("", String::as_str));
-        let gap = SIDE.saturating_sub(textwrap::core::display_width(left));
-        text += format!("  {left}{:gap$}{right}", "").trim_end();
-        text += "\n";
-    }
+    text += &side_by_side(&[left, right], "  ");
     let differs = if differing.is_empty() { "" } else { "   * differs" };
     Some(text + &format!("\n{}\n", paint(DIM, format!("{LEGEND}{differs}"))))
 }
 
-fn grid(frame: &Frame, differing: &[Cell]) -> Vec<String> {
+pub(super) fn side_by_side(sides: &[Vec<String>; 2], indent: &str) -> String {
+    let line = |row: usize| {
+        let [left, right] = sides.each_ref().map(|side| side.get(row).map_or("", String::as_str));
+        let gap = SIDE.saturating_sub(textwrap::core::display_width(left));
+        format!("{indent}{left}{:gap$}{right}", "").trim_end().to_owned() + "\n"
+    };
+    (0..sides[0].len().max(sides[1].len())).map(line).collect()
+}
+
+pub(super) fn grid(frame: &Frame, differing: &[Cell]) -> Vec<String> {
     let square = |cell: Cell| square(frame, cell, differing.contains(&cell));
-    let cells: Vec<String> = Cell::all().map(square).collect();
+    framed(Cell::all().map(square).collect())
+}
+
+/// Sixteen squares of six columns each, in a frame.
+pub(super) fn framed(cells: Vec<String>) -> Vec<String> {
     let edge = paint(DIM, '│');
     let rows = cells.chunks(4).map(|row| format!("{edge}{} {edge}", row.concat()));
     let [top, bottom] = [('┌', '┐'), ('└', '┘')]

@@ -2,9 +2,9 @@
 
 use serde_json::json;
 
-use super::picture;
 use super::terminal::{self, BOLD, GOOD, paint, paragraph, quotation};
 use super::words::counted;
+use super::{picture, wrong_step};
 use crate::format::one_line;
 use crate::judge::Verdict;
 use crate::stress::{Counterexample, Stressed};
@@ -23,6 +23,7 @@ pub(crate) fn json(stressed: &Stressed) -> String {
         "seed": stressed.seed.to_string(),
         "tried": stressed.tried,
         "diagnosis": stressed.findings.ids(),
+        "first_wrong_step": wrong_step::json(stressed.findings.first_wrong_step.as_ref()),
         "hints": stressed.findings.hints,
         "compile_error": stressed.compile_error,
         "counterexample": counterexample,
@@ -52,7 +53,8 @@ pub(crate) fn text(stressed: &Stressed, command: impl Fn(&Counterexample) -> Str
     }
     failure += &paragraph("", &sentence(message.next().unwrap_or_default()));
     failure += &quotation("", message);
-    let picture = picture::parting(&stressed.findings.explain(found.board)).unwrap_or_else(|| {
+    let step = stressed.findings.first_wrong_step.as_ref().map(|step| wrong_step::text("", step));
+    let picture = step.or_else(|| picture::parting(&stressed.findings.explain(found.board))).unwrap_or_else(|| {
         "To follow the right hunt move by move, paste the board into\n`teenshark explain -o hunt.html`.\n".to_owned()
     });
     let again = format!("{} {}\n", paint(BOLD, "Run again:"), one_line(&command(found)));

@@ -93,6 +93,7 @@ fn explain(
             stressed.findings.finding = Finding::NoKnownMistake;
         }
     }
+    stressed.findings.look_closer(runner, std::slice::from_ref(&simplest));
     let suspects = Suspects::among(std::slice::from_ref(&simplest));
     let Outcome { board, verdict, expected, got, message, .. } = simplest;
     stressed.counterexample =

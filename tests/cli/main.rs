@@ -1,11 +1,15 @@
 //! Tests that drive the real binary.
 
+mod bench;
 mod explain;
 mod generate;
 mod grade_tests;
+mod keep_columns;
 mod manual;
 mod output;
+mod released;
 mod solve;
+mod strength;
 mod support;
 
 #[cfg(target_os = "linux")]
@@ -19,10 +23,16 @@ mod machine;
 #[cfg(target_os = "linux")]
 mod programs;
 #[cfg(unix)]
+mod repository;
+#[cfg(unix)]
 mod roster;
 #[cfg(unix)]
 mod stress;
 #[cfg(target_os = "linux")]
 mod verdicts;
+#[cfg(unix)]
+mod warm;
+#[cfg(unix)]
+mod watch;
 #[cfg(unix)]
 mod wrong_solutions;

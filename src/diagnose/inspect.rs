@@ -1,0 +1,40 @@
+//! One program on one board, for `explain -s`.
+
+use super::{Examined, Suspects, Watched, examine, watch};
+use crate::board::Board;
+use crate::judge::{Judge, JudgeError, Outcome, Submission};
+
+pub(crate) struct Inspection {
+    pub outcome: Outcome,
+    output: String,
+    errors: String,
+    pub watched: Watched,
+    pub clue: Option<String>,
+    pub hints: Vec<String>,
+}
+
+impl Inspection {
+    /// Runs on the current pool. The inner error is the compiler's message.
+    pub fn of(
+        judge: &Judge,
+        submission: &Submission,
+        board: Board,
+    ) -> Result<Result<Self, String>, JudgeError> {
+        let Examined { tested, hints } = examine(judge, submission, |runner| {
+            let (outcome, run) = (runner.run(board)?, runner.observe(board, None)?);
+            let [output, errors] =
+                [run.output, run.errors].map(|bytes| String::from_utf8_lossy(&bytes).into_owned());
+            let (watched, suspects) =
+                (runner.watch(&outcome), Suspects::among(std::slice::from_ref(&outcome)));
+            let clue = watch::clue(&outcome).filter(|_| watched.step().is_none());
+            Ok((Self { outcome, output, errors, watched, clue, hints: Vec::new() }, suspects))
+        })?;
+        Ok(tested.map(|inspection| Self { hints, ..inspection }))
+    }
+
+    /// What it printed, whole, under a title for each stream that it used.
+    pub fn streams(&self) -> impl Iterator<Item = (&'static str, &str)> {
+        let streams = [("Its output", &self.output[..]), ("Its standard error", &self.errors[..])];
+        streams.into_iter().filter(|(_, said)| !said.is_empty())
+    }
+}
