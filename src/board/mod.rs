@@ -214,6 +214,13 @@ mod tests {
     }
 
     #[test]
+    fn debug_shows_the_numbers_that_the_constructors_take() {
+        let (board, cell) = (SAMPLE.parse::<Board>().unwrap(), Cell::new(1, 2).unwrap());
+        assert_eq!(format!("{:?}", board.at(cell)), "(Fish(14), Direction(7))");
+        assert_eq!(format!("{cell:?}"), "Cell { row: 1, column: 2 }");
+    }
+
+    #[test]
     fn an_error_carries_the_offending_cell() {
         let cell = |from, to| SAMPLE.replace(from, to).parse::<Board>().unwrap_err().cell();
         assert_eq!(cell("14 7", "17 7"), Cell::new(1, 2));

@@ -3,7 +3,7 @@
 use std::fmt;
 
 /// A fish, known by its number from 1 to 16.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub struct Fish(u8);
 
 impl Fish {
@@ -34,6 +34,12 @@ impl Fish {
     }
 }
 
+impl fmt::Debug for Fish {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_tuple("Fish").field(&self.number()).finish()
+    }
+}
+
 impl fmt::Display for Fish {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         self.number().fmt(f)
@@ -41,7 +47,7 @@ impl fmt::Display for Fish {
 }
 
 /// One of eight directions, numbered from 1 counter-clockwise: ↑ ↖ ← ↙ ↓ ↘ → ↗.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub struct Direction(u8);
 
 impl Direction {
@@ -84,8 +90,14 @@ impl Direction {
     }
 }
 
+impl fmt::Debug for Direction {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_tuple("Direction").field(&self.number()).finish()
+    }
+}
+
 /// One of the 4×4 cells. Rows and columns count from 0 here, and from 1 when displayed.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub struct Cell(u8);
 
 /// The next cell in each direction, where there is one.
@@ -144,6 +156,12 @@ impl Cell {
 
     pub(crate) const fn index(self) -> usize {
         self.0 as usize % 16
+    }
+}
+
+impl fmt::Debug for Cell {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("Cell").field("row", &self.row()).field("column", &self.column()).finish()
     }
 }
 
