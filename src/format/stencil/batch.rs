@@ -6,7 +6,7 @@
 
 use std::ops::Range;
 
-use fearless_simd::{prelude::*, u8x32};
+use fearless_simd::{prelude::*, u8x16, u8x32};
 
 use super::numbers::Codes;
 use super::regular::{self, Folded};
@@ -69,16 +69,26 @@ impl Batch {
         most: usize,
         options: ReadOptions,
     ) -> usize {
-        let (mut count, mut lines) = (0, 0);
         self.ids.clear();
+        let mut count = match stencil.steps[..] {
+            [Step::Regular(separator)] => {
+                self.plain_rows(simd, text, &mut at, most, separator, None)
+            }
+            [
+                Step::FreeText(id @ (Meaning::Id | Meaning::Nothing), Spelling::Bare(delimiter)),
+                Step::Literal(Literal { len: 1, .. }),
+                Step::Regular(separator),
+            ] if delimiter == separator => {
+                self.plain_rows(simd, text, &mut at, most, separator, Some(id))
+            }
+            _ => 0,
+        };
+        let mut lines = count as u64;
         while count < most.min(SIZE) {
             while let Some(next) = past_line_end(text, at).filter(|_| !options.wanted.rows) {
                 (at, lines) = (next, lines + 1);
             }
-            let end = match &stencil.steps[..] {
-                [Step::Regular(separator)] => self.fold(simd, count, text, at, *separator),
-                steps => self.follow(simd, count, steps, text, at, options),
-            };
+            let end = self.follow(simd, count, &stencil.steps, text, at, options);
             let Some((end, next)) = end.and_then(|end| Some((end, past_line_end(text, end)?)))
             else {
                 break;
@@ -116,19 +126,55 @@ impl Batch {
             (self.places[count - 1].next, run.lines + self.places[count - 1].lines);
     }
 
+    /// The stencils of the two commonest files, without the cost of following steps: a regular board
+    /// on each line, perhaps behind a short `id`. It stops at anything else, and says how many.
     #[inline(always)]
-    fn fold<S: Simd>(
+    fn plain_rows<S: Simd>(
         &mut self,
         simd: S,
-        slot: usize,
         text: &[u8],
-        at: usize,
+        at: &mut usize,
+        most: usize,
         separator: u8,
-    ) -> Option<usize> {
-        self.folded[slot] =
-            regular::fold_board(simd, text.get(at - 1..)?.first_chunk()?, separator);
-        (self.id_ends[slot], self.stated[slot]) = (0, None);
-        Some(at + regular::BYTES)
+        id: Option<Meaning>,
+    ) -> usize {
+        const ID: usize = 16;
+        for slot in 0..most.min(SIZE) {
+            let Some(row) =
+                text.get(*at - 1..).and_then(<[u8]>::first_chunk::<{ ID + regular::BYTES + 3 }>)
+            else {
+                return slot;
+            };
+            let mut start = 0;
+            if id.is_some() {
+                let bytes = u8x16::from_slice(simd, &row[1..][..ID]);
+                // Visible ASCII, but for the signs that can start a quote, a comment or a fence.
+                let is_in_id = (bytes - b'$').simd_le(b'~' - b'$')
+                    & !bytes.simd_eq(separator)
+                    & !bytes.simd_eq(b'`');
+                start =
+                    (is_in_id.to_bitmask() as usize % (1 << (ID - 1))).trailing_ones() as usize + 1;
+                if row[start] != separator {
+                    return slot;
+                }
+            }
+            let end = start + regular::BYTES;
+            let len = match (row[end + 1], row[end + 2]) {
+                (b'\n', _) => end + 1,
+                (b'\r', b'\n') => end + 2,
+                _ => return slot,
+            };
+            let Some(window) = row[start..].first_chunk() else { return slot };
+            self.folded[slot] = regular::fold_board(simd, window, separator);
+            if id == Some(Meaning::Id) {
+                push_word(&mut self.ids, &row[1..][..ID], start - 1);
+            }
+            (self.id_ends[slot], self.stated[slot]) = (self.ids.len() as u32, None);
+            self.places[slot] =
+                Place { bytes: *at..*at + end, next: *at + len, lines: slot as u64 + 1 };
+            *at += len;
+        }
+        most.min(SIZE)
     }
 
     /// Fills a slot from the record at `start`, and says where that ends.
@@ -148,7 +194,11 @@ impl Batch {
                 Step::Literal(literal) => {
                     literal.is_at(simd, text, at).then_some(at + literal.len)?
                 }
-                Step::Regular(separator) => self.fold(simd, slot, text, at, *separator)?,
+                Step::Regular(separator) => {
+                    let window = text.get(at - 1..)?.first_chunk()?;
+                    self.folded[slot] = regular::fold_board(simd, window, *separator);
+                    at + regular::BYTES
+                }
                 Step::Numbers(numbers) => {
                     let (some, end) = numbers.read(simd, text, at, &mut self.codes)?;
                     values |= some;
@@ -158,10 +208,7 @@ impl Batch {
                     let field = spelling.read(simd, text, at, &mut self.unescaped)?;
                     match meaning {
                         Meaning::Id if field.is_word && field.bytes.len() <= 16 => {
-                            // Copying too much and cutting back spares a call.
-                            let len = self.ids.len() + field.bytes.len();
-                            self.ids.extend_from_slice(text[at..].first_chunk::<16>()?);
-                            self.ids.truncate(len);
+                            push_word(&mut self.ids, text.get(at..at + 16)?, field.bytes.len());
                         }
                         Meaning::Id => {
                             let id = options.id_in(field.bytes)?;
@@ -182,6 +229,14 @@ impl Batch {
             (values.to_array(), self.ids.len() as u32, stated);
         (!line::is_skipped_among_records(&text[start..at])).then_some(at)
     }
+}
+
+/// Adds the first `len` of a few `bytes`. Copying them all and cutting back spares a call.
+#[inline(always)]
+fn push_word(ids: &mut Vec<u8>, bytes: &[u8], len: usize) {
+    let end = ids.len() + len;
+    ids.extend_from_slice(bytes);
+    ids.truncate(end);
 }
 
 impl Literal {

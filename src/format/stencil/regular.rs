@@ -11,7 +11,7 @@
 //! Nothing else has to be checked. If the values make a legal board, they account for 32 last
 //! digits, the 31 separators after them and 7 ones before them, which is every byte.
 
-use fearless_simd::{i8x32, prelude::*, u8x16, u8x32, u16x16};
+use fearless_simd::{i8x32, prelude::*, u8x16, u8x32};
 
 pub(super) const BYTES: usize = 70;
 
@@ -29,12 +29,24 @@ pub(super) struct Folded {
     late: [u8; 16],
 }
 
+/// For each pair of bytes in a vector from `$from`, the number that ends in it, or zero.
+macro_rules! fold {
+    ($vector:ident, $simd:expr, $window:expr, $from:expr, $separator:expr) => {{
+        let load = |at: usize| $vector::from_slice($simd, &$window[at..][..$vector::<S>::LEN]);
+        let (before, digit, after) = (load($from), load($from + 1) - b'0', load($from + 2));
+        let is_last = $vector::from_fn($simd, |lane| ($from + lane) as u8).simd_eq(BYTES as u8 - 1);
+        let ends = (after.simd_eq($separator) | is_last) & digit.simd_le(9);
+        let tens = before.simd_eq(b'1').to_vector().bitcast::<$vector<S>>() & 10;
+        ((digit + tens) & ends.to_vector().bitcast::<$vector<S>>()).pairwise_widening_add()
+    }};
+}
+
 #[inline(always)]
 pub(super) fn fold_board<S: Simd>(simd: S, window: &Window, separator: u8) -> Folded {
-    let first = fold(simd, window, 0, separator);
-    let early = first.saturating_narrow(fold(simd, window, 32, separator)).to_array();
-    let (_, late) = fold(simd, window, BYTES - 32, separator).bitcast::<u8x32<S>>().split();
-    Folded { early, late: late.to_array() }
+    let (first, second) =
+        (fold!(u8x32, simd, window, 0, separator), fold!(u8x32, simd, window, 32, separator));
+    let late = fold!(u8x16, simd, window, BYTES - 16, separator).bitcast::<u8x16<S>>();
+    Folded { early: first.relaxed_narrow(second).to_array(), late: late.to_array() }
 }
 
 /// The sixteen fish, then their directions. They are a legal board only if the text is regular.
@@ -57,17 +69,4 @@ pub(super) fn values<S: Simd>(simd: S, folded: &Folded) -> u8x32<S> {
     let late =
         u8x32::block_splat(last).swizzle_dyn_within_blocks(u8x32::from_fn(simd, low_byte_of_pair));
     numbers.simd_lt(EARLY_NUMBERS as i8).select(early, late)
-}
-
-/// For each of the 16 pairs of bytes from `from`, the number that ends in it, or zero.
-#[inline(always)]
-fn fold<S: Simd>(simd: S, window: &Window, from: usize, separator: u8) -> u16x16<S> {
-    let before = u8x32::from_slice(simd, &window[from..][..32]);
-    let digit = u8x32::from_slice(simd, &window[from + 1..][..32]) - b'0';
-    let after = u8x32::from_slice(simd, &window[from + 2..][..32]);
-    let is_last = u8x32::from_fn(simd, |lane| (from + lane) as u8).simd_eq(BYTES as u8 - 1);
-    let ends = (after.simd_eq(separator) | is_last) & digit.simd_le(9);
-    let tens = before.simd_eq(b'1').to_vector().bitcast::<u8x32<S>>() & 10;
-    let pairs: u16x16<S> = ((digit + tens) & ends.to_vector().bitcast::<u8x32<S>>()).bitcast();
-    (pairs | pairs >> 8) & 0xff
 }

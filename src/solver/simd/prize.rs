@@ -72,9 +72,13 @@ pub(in crate::solver) const LATER_BITES: usize = 15;
 impl Ranked {
     #[inline]
     pub fn route(self, board: &Board) -> Route {
-        let (mut marks, score) = (self.0.to_be_bytes(), Score((self.0 >> 120) as u8));
-        marks[0] = board.at(Cell::START).0.index() as u8;
-        let fish = std::array::from_fn(|bite| Fish::from_index(marks[bite].into()));
+        let (first, score) =
+            (board.at(Cell::START).0.index() as u128, Score((self.0 >> 120) as u8));
+        let indices = self.0 & (u128::MAX / 0xff * 15) >> 8 | first << 120;
+        let mut fish = [Fish::from_index(0); 16];
+        for (fish, index) in fish.iter_mut().zip(indices.to_be_bytes()) {
+            *fish = Fish::from_index(index.into());
+        }
         Route::new(fish, 16 - self.0.trailing_zeros() as usize / 8, score)
     }
 }
