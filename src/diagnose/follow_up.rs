@@ -6,9 +6,12 @@ use super::output::{WrongOutput, stall_hint};
 use super::{WrongStep, watch};
 use crate::board::Board;
 use crate::generate::{Stream, Tree};
-use crate::judge::{JudgeError, Outcome, Runner};
+use crate::judge::{JudgeError, Outcome, Runner, Verdict};
 use crate::mistakes::{Diagnosis, Explanation, Reply, diagnose};
 use crate::solver::{Solver, Split};
+
+/// Failing boards on which a program is watched, if the simpler ones show nothing.
+const MOST_WATCHED: usize = 4;
 
 /// Boards for confirming a diagnosis: some of each kind first, then many long hunts, on which the
 /// rarest mistakes can be seen under any other wrong rule.
@@ -40,18 +43,32 @@ pub(crate) struct Findings {
 }
 
 impl Findings {
-    /// Watches the program on the simplest board that it failed. If that shows nothing and no
+    /// Watches the program on the simplest boards that it failed. If that shows nothing and no
     /// mistake has been named, the wrong number is all there is to go by.
     pub fn look_closer(&mut self, runner: &Runner, outcomes: &[Outcome]) {
         let is_wrong = |outcome: &&Outcome| {
             !outcome.passed()
                 && outcome.reply().is_none_or(|reply| !outcome.expected.is(reply.answer))
         };
-        let simplicity = |outcome: &&Outcome| Tree::of(&outcome.board).complexity();
-        let Some(simplest) = outcomes.iter().filter(is_wrong).min_by_key(simplicity) else {
+        let size = |outcome: &Outcome| Tree::of(&outcome.board).complexity().0;
+        let mut wrong: Vec<Outcome> = outcomes.iter().filter(is_wrong).cloned().collect();
+        wrong.sort_by_cached_key(size);
+        wrong.dedup_by_key(|outcome| size(outcome));
+        // On a board of one bite no move matters, so a program that fails there is tried on more.
+        if let [only] = &wrong[..]
+            && size(only) == 1
+            && only.verdict != Verdict::TimeLimit
+        {
+            let small =
+                FRESH.iter().filter(|board| (3..=6).contains(&Tree::of(board).complexity().0));
+            let more =
+                runner.run_all(&Vec::from_iter(small.take(MOST_WATCHED - 1).copied()), || ());
+            wrong.extend(more.iter().flatten().filter(is_wrong).cloned());
+        }
+        if wrong.is_empty() {
             return;
-        };
-        self.first_wrong_step = runner.watch(simplest).step().cloned();
+        }
+        self.first_wrong_step = runner.watch(wrong.iter().take(MOST_WATCHED)).step().cloned();
         if self.first_wrong_step.is_none() && self.diagnosis().is_none() {
             let first = outcomes.iter().find(|outcome| !outcome.passed());
             self.hints.extend(first.and_then(watch::clue));

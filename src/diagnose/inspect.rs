@@ -25,7 +25,7 @@ impl Inspection {
             let [output, errors] =
                 [run.output, run.errors].map(|bytes| String::from_utf8_lossy(&bytes).into_owned());
             let (watched, suspects) =
-                (runner.watch(&outcome), Suspects::among(std::slice::from_ref(&outcome)));
+                (runner.watch([&outcome]), Suspects::among(std::slice::from_ref(&outcome)));
             let clue = watch::clue(&outcome).filter(|_| watched.step().is_none());
             Ok((Self { outcome, output, errors, watched, clue, hints: Vec::new() }, suspects))
         })?;

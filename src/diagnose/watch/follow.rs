@@ -164,31 +164,41 @@ impl Follower<'_> {
                 sighting.arrangement.cells(fish).all(|cell| self.lies_between(&ends, fish, cell))
             })
         };
-        // A bite leaves a blend too, but the search goes deeper before the board changes again.
+        let lasts = detour.iter().filter(|sighting| !is_blend(sighting)).count() > 2 * LONGEST_MOVE;
+        let is_swum = positions[0] == self.game.bite_at(positions[0]).swum();
+        // A bite leaves a blend too, but then the search goes deeper, or plays on from there.
         let is_bite = |at: usize| {
             let (from, until) = (
                 detour[at].moment,
                 detour.get(at + 1).or(reached.as_ref()).map(|next| next.moment),
             );
             let mut calls = self.record.calls.iter().filter(|call| call.is_recursive);
+            let goes_deeper =
+                |until: Moment| calls.any(|call| (from + 1..=until).contains(&call.entered));
             at == 0
                 && missing(&detour[at]) == 1
-                && until.is_some_and(|until| {
-                    calls.any(|call| (from + 1..=until).contains(&call.entered))
-                })
+                && ((is_swum && lasts) || until.is_some_and(goes_deeper))
         };
+        // A list of the fish in the input's order looks like a grid, until it is sorted.
+        let is_sorted = |sighting: &Sighting| {
+            fish()
+                .map(|fish| sighting.arrangement.0[fish.index()])
+                .is_sorted_by(|a, b| 0 < *a && a < b)
+        };
+        if detour.iter().any(is_sorted) && fish().count() > 8 {
+            return None;
+        }
         let is_whole = |at: &usize| doubled(&detour[*at]) == 0 && missing(&detour[*at]) <= 2;
         let first =
             (0..detour.len()).filter(is_whole).find(|&at| !is_blend(&detour[at]) || is_bite(at));
         let wrong = match first {
             // A move that first clears its cell has fewer fish missing once it is finished.
+            Some(0) if is_bite(0) => 0,
             Some(first) => (first..detour.len().min(first + LONGEST_MOVE))
                 .filter(is_whole)
                 .min_by_key(|&at| missing(&detour[at]))?,
             None => {
                 let is_near = |at: &usize| doubled(&detour[*at]) == 1 && missing(&detour[*at]) <= 1;
-                let lasts =
-                    detour.iter().filter(|sighting| !is_blend(sighting)).count() > 2 * LONGEST_MOVE;
                 (0..2).rev().filter(|_| lasts).find(is_near)?
             }
         };

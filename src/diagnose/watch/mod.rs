@@ -28,8 +28,8 @@ use probes::{Family, add_probes};
 use record::Record;
 use storage::Arrangement;
 
-/// A recorder stops itself after two seconds. This is for a program that it gets no turn in.
-const PATIENCE: Duration = Duration::from_secs(2);
+/// The CPU time for a watched run. A recorder stops itself sooner, where it gets the chance.
+const PATIENCE: Duration = Duration::from_millis(1500);
 
 /// Where a program first leaves the right game.
 #[derive(Clone, Debug)]
@@ -110,26 +110,42 @@ impl Watched {
 }
 
 impl Runner<'_> {
-    /// Watches the program on the board of one of its runs. Trouble on the way only means silence.
-    pub fn watch(&self, outcome: &Outcome) -> Watched {
+    /// Watches the program on the boards of some of its runs in turn, until one shows a wrong step.
+    /// Trouble on the way only means silence.
+    pub fn watch<'a>(&self, outcomes: impl IntoIterator<Item = &'a Outcome>) -> Watched {
         let rebuilt = recording(self.program)
             .and_then(|variant| self.judge.build_variant(self.program, &variant).ok()?.ok());
         let limits =
             Limits { cpu: PATIENCE, memory_mb: self.limits.memory_mb.max(256), ..self.limits };
         let runner =
             Runner::with_limits(self.judge, rebuilt.as_ref().unwrap_or(self.program), limits);
-        let Ok(run) = runner.observe(outcome.board, rebuilt.is_some().then_some(record::FILE))
-        else {
-            return Watched::NoBoard;
-        };
-        let output = String::from_utf8_lossy(&run.output);
-        let text = match rebuilt {
-            Some(_) => String::from_utf8_lossy(&run.kept).into_owned(),
-            None => {
-                printed::as_record(&format!("{output}\n{}", String::from_utf8_lossy(&run.errors)))
+        let (mut watched, mut spent) = (Watched::NoBoard, Duration::ZERO);
+        for outcome in outcomes {
+            let Ok(run) = runner.observe(outcome.board, rebuilt.is_some().then_some(record::FILE))
+            else {
+                break;
+            };
+            let [output, errors, kept] =
+                [&run.output, &run.errors, &run.kept].map(|bytes| String::from_utf8_lossy(bytes));
+            let record = if rebuilt.is_some() {
+                kept
+            } else {
+                printed::as_record(&format!("{output}\n{errors}")).into()
+            };
+            watched = self.read(Record::parse(&record), &output, run.ending, outcome);
+            spent += run.cpu;
+            if watched.step().is_some()
+                || spent > PATIENCE / 2
+                || matches!(run.ending, Ending::Stopped(_))
+            {
+                break;
             }
-        };
-        let (mut record, game) = (Record::parse(&text), Game::of(outcome.board));
+        }
+        watched
+    }
+
+    fn read(&self, mut record: Record, output: &str, ending: Ending, outcome: &Outcome) -> Watched {
+        let game = Game::of(outcome.board);
         let Some(followed) = follow::follow(&record, &outcome.board, &game) else {
             return Watched::NoBoard;
         };
@@ -138,10 +154,10 @@ impl Runner<'_> {
             .split_whitespace()
             .last()
             .and_then(|word| word.parse::<i64>().ok())
-            .filter(|_| run.ending == Ending::Exited(0));
+            .filter(|_| ending == Ending::Exited(0));
         let is_same_run = printed == outcome.reply().map(|reply| reply.answer);
         record.is_whole &=
-            rebuilt.is_some() && is_same_run && matches!(run.ending, Ending::Exited(_));
+            !record.calls.is_empty() && is_same_run && matches!(ending, Ending::Exited(_));
         // An unusual way to the right answer is no wrong step.
         let is_right = |number: i64| outcome.expected.is(number);
         let was_right = printed.is_some_and(is_right)

@@ -169,14 +169,10 @@ impl Witness<'_> {
                     None => return None,
                 }
             }
-            [(mover, start, end)]
-                if mover != fish && (departure.is_proven || direction(start, end).is_some()) =>
-            {
+            [(mover, start, end)] if mover != fish && departure.is_proven => {
                 format!("instead fish {mover} goes from {start} to {end}.")
             }
-            [(one, start, end), (other, ..)]
-                if departure.is_proven || direction(start, end).is_some() =>
-            {
+            [(one, ..), (other, ..)] if departure.is_proven => {
                 format!("instead fish {one} and {other} change places.")
             }
             _ => return None,

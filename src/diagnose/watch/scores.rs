@@ -3,7 +3,7 @@
 //! A branch can be tried without showing on a board. So each claim here also needs the program's
 //! numbers, and the answer that it printed, to bear it out.
 
-use super::game::BiteId;
+use super::game::{Bite, BiteId};
 use super::moves::Witness;
 use super::record::{Change, Moment};
 use super::{Draft, list};
@@ -51,10 +51,22 @@ impl Witness<'_> {
         changes.filter(move |(_, change)| change.number() == Some(number))
     }
 
+    /// A half-made copy can look like a bite. So where the program keeps a running score, a bite
+    /// after which no fish was seen to move counts only if some variable took its score.
     fn was_tried(&self, bite: BiteId) -> bool {
-        self.first_seen(bite).is_some()
-            || (self.score(bite) > GREATEST_FISH
-                && self.holding(self.score(bite), 0).next().is_some())
+        let Bite { parent, positions, .. } = &self.game.bites[bite];
+        let is_held = |bite: BiteId| self.holding(self.score(bite), 0).next().is_some();
+        let keeps_score = parent.is_some_and(|parent| self.game.lineage(parent).all(is_held));
+        if keeps_score && self.score(bite) > GREATEST_FISH {
+            let has_swum =
+                positions.clone().skip(1).any(|position| self.followed.seen[position].is_some());
+            let is_shown = self.first_seen(bite).is_some();
+            has_swum
+                || is_held(bite)
+                || (is_shown && parent.is_some_and(|parent| self.score(parent) <= GREATEST_FISH))
+        } else {
+            self.first_seen(bite).is_some()
+        }
     }
 
     fn best_tried(&self) -> i64 {

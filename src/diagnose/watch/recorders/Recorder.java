@@ -2,7 +2,7 @@
 // Added at the end of a Java program, to record its variables. It can import nothing there.
 final class TeensharkRecorder {
     private static final int MOST_BYTES = 8 << 20, MOST_ITEMS = 64, DEEPEST = 1000;
-    private static final long DEADLINE = System.nanoTime() + 2_000_000_000L;
+    private static final long DEADLINE = System.nanoTime() + 1_500_000_000L;
     private static final java.util.ArrayDeque<java.util.Map<String, String>> FRAMES = new java.util.ArrayDeque<>();
     private static final java.util.Map<String, String> GLOBALS = new java.util.HashMap<>();
     private static final java.util.Map<Class<?>, java.lang.reflect.Field[]> FIELDS = new java.util.HashMap<>();

@@ -8,7 +8,7 @@ import types
 
 MOST_BYTES = 8 << 20
 MOST_ITEMS = 64
-SECONDS = 2
+SECONDS = 1.5
 SKIPPED = (types.ModuleType, types.FunctionType, types.BuiltinFunctionType, types.MethodType, type, str)
 
 
