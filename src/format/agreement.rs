@@ -176,10 +176,14 @@ fn every_ordinary_form_is_read_by_stencil_and_in_drafts_on_every_level() {
 
 #[test]
 fn no_single_changed_or_added_byte_gets_past_a_stencil() {
-    let options = wanting(true, true, false);
-    for form in [0, 1, 3, 7, 10, 11, 16, 20] {
-        let boards = Stream::Uniform.boards(2, 0..3);
-        let (clean, start) = (file(&boards, form, "\n"), file(&boards[..2], form, "\n").len());
+    for (form, answers) in [0, 1, 3, 7, 10, 11, 16, 20]
+        .map(|form| (form, true))
+        .into_iter()
+        .chain([(1, false), (5, false)])
+    {
+        let options = wanting(true, answers, false);
+        let boards = Stream::Uniform.boards(2, 0..4);
+        let (clean, start) = (file(&boards, form, "\n"), file(&boards[..3], form, "\n").len());
         for (at, byte) in
             (start..clean.len()).flat_map(|at| b"017: ,\"#\n\r\0\xb1".map(|byte| (at, byte)))
         {

@@ -10,6 +10,8 @@ use crate::solver::Route;
 /// Goes before an added column's name if the record has one of that name already.
 const PREFIX: &str = "teenshark_";
 
+const BLOCK: usize = 64;
+
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(super) enum RowKind {
     Board,
@@ -57,14 +59,24 @@ impl ResultWriter {
             Entry::Fault { id, error } => id.map(|_| Err(error.to_string())),
         });
         let (mut out, mut start) = (Vec::with_capacity(text.len() + 8 * rows.len()), 0);
+        // One look at whole blocks clears most rows.
+        let is_clear = |block: &[u8; BLOCK]| {
+            block.iter().fold(true, |all, &byte| all & !is_odd(byte) & !is_sign(byte))
+        };
+        let clear: Vec<bool> = text.as_chunks().0.iter().map(is_clear).chain([false]).collect();
         for &(end, kind) in rows {
+            let is_clear = clear[start / BLOCK..=end / BLOCK].iter().all(|&clear| clear);
             let row = &text[std::mem::replace(&mut start, end)..end];
             let result =
                 matches!(kind, RowKind::Board | RowKind::Bad).then(|| results.next()).flatten();
             match (dialect, result) {
                 (Some(Dialect::Json { .. }), Some(result)) => self.json_row(&mut out, row, result),
                 (Some(Dialect::Table { delimiter, .. }), result) => {
-                    push_csv_row(&mut out, row, *delimiter);
+                    if is_clear {
+                        out.extend_from_slice(row)
+                    } else {
+                        push_csv_row(&mut out, row, *delimiter)
+                    }
                     match kind {
                         RowKind::Other => {}
                         RowKind::Header => self.added_names(&mut out, row, *delimiter),
@@ -152,15 +164,22 @@ fn push_csv_row(out: &mut Vec<u8>, row: &[u8], delimiter: u8) {
     }
 }
 
+/// Controls beyond ASCII, odd spaces and the marks that reorder text start with the last of these.
+#[inline(always)]
+fn is_odd(byte: u8) -> bool {
+    let is_control = (byte < 0x20) & (byte != b'\t') & (byte != b'\n') | (byte == 0x7f);
+    is_control | (byte == 0xc2) | (byte.wrapping_sub(0xe1) <= 2) | (byte == 0xef)
+}
+
+/// What starts a formula.
+#[inline(always)]
+fn is_sign(byte: u8) -> bool {
+    (byte == b'=') | (byte == b'+') | (byte == b'-') | (byte == b'@')
+}
+
 /// A quick look that clears most rows. One that it does not clear may still need no change.
 #[inline]
 fn is_inert(row: &[u8], delimiter: u8) -> bool {
-    // The other controls and the marks that reorder text start with one of these bytes in UTF-8.
-    let is_odd = |byte: u8| {
-        ((byte < 0x20) & (byte != b'\t') & (byte != b'\n'))
-            | matches!(byte, 0x7f | 0xc2 | 0xe1..=0xe3 | 0xef)
-    };
-    let is_sign = |byte: u8| matches!(byte, b'=' | b'+' | b'-' | b'@');
     let (odd, signs) = row
         .iter()
         .fold((false, false), |(odd, signs), &byte| (odd | is_odd(byte), signs | is_sign(byte)));

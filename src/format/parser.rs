@@ -239,7 +239,8 @@ impl Parser {
             Grammar::Json(_) => (members::holes(record, self.options)?, b" ", false),
             Grammar::Unknown { .. } | Grammar::Done => return None,
         };
-        Some(Sample { bytes, holes, spacing: Spacing { blanks, leading_zeros } })
+        let passes_notes = matches!(self.grammar, Grammar::Text(_)) && !self.options.wanted.answers;
+        Some(Sample { bytes, holes, spacing: Spacing { blanks, leading_zeros }, passes_notes })
     }
 
     fn read_line(

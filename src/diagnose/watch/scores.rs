@@ -3,9 +3,11 @@
 //! A branch can be tried without showing on a board. So each claim here also needs the program's
 //! numbers, and the answer that it printed, to bear it out.
 
+use std::collections::HashMap;
+
 use super::game::{Bite, BiteId};
 use super::moves::Witness;
-use super::record::{Change, Moment};
+use super::record::{Change, Moment, Value};
 use super::{Draft, list};
 
 /// No fish and no counter of cells goes higher, so a greater number is a score by more than chance.
@@ -120,6 +122,9 @@ impl Witness<'_> {
     fn never_recorded(&self, best: BiteId, printed: Option<i64>) -> Option<Draft> {
         let bite = &self.game.bites[best];
         let since = bite.parent.and_then(|parent| self.first_seen(parent)).unwrap_or(0);
+        if self.is_kept(self.score(best), since) {
+            return None;
+        }
         let is_searchs =
             |change: &Change| change.owner.is_none_or(|call| self.record.calls[call].is_recursive);
         let is_telling =
@@ -150,6 +155,23 @@ impl Witness<'_> {
             change.name
         );
         Some(Draft { is_move: false, right: bite.swum(), seen: None, line: Some(line), text })
+    }
+
+    /// Whether some variable outside the search is left with `score`, alone or in a list.
+    fn is_kept(&self, score: i64, since: Moment) -> bool {
+        let is_outside = |change: &&Change| {
+            change.owner.is_none_or(|call| !self.record.calls[call].is_recursive)
+        };
+        let changes = self.record.changes[since..].iter().filter(is_outside);
+        let last: HashMap<(Option<usize>, &str), &Change> =
+            changes.map(|change| ((change.owner, change.name), change)).collect();
+        let holds = |change: &&Change| {
+            let numbers = Value::parse(change.text).numbers;
+            let is_telling = score > GREATEST_FISH
+                || (numbers.len() < 15 && self.changes_seldom(change) && change.owner.is_none());
+            is_telling && numbers.values().any(|&number| i64::from(number) == score)
+        };
+        last.values().any(holds)
     }
 
     /// Whether the program went on with other lines after its last recursive call had returned.

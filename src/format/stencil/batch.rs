@@ -8,6 +8,7 @@ use std::ops::Range;
 
 use fearless_simd::{prelude::*, u8x16, u8x32};
 
+use super::free_text::past_note;
 use super::numbers::Codes;
 use super::regular::{self, Folded};
 use super::{Literal, Meaning, Run, Spelling, Stencil, Step};
@@ -17,6 +18,9 @@ use crate::format::kept::RowKind;
 use crate::format::{ReadOptions, Records, line};
 
 pub(super) const SIZE: usize = 48;
+
+/// Lines passed over between two boards. Many bare numbers could be a board in one column.
+const MOST_NOTES: usize = 8;
 
 /// Where a record stands.
 #[derive(Clone, Default)]
@@ -58,14 +62,14 @@ impl Default for Batch {
 }
 
 impl Batch {
-    /// Reads up to `most` records from `at`, passing over empty lines, and says how many.
+    /// Reads up to `most` records from `at`, passing over what lies between them, and says how many.
     #[inline(always)]
     pub fn read<S: Simd>(
         &mut self,
         simd: S,
         stencil: &Stencil,
         text: &[u8],
-        mut at: usize,
+        (mut at, follows_board): (usize, bool),
         most: usize,
         options: ReadOptions,
     ) -> usize {
@@ -85,8 +89,12 @@ impl Batch {
         };
         let mut lines = count as u64;
         while count < most.min(SIZE) {
-            while let Some(next) = past_line_end(text, at).filter(|_| !options.wanted.rows) {
-                (at, lines) = (next, lines + 1);
+            let mut notes =
+                if stencil.passes_notes && (count > 0 || follows_board) { MOST_NOTES } else { 0 };
+            while !options.wanted.rows {
+                let note = if notes > 0 { past_note(simd, text, at) } else { None };
+                let Some(next) = past_line_end(text, note.unwrap_or(at)) else { break };
+                (at, lines, notes) = (next, lines + 1, notes - usize::from(note.is_some()));
             }
             let end = self.follow(simd, count, &stencil.steps, text, at, options);
             let Some((end, next)) = end.and_then(|end| Some((end, past_line_end(text, end)?)))
@@ -207,8 +215,8 @@ impl Batch {
                 Step::FreeText(meaning, spelling) => {
                     let field = spelling.read(simd, text, at, &mut self.unescaped)?;
                     match meaning {
-                        Meaning::Id if field.is_word && field.bytes.len() <= 16 => {
-                            push_word(&mut self.ids, text.get(at..at + 16)?, field.bytes.len());
+                        Meaning::Id if field.is_word => {
+                            push_word(&mut self.ids, text.get(at..at + 32)?, field.bytes.len());
                         }
                         Meaning::Id => {
                             let id = options.id_in(field.bytes)?;

@@ -21,6 +21,8 @@ pub(in crate::format) struct Sample {
     /// In the order of the text, with offsets from the record's start.
     pub holes: Vec<(Range<usize>, Hole)>,
     pub spacing: Spacing,
+    /// Headings, comments and answers between such records mean nothing to the reader.
+    pub passes_notes: bool,
 }
 
 /// The sample's stencil, then a faster and stricter one if its board is regular.
@@ -37,8 +39,14 @@ pub(super) fn stencils(text: &[u8], sample: &Sample) -> Option<Vec<Stencil>> {
     let record = &text[..sample.bytes.end];
     let next_line = |&at: &usize| Some(line_at(record, at).1).filter(|&next| next < record.len());
     let lines = std::iter::successors(Some(sample.bytes.start), next_line).count() as u64;
-    let strict = is_regular.then_some(Stencil { steps: strict, lines, is_regular });
-    Some([Stencil { steps, lines, is_regular: false }].into_iter().chain(strict).collect())
+    let passes_notes = sample.passes_notes;
+    let strict = is_regular.then_some(Stencil { steps: strict, lines, is_regular, passes_notes });
+    Some(
+        [Stencil { steps, lines, is_regular: false, passes_notes }]
+            .into_iter()
+            .chain(strict)
+            .collect(),
+    )
 }
 
 fn steps(text: &[u8], sample: &Sample) -> Option<Vec<Step>> {

@@ -17,7 +17,7 @@ pub(in crate::format) enum Spelling {
 
 pub(super) struct FreeText<'a> {
     pub bytes: &'a [u8],
-    /// It is all visible ASCII, so it needs neither decoding nor trimming.
+    /// It is under 32 bytes of ASCII and Hangul, and needs neither decoding nor trimming.
     pub is_word: bool,
     pub end: usize,
 }
@@ -38,13 +38,17 @@ impl Spelling {
             Self::JsonString => b'\\',
             Self::JsonNumber => return json_number(text, start),
         };
-        let (mut end, mut is_word) = (start, true);
+        let (mut end, mut is_word) = (start, false);
         loop {
             let bytes = u8x32::from_slice(simd, text.get(end..)?.first_chunk::<32>()?);
             let stops = bytes.simd_le(0x1f) | bytes.simd_eq(b'"') | bytes.simd_eq(special);
             let len = (stops.to_bitmask() as u32).trailing_zeros();
-            let visible = (bytes - b'!').simd_le(b'~' - b'!').to_bitmask();
-            is_word &= visible.trailing_ones() >= len;
+            if end == start && len < 32 {
+                let visible = (bytes - b'!').simd_le(b'~' - b'!').to_bitmask();
+                let inner_spaces = bytes.simd_eq(b' ').to_bitmask() & ((1 << len) - 1) >> 1 & !1;
+                is_word = visible.trailing_ones() >= len
+                    || (visible | inner_spaces | hangul(bytes)).trailing_ones() >= len;
+            }
             end += len as usize;
             if len < 32 {
                 break;
@@ -100,4 +104,35 @@ fn json_number(text: &[u8], start: usize) -> Option<FreeText<'_>> {
         end = past_digits(end + 1)?;
     }
     Some(FreeText { bytes: &text[start..end], is_word: true, end })
+}
+
+/// A bit for each byte of a whole Hangul syllable, from U+AC00 on. None is a space or a digit.
+#[inline(always)]
+fn hangul<S: Simd>(bytes: u8x32<S>) -> u64 {
+    let between = |least: u8, most: u8| (bytes - least).simd_le(most - least).to_bitmask();
+    let (later, high, low) = (between(0x80, 0xbf), between(0xb0, 0xbf), between(0x80, 0x9f));
+    let leads = between(0xeb, 0xec) & later >> 1
+        | between(0xea, 0xea) & high >> 1
+        | between(0xed, 0xed) & low >> 1;
+    (leads & later >> 2) * 0b111
+}
+
+/// The end of the line at `start`, if it is short and surely a heading, a comment or an answer: it
+/// has too few numbers to be a row, and either starts as no number does or is one small number.
+#[inline(always)]
+pub(super) fn past_note<S: Simd>(simd: S, text: &[u8], start: usize) -> Option<usize> {
+    let window = text.get(start..)?.first_chunk::<32>()?;
+    let starts_as_word = matches!(window[0], b'#' | b'-' | b'='..=b'z' | 0xea..=0xed);
+    if !starts_as_word && window[1..4].iter().all(|&byte| byte >= b' ') {
+        return None;
+    }
+    let bytes = u8x32::from_slice(simd, window);
+    let len = ((bytes - b' ').simd_le(b'~' - b' ').to_bitmask() | hangul(bytes)).trailing_ones();
+    let digits = (bytes - b'0').simd_le(9).to_bitmask() & ((1 << len) - 1);
+    let is_note = if starts_as_word {
+        (digits & !(digits << 1)).count_ones() < 4
+    } else {
+        digits.count_ones() == len
+    };
+    (is_note && (1..32).contains(&len)).then_some(start + len as usize)
 }

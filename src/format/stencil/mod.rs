@@ -63,6 +63,7 @@ struct Stencil {
     steps: Vec<Step>,
     lines: u64,
     is_regular: bool,
+    passes_notes: bool,
 }
 
 /// Records that stencils have read, one after another.
@@ -132,7 +133,7 @@ impl Stencils {
         let (mut index, mut count) = (0, 0);
         while let Some(stencil) = self.list.get(index).filter(|_| count < most) {
             let options = out.options();
-            let read = with_shuffles!(level, simd => batch.read(simd, stencil, text, run.end, most - count, options), else 0);
+            let read = with_shuffles!(level, simd => batch.read(simd, stencil, text, (run.end, count > 0), most - count, options), else 0);
             if read > 0 {
                 if count == 0 {
                     before(out);
