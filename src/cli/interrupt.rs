@@ -60,6 +60,27 @@ pub(super) fn die_if_interrupted() {
             }
         }
     }
+    die_of(signal)
+}
+
+#[cfg(unix)]
+fn die_of(signal: i32) -> ! {
     signal_hook::low_level::emulate_default_handler(signal).ok();
-    std::process::exit(128 + signal);
+    std::process::exit(128 + signal)
+}
+
+#[cfg(windows)]
+fn die_of(_signal: i32) -> ! {
+    std::process::exit(windows_sys::Win32::Foundation::STATUS_CONTROL_C_EXIT)
+}
+
+/// Takes a last step that must not be left half done, unless it is too late to begin.
+pub(super) fn commit<T>(step: impl FnOnce() -> T) -> T {
+    // Windows starts a thread to tell of Ctrl-C, and the end of the input may get here before it.
+    if cfg!(windows) {
+        std::thread::sleep(Duration::from_millis(50));
+    }
+    die_if_interrupted();
+    let _no_cleaning = TEMPORARY.lock().unwrap_or_else(PoisonError::into_inner);
+    step()
 }

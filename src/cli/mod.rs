@@ -2,6 +2,7 @@
 
 mod bench;
 mod console;
+mod draft;
 mod explain;
 mod flags;
 mod generate;

@@ -1,15 +1,15 @@
 //! The one place that opens outputs. A file is replaced only by a finished run.
 
-use std::fs::{self, File};
+use std::fs::File;
 use std::io::{self, ErrorKind, IsTerminal, Write};
-use std::path::{Path, PathBuf};
+use std::path::Path;
 
 use anyhow::{Context, bail};
 use flate2::Compression;
 use flate2::write::GzEncoder;
 use same_file::Handle;
-use tempfile::TempPath;
 
+use super::draft::{self, Draft};
 use super::interrupt;
 use crate::files::{Input, is_gzip};
 
@@ -24,8 +24,7 @@ pub(super) struct Output {
     name: String,
     /// Waits for the first row, so that a run with none prints nothing.
     header: Vec<u8>,
-    /// The file being written, and the one that it will replace.
-    staged: Option<(TempPath, PathBuf)>,
+    draft: Option<Draft>,
 }
 
 /// Whether anyone still reads the output.
@@ -55,7 +54,7 @@ impl Output {
             sink: Sink::Standard,
             name: "standard output".into(),
             header: Vec::new(),
-            staged: None,
+            draft: None,
         }
     }
 
@@ -72,11 +71,11 @@ impl Output {
         if let Some(existing) = path.is_file().then(|| Handle::from_path(path).ok()).flatten() {
             let is_it = |handle: io::Result<Handle>| handle.is_ok_and(|handle| handle == existing);
             let mut inputs = inputs.into_iter();
-            if inputs.any(|it| {
-                if it.is_stdin() {
+            if inputs.any(|input| {
+                if input.is_stdin() {
                     is_it(Handle::stdin())
                 } else {
-                    it.path.is_file() && is_it(Handle::from_path(&it.path))
+                    input.path.is_file() && is_it(Handle::from_path(&input.path))
                 }
             }) {
                 bail!("{name} is also an input, and would be overwritten: give -o another place");
@@ -85,13 +84,13 @@ impl Output {
                 return Ok(Self::standard());
             }
         }
-        let (file, staged) = create(path).with_context(|| format!("{name}: cannot write"))?;
+        let (file, draft) = draft::create(path).with_context(|| format!("{name}: cannot write"))?;
         let sink = if is_gzip(path) {
             Sink::Gzip(GzEncoder::new(file, Compression::fast()).into())
         } else {
             Sink::File(file)
         };
-        Ok(Self { sink, name, header: Vec::new(), staged })
+        Ok(Self { sink, name, header: Vec::new(), draft })
     }
 
     pub fn with_header(self, header: String) -> Self {
@@ -128,8 +127,7 @@ impl Output {
                 sink => drop(sink),
             }
             interrupt::die_if_interrupted();
-            self.staged
-                .map_or(Ok(()), |(written, target)| written.persist(target).map_err(|it| it.error))
+            self.draft.map_or(Ok(()), |draft| interrupt::commit(|| draft.publish()))
         };
         finish().with_context(|| format!("{}: cannot write", self.name))
     }
@@ -148,25 +146,4 @@ impl Output {
         }
         self.finish_with(anstream::adapter::strip_str(report).to_string().as_bytes())
     }
-}
-
-/// A device or a pipe is written directly. Anything else is written beside its target first.
-fn create(path: &Path) -> io::Result<(File, Option<(TempPath, PathBuf)>)> {
-    let existing = fs::metadata(path).ok();
-    if existing.as_ref().is_some_and(|metadata| !metadata.is_file()) {
-        return Ok((File::options().write(true).open(path)?, None));
-    }
-    if existing.is_some() {
-        // Renaming would get round a file's write protection.
-        File::options().write(true).open(path)?;
-    }
-    let target = path.canonicalize().or_else(|_| std::path::absolute(path))?;
-    let folder = target.parent().unwrap_or(&target);
-    // Made as any new file is, with the permissions that the user's mask gives.
-    let make = || {
-        tempfile::Builder::new().prefix(".teenshark-").make_in(folder, |it| File::create_new(it))
-    };
-    let (file, written) = interrupt::guarded(make, |file| file.path())?.into_parts();
-    existing.map_or(Ok(()), |metadata| file.set_permissions(metadata.permissions()))?;
-    Ok((file, Some((written, target))))
 }

@@ -40,6 +40,17 @@ fn an_input_is_never_overwritten() {
 }
 
 #[test]
+fn every_name_of_a_file_gets_the_output_of_a_finished_run() {
+    let desk = Desk::with_sample();
+    desk.write("out", "a longer text");
+    std::fs::hard_link(desk.path("out"), desk.path("alias")).unwrap();
+    desk.feed("solve -o out", &format!("{SAMPLE}\n1 2 3 4\n")).exits(2);
+    assert_eq!(desk.read("alias"), "a longer text");
+    desk.run("solve sample.in -o out").exits(0);
+    assert_eq!((desk.read("alias"), desk.files("").len()), ("33\n".into(), 3));
+}
+
+#[test]
 fn a_closed_pipe_ends_quietly_but_never_passes_a_failed_check() {
     let desk = Desk::with_sample();
     desk.write("sample.out", "34");
@@ -55,7 +66,9 @@ fn a_closed_pipe_ends_quietly_but_never_passes_a_failed_check() {
 
 #[cfg(target_os = "linux")]
 mod unix {
+    use std::fs::{self, Permissions};
     use std::io::Write;
+    use std::os::unix::fs::{MetadataExt, PermissionsExt, chown, symlink};
     use std::process::Command;
 
     use rustix::process::{Pid, Signal, kill_process};
@@ -97,8 +110,76 @@ mod unix {
         assert_eq!(desk.read("pipe"), "33\n");
         finish(child).exits(0);
         desk.write("target", "old");
-        std::os::unix::fs::symlink("target", desk.path("link")).unwrap();
+        symlink("target", desk.path("link")).unwrap();
         desk.run("solve sample.in -o link").exits(0);
         assert_eq!(desk.read("target"), "33\n");
+    }
+
+    #[test]
+    fn a_dangling_link_stays_a_link_or_is_refused() {
+        let desk = Desk::with_sample();
+        fs::create_dir(desk.path("links")).unwrap();
+        let links = [("links/a", "b"), ("links/b", "../new"), ("lost", "no/x"), ("loop", "loop")];
+        links.iter().for_each(|(link, to)| symlink(to, desk.path(link)).unwrap());
+        desk.run("solve sample.in -o links/a").exits(0);
+        assert_eq!(desk.read("new"), "33\n");
+        // The input is bad too, and is never reached.
+        desk.write("bad.in", "1 2 3");
+        desk.run("solve bad.in -o lost").complains("lost: cannot write");
+        desk.run("solve bad.in -o loop").complains("loop: cannot write");
+        assert!(links.iter().all(|(link, _)| desk.path(link).is_symlink()));
+    }
+
+    /// Runs a script, in which `$0` is the binary, under a command that changes its conditions.
+    fn under(desk: &Desk, wrapper: &str, script: &str) -> Option<i32> {
+        let mut command = Command::new("env");
+        command.args(wrapper.split(' ')).args([
+            "sh",
+            "-c",
+            script,
+            env!("CARGO_BIN_EXE_teenshark"),
+        ]);
+        command.current_dir(desk.path("")).status().unwrap().code()
+    }
+
+    #[test]
+    fn a_mounted_file_is_written_in_place() {
+        let desk = Desk::with_sample();
+        desk.write("real", "a longer text");
+        desk.write("out", "beneath");
+        let mount = "mount --bind real out";
+        if can_test(under(&desk, "unshare -rm", mount) == Some(0), "no private mounts") {
+            let script = format!("{mount} && \"$0\" solve -q sample.in -o out");
+            assert_eq!(under(&desk, "unshare -rm", &script), Some(0));
+            assert_eq!([desk.read("real"), desk.read("out")], ["33\n", "beneath"]);
+            assert_eq!(desk.files("").len(), 3);
+        }
+    }
+
+    #[test]
+    fn another_users_file_stays_theirs_or_is_refused() {
+        const OTHER: u32 = 12345;
+        // Root without its privileges is held to a file's permissions, as any user is.
+        const ORDINARY: &str = "setpriv --bounding-set=-all --inh-caps=-all";
+        let desk = Desk::with_sample();
+        let give = |name: &str, mode| {
+            fs::set_permissions(desk.path(name), Permissions::from_mode(mode)).unwrap();
+            chown(desk.path(name), Some(OTHER), Some(OTHER)).is_ok()
+        };
+        let files = [("open", 0o666, 0), ("theirs/open", 0o666, 0), ("closed", 0o644, 2)];
+        files.iter().for_each(|(name, ..)| desk.write(name, "old"));
+        let is_set_up = files.iter().all(|&(name, mode, _)| give(name, mode))
+            && give("theirs", 0o755)
+            && under(&desk, ORDINARY, "true") == Some(0);
+        if !can_test(is_set_up, "only root can give a file away") {
+            return;
+        }
+        for (name, mode, code) in files {
+            let script = format!("\"$0\" solve -q sample.in -o {name} 2> /dev/null");
+            assert_eq!(under(&desk, ORDINARY, &script), Some(code), "{name}");
+            assert_eq!(desk.read(name), if code == 0 { "33\n" } else { "old" });
+            let kept = fs::metadata(desk.path(name)).unwrap();
+            assert_eq!((kept.uid(), kept.gid(), kept.mode() & 0o777), (OTHER, OTHER, mode));
+        }
     }
 }
