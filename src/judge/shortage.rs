@@ -47,7 +47,9 @@ impl Shortage {
     fn signs(self) -> &'static [&'static str] {
         match self {
             // A linker that maps its output dies of a bus error on a full disk.
-            Self::Disk => &["no space left", "quota exceeded", "bus error", "sigbus"],
+            Self::Disk => {
+                &["no space left", "not enough space", "quota exceeded", "bus error", "sigbus"]
+            }
             Self::Processes => &[
                 "temporarily unavailable",
                 "eagain",

@@ -8,7 +8,7 @@ use std::io::ErrorKind;
 use std::path::{Path, PathBuf};
 use std::process::{Command, Stdio};
 
-use super::{JudgeError, Shortage};
+use super::{JudgeError, Shortage, os};
 
 /// What a toolchain needs of a prefix that it shares, such as `/usr` or `~/.local`.
 pub(super) const PREFIX_PARTS: [&str; 10] = [
@@ -73,7 +73,11 @@ pub(super) fn ask(
     tool: impl AsRef<OsStr>,
     arguments: &[&str],
 ) -> Result<Option<[String; 2]>, JudgeError> {
-    let mut command = Command::new(tool);
+    let Some(tool) = os::find_tool(tool.as_ref().as_ref()) else {
+        return Ok(None);
+    };
+    let mut command = Command::new(&tool);
+    command.envs(os::variables(&tool, &std::env::temp_dir()));
     let output = match command.args(arguments).stdin(Stdio::null()).output() {
         Err(error) if matches!(error.kind(), ErrorKind::NotFound | ErrorKind::PermissionDenied) => {
             return Ok(None);
@@ -91,7 +95,9 @@ pub(super) fn ask(
 
 /// An interpreter that prints its own path, and then any other prefixes that it uses.
 pub(super) fn interpreter(tool: &str, arguments: &[&str]) -> Result<Option<Toolchain>, JudgeError> {
-    Ok(ask(tool, arguments)?.and_then(|[output, _]| {
+    let mut names = [tool].into_iter().chain(os::other_names(tool).iter().copied());
+    let said = names.find_map(|name| ask(name, arguments).transpose()).transpose()?;
+    Ok(said.and_then(|[output, _]| {
         let mut paths = output.lines().map(PathBuf::from);
         let mut toolchain = Toolchain::in_prefix(paths.next()?)?;
         paths.for_each(|prefix| toolchain.add_prefix(&prefix));

@@ -112,6 +112,20 @@ impl Workshop {
         })
     }
 
+    /// Runs a compiler that takes `-o`, and makes the program that a recipe runs by default.
+    pub fn compile_native(
+        &self,
+        judge: &Judge,
+        before: &str,
+        after: &str,
+    ) -> Result<(), BuildFailure> {
+        let program = format!("main{}", std::env::consts::EXE_SUFFIX);
+        let arguments = format!("{before} -o {program} {after}");
+        self.compile(judge, command(&self.toolchain.tool, &arguments))?;
+        let stack_bytes = judge.limits(Some(self.language)).stack_mb * MEGABYTE;
+        Ok(os::set_stack(&self.path(&program), stack_bytes)?)
+    }
+
     /// The environment of a compiler or a program that works in `folder`.
     pub fn variables(&self, folder: &Path, judge: &Judge) -> Vec<(String, String)> {
         // Java reads names of files and classes in the locale's encoding.
@@ -129,7 +143,9 @@ impl Workshop {
             .variables()
             .iter()
             .map(|&(name, value)| (name, value.to_owned()));
-        variables.into_iter().chain(own).map(|(name, value)| (name.to_owned(), value)).collect()
+        let owned = |(name, value): (&str, String)| (name.to_owned(), value);
+        let system = os::variables(&self.toolchain.tool, folder);
+        variables.into_iter().map(owned).chain(system).chain(own.map(owned)).collect()
     }
 
     /// A compiler's or a runtime's words, with the author's name for the file instead of ours.

@@ -7,8 +7,8 @@ use std::path::{Path, PathBuf};
 use crate::judge::crash::{Cause, Crash, between, line_after};
 use crate::judge::protocol::Ending;
 use crate::judge::toolchain::{Toolchain, ask};
-use crate::judge::workshop::{BuildFailure, Workshop, command};
-use crate::judge::{Judge, JudgeError};
+use crate::judge::workshop::{BuildFailure, Workshop};
+use crate::judge::{Judge, JudgeError, os};
 
 /// Leaks are no fault here, and a failed assertion should say where it was too.
 pub(super) const VARIABLES: &[(&str, &str)] = &[
@@ -20,9 +20,10 @@ pub(super) const VARIABLES: &[(&str, &str)] = &[
 const SANITIZED: &str = "-O0 -g1 -fsanitize=address,undefined -fno-sanitize=vptr \
                          -fno-sanitize-recover=all -D_GLIBCXX_ASSERTIONS";
 
-/// The first of these compilers that is on the `PATH`.
+/// The first of these compilers that is installed.
 pub(super) fn toolchain(names: [&str; 3]) -> Result<Option<Toolchain>, JudgeError> {
-    let tool = names.iter().find_map(|name| std::path::absolute(which::which(name).ok()?).ok());
+    let tool =
+        names.iter().find_map(|name| std::path::absolute(os::find_tool(name.as_ref())?).ok());
     let Some(mut toolchain) = tool.and_then(Toolchain::in_prefix) else {
         return Ok(None);
     };
@@ -55,9 +56,8 @@ fn add_wrapped(toolchain: &mut Toolchain, said: &str, clang: &str) {
 
 pub(super) fn compile(workshop: &Workshop, judge: &Judge, flags: &str) -> Result<(), BuildFailure> {
     let with = |more: &str| {
-        let file = &workshop.file;
-        let arguments = format!("{file} -o main -pipe {flags} -DONLINE_JUDGE -DBOJ -w -lm {more}");
-        workshop.compile(judge, command(&workshop.toolchain.tool, &arguments))
+        let flags = format!("-pipe {flags} -DONLINE_JUDGE -DBOJ -w -lm {more}");
+        workshop.compile_native(judge, &workshop.file, &flags)
     };
     if workshop.variant.sanitized {
         return with(SANITIZED);
@@ -76,10 +76,8 @@ fn is_linkers(said: &str) -> bool {
 }
 
 pub(super) fn crash(ending: Ending, errors: &str, file: &str) -> Option<Crash> {
-    sanitizer_report(errors, file).or_else(|| match ending {
-        Ending::Signalled(_) => uncaught_exception(errors).or_else(|| assertion(errors, file)),
-        _ => None,
-    })
+    let abort = || uncaught_exception(errors).or_else(|| assertion(errors, file));
+    sanitizer_report(errors, file).or_else(|| abort().filter(|_| os::may_be_abort(ending)))
 }
 
 /// In the words of libstdc++, or else of libc++.

@@ -1,5 +1,7 @@
 //! Go.
 
+use std::env::consts::EXE_SUFFIX;
+
 use super::Recipe;
 use crate::judge::crash::{Cause, Crash, between, line_after};
 use crate::judge::protocol::Ending;
@@ -28,7 +30,7 @@ impl Recipe for Go {
     }
 
     fn build(&self, workshop: &mut Workshop, judge: &Judge) -> Result<(), BuildFailure> {
-        let arguments = format!("build -o main {}", workshop.file);
+        let arguments = format!("build -o main{EXE_SUFFIX} {}", workshop.file);
         workshop.compile(judge, command(&workshop.toolchain.tool, &arguments))
     }
 
@@ -37,7 +39,8 @@ impl Recipe for Go {
         let is_heading =
             |line: &&str| line.starts_with("panic: ") || line.starts_with("fatal error: ");
         let error = before.lines().rfind(is_heading)?;
-        let cause = match between(error, "open ", ": no such file") {
+        let missing = [": no such file", ": The system cannot find"];
+        let cause = match missing.iter().find_map(|words| between(error, "open ", words)) {
             Some(name) => Cause::MissingFile(name.into()),
             None if error.starts_with("fatal") && error.contains("out of memory") => {
                 Cause::OutOfMemory

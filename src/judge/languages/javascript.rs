@@ -8,7 +8,7 @@ use crate::judge::protocol::Ending;
 use crate::judge::source::Syntax;
 use crate::judge::toolchain::{self, Toolchain};
 use crate::judge::workshop::{BuildFailure, Workshop, command};
-use crate::judge::{Judge, JudgeError, Limits};
+use crate::judge::{Judge, JudgeError, Limits, os};
 
 /// The real judge's.
 const STACK_KB: u64 = 65536;
@@ -33,6 +33,13 @@ impl Recipe for JavaScript {
     }
 
     fn build(&self, workshop: &mut Workshop, judge: &Judge) -> Result<(), BuildFailure> {
+        if !os::HAS_DEV_STDIN {
+            // Node takes a descriptor wherever it takes the path of a file to read.
+            for quote in self.syntax().quotes.chars() {
+                workshop.text = workshop.text.replace(&format!("{quote}/dev/stdin{quote}"), "0");
+            }
+            workshop.write(&workshop.file, &workshop.text)?;
+        }
         let arguments = format!("--check {}", workshop.file);
         workshop.compile(judge, command(&workshop.toolchain.tool, &arguments))
     }
@@ -48,7 +55,7 @@ impl Recipe for JavaScript {
     /// Node quotes the line that threw, puts a caret under it, and then names the error.
     fn crash(&self, ending: Ending, errors: &str, file: &str) -> Option<Crash> {
         const FULL: &str = "JavaScript heap out of memory";
-        if matches!(ending, Ending::Signalled(_)) && errors.contains(FULL) {
+        if os::may_be_abort(ending) && errors.contains(FULL) {
             return Some(Crash { error: FULL.into(), line: None, cause: Cause::OutOfMemory });
         }
         let (quotation, report) = errors

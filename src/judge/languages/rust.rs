@@ -5,7 +5,7 @@ use crate::judge::crash::{Cause, Crash, between, line_after};
 use crate::judge::protocol::Ending;
 use crate::judge::source::Syntax;
 use crate::judge::toolchain::{self, Toolchain};
-use crate::judge::workshop::{BuildFailure, Workshop, command};
+use crate::judge::workshop::{BuildFailure, Workshop};
 use crate::judge::{Judge, JudgeError};
 
 pub(super) struct Rust;
@@ -28,8 +28,7 @@ impl Recipe for Rust {
     }
 
     fn build(&self, workshop: &mut Workshop, judge: &Judge) -> Result<(), BuildFailure> {
-        let arguments = format!("--edition 2021 -O -A warnings -o main {}", workshop.file);
-        workshop.compile(judge, command(&workshop.toolchain.tool, &arguments))
+        workshop.compile_native(judge, "--edition 2021 -O -A warnings", &workshop.file)
     }
 
     fn crash(&self, ending: Ending, errors: &str, file: &str) -> Option<Crash> {

@@ -2,15 +2,16 @@
 //! list of them, with what each must do.
 
 #[cfg_attr(unix, path = "unix/mod.rs")]
-#[cfg_attr(not(unix), path = "unsupported.rs")]
+#[cfg_attr(windows, path = "windows/mod.rs")]
 mod system;
 
 use std::time::Duration;
 
 pub(crate) use system::ending_signals;
 pub(super) use system::{
-    CAN_RUN_PROGRAMS, Launcher, Running, confinement_gaps, is_out_of_files, is_short_of,
-    lift_limits, limit_gaps, search_path, signal_name, size_on_disk, unlock,
+    CAN_RUN_PROGRAMS, HAS_DEV_STDIN, Launcher, Running, confinement_gaps, find_tool,
+    is_out_of_files, is_short_of, lift_limits, limit_gaps, may_be_abort, other_names, search_path,
+    set_stack, signal_name, size_on_disk, unlock, variables,
 };
 
 use super::protocol::Ending;

@@ -4,7 +4,7 @@ use rustix::process::Pid;
 
 use crate::judge::os::Usage;
 
-pub(super) const WHY_NOT: &str = "only Linux shows what a program is doing";
+pub(super) const WHY_NOT: &str = "only Linux and macOS show what a program is doing";
 
 pub(super) fn is_possible() -> bool {
     false

@@ -6,7 +6,8 @@ mod family;
 #[cfg_attr(not(target_os = "linux"), path = "launch_elsewhere.rs")]
 mod launch;
 mod limits;
-#[cfg_attr(not(target_os = "linux"), path = "measure_elsewhere.rs")]
+#[cfg_attr(target_os = "macos", path = "measure_macos.rs")]
+#[cfg_attr(not(any(target_os = "linux", target_os = "macos")), path = "measure_elsewhere.rs")]
 mod measure;
 mod process;
 mod signals;
@@ -18,6 +19,7 @@ use std::path::{Path, PathBuf};
 
 use rustix::io::Errno;
 
+use crate::judge::protocol::Ending;
 #[cfg(target_os = "linux")]
 pub(in crate::judge) use confine::confinement_gaps;
 pub(in crate::judge) use limits::{is_short_of, lift_limits, limit_gaps};
@@ -26,6 +28,7 @@ pub(crate) use signals::ending_signals;
 pub(in crate::judge) use signals::signal_name;
 
 pub(in crate::judge) const CAN_RUN_PROGRAMS: bool = true;
+pub(in crate::judge) const HAS_DEV_STDIN: bool = true;
 
 #[cfg(not(target_os = "linux"))]
 pub(in crate::judge) fn confinement_gaps() -> Option<&'static str> {
@@ -38,6 +41,30 @@ pub(in crate::judge) fn is_out_of_files(error: &io::Error) -> bool {
 
 pub(in crate::judge) fn search_path() -> Vec<PathBuf> {
     ["/usr/local/bin", "/usr/bin", "/bin"].map(PathBuf::from).into()
+}
+
+pub(in crate::judge) fn find_tool(name: &Path) -> Option<PathBuf> {
+    which::which(name).ok()
+}
+
+/// What else a tool may be called, in the order in which to try.
+pub(in crate::judge) fn other_names(_tool: &str) -> &'static [&'static str] {
+    &[]
+}
+
+/// What the system adds to the environment of a tool, or of its programs, at work in a folder.
+pub(in crate::judge) fn variables(_tool: &Path, _folder: &Path) -> Vec<(String, String)> {
+    Vec::new()
+}
+
+/// For a system on which a program's stack is fixed when it is built. Here it is a limit.
+pub(in crate::judge) fn set_stack(_executable: &Path, _bytes: u64) -> io::Result<()> {
+    Ok(())
+}
+
+/// Whether a runtime that gives up ends like this.
+pub(in crate::judge) fn may_be_abort(ending: Ending) -> bool {
+    matches!(ending, Ending::Signalled(_))
 }
 
 pub(in crate::judge) fn size_on_disk(metadata: &Metadata) -> u64 {
