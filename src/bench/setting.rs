@@ -55,7 +55,8 @@ fn cpu_name() -> String {
 fn utc_date(seconds: u64) -> String {
     let (mut year, mut month, mut days): (u64, u64, u64) = (1970, 1, seconds / 86_400);
     loop {
-        let is_leap = year % 4 == 0 && (year % 100 != 0 || year % 400 == 0);
+        let is_leap =
+            year.is_multiple_of(4) && (!year.is_multiple_of(100) || year.is_multiple_of(400));
         let length = match month {
             2 => 28 + u64::from(is_leap),
             4 | 6 | 9 | 11 => 30,
