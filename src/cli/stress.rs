@@ -1,7 +1,8 @@
 //! `teenshark stress`.
 
 use std::hash::{BuildHasher, BuildHasherDefault, DefaultHasher};
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
+use std::sync::{Mutex, OnceLock, PoisonError};
 use std::time::Duration;
 
 use clap::{Args, ValueEnum};
@@ -11,11 +12,12 @@ use super::flags::{JudgeFlags, new_seed, seconds};
 use super::generate::save_test;
 use super::output::Output;
 use super::{Context, Status, interrupt};
+use crate::board::Board;
 use crate::format::one_line;
 use crate::generate::Stream;
-use crate::judge::Submission;
-use crate::report;
-use crate::stress::{Counterexample, Plan, Progress, stress_engine, stress_program};
+use crate::judge::{Outcome, Submission};
+use crate::report::{self, stress::Commands};
+use crate::stress::{Counterexample, Failures, Plan, Progress, stress_engine, stress_program};
 
 /// Find a board that a program gets wrong, and say which rule it breaks
 ///
@@ -51,6 +53,9 @@ pub(super) struct Flags {
     /// Keep a counterexample in this folder, as an .in and an .out file
     #[arg(long, value_name = "DIR")]
     save: Option<PathBuf>,
+    /// Start a new process for every board, also in Python and Java
+    #[arg(long)]
+    cold: bool,
     /// The kind of report
     #[arg(long, default_value = "text")]
     format: Format,
@@ -73,74 +78,165 @@ enum Format {
     Json,
 }
 
-impl Progress for Console {
+/// Shows and saves a failing board at once, so that an interruption cannot lose it.
+struct Live<'a> {
+    console: &'a Console,
+    folder: Option<&'a Path>,
+    shown: OnceLock<Board>,
+    /// The files that this run has made for a board, which a simpler one replaces.
+    made: Mutex<Vec<PathBuf>>,
+}
+
+impl Live<'_> {
+    /// Gives the path of the test without its extension, if there is a folder to save it in.
+    fn save(&self, board: &Board) -> anyhow::Result<Option<PathBuf>> {
+        let Some(folder) = self.folder else {
+            return Ok(None);
+        };
+        // Named after its numbers, so that a different board never replaces an earlier run's.
+        let hash = BuildHasherDefault::<DefaultHasher>::new().hash_one(board);
+        let name = format!("{:08x}", hash as u32);
+        let files = ["in", "out"].map(|extension| folder.join(&name).with_extension(extension));
+        let mut made = self.made.lock().unwrap_or_else(PoisonError::into_inner);
+        let ours = files.iter().filter(|file| made.contains(file) || !file.exists());
+        let ours: Vec<PathBuf> = ours.cloned().collect();
+        save_test(folder, &name, board)?;
+        for file in std::mem::replace(&mut *made, ours).iter().filter(|file| !files.contains(file))
+        {
+            // One that stays is only one more failing test.
+            std::fs::remove_file(file).ok();
+        }
+        Ok(Some(folder.join(name)))
+    }
+}
+
+impl Progress for Live<'_> {
     fn expect(&self, boards: Option<u64>) {
-        self.start(boards, "{human_pos} boards");
+        self.console.start(boards, "{human_pos} boards");
     }
 
     fn advance(&self, boards: u64) {
-        Console::advance(self, boards);
+        self.console.advance(boards);
     }
+}
+
+/// An error in saving is left for the last save to report, after the report itself.
+impl Failures for Live<'_> {
+    fn found(&self, failure: &Outcome, tried: u64) {
+        self.save(&failure.board).ok();
+        self.shown.get_or_init(|| failure.board);
+        self.console.summary(report::stress::first_failure(failure, tried));
+        self.console.start(None, "Looking for a simpler board");
+    }
+
+    fn simplified(&self, failure: &Outcome) {
+        self.save(&failure.board).ok();
+    }
+
+    fn diagnosing(&self, simplest: &Outcome) {
+        if self.shown.get() != Some(&simplest.board) {
+            self.console.summary(format_args!("Simpler: {}\n", in_one_line(&simplest.board)));
+        }
+        self.console.start(None, "Diagnosing");
+    }
+}
+
+fn in_one_line(board: &Board) -> String {
+    board.numbers().map(|number| number.to_string()).join(" ")
+}
+
+fn shell_line(words: &[String]) -> String {
+    shlex::try_join(words.iter().map(String::as_str)).expect("a command line holds no NUL")
 }
 
 impl Flags {
     pub fn run(self, Context { pool, console }: &Context) -> anyhow::Result<Status> {
         if let Some(stray) = &self.stray {
-            anyhow::bail!("to test {0}, type -s {0}", stray.display());
+            anyhow::bail!(self.advice(stray));
         }
         let stream = self.kind.map(|kind| match kind {
             Kind::Hard => Stream::Hard,
             Kind::Uniform => Stream::Uniform,
         });
-        let Self { skip, count, duration, .. } = self;
-        let plan = Plan { seed: self.seed.unwrap_or_else(new_seed), skip, stream, count, duration };
+        let Self { skip, count, duration, cold, .. } = self;
+        let plan =
+            Plan { seed: self.seed.unwrap_or_else(new_seed), skip, stream, count, duration, cold };
+        let (shown, made) = Default::default();
+        let live = Live { console, folder: self.save.as_deref(), shown, made };
         let source = self.source.as_deref().map(Submission::source);
         let stressed =
             match source.or(self.command.as_deref().map(Submission::command)).transpose()? {
                 Some(submission) => {
                     let judge = self.judge.judge(std::slice::from_ref(&submission), console)?;
-                    pool.install(|| stress_program(&judge, &submission, plan, console))?
+                    pool.install(|| stress_program(&judge, &submission, plan, &live))?
                 }
-                None => stress_engine(pool, plan, console),
+                None => stress_engine(pool, plan, &live),
             };
         console.stop();
         interrupt::die_if_interrupted();
         Output::standard().finish_with_report(&match self.format {
-            Format::Text => report::stress::text(&stressed, |found| self.command_line(plan, found)),
+            Format::Text => report::stress::text(&stressed, |found| self.commands(plan, found)),
             Format::Json => report::stress::json(&stressed),
         })?;
-        if let Some((folder, found)) = self.save.as_ref().zip(stressed.counterexample.as_ref()) {
-            // Named after its numbers, so that a different board never replaces an earlier one.
-            let name = format!(
-                "{:08x}",
-                BuildHasherDefault::<DefaultHasher>::new().hash_one(found.board) as u32
-            );
-            save_test(folder, &name, &found.board)?;
-            console.summary(format_args!(
-                "Saved as {}.in and .out",
-                one_line(&folder.join(name).to_string_lossy())
-            ));
+        if let Some(found) = &stressed.counterexample
+            && let Some(test) = live.save(&found.board)?
+        {
+            let test = test.to_string_lossy();
+            console.summary(format_args!("Saved as {}.in and .out", one_line(&test)));
         }
         let failed = stressed.counterexample.is_some() || stressed.compile_error.is_some();
         Ok(if failed { Status::Failed } else { Status::Passed })
     }
 
+    /// The flag that names the program, and its value. Empty if the engine is being tested.
+    fn program(&self) -> Vec<String> {
+        let source = self.source.iter().map(|source| ["-s".into(), source.display().to_string()]);
+        source
+            .chain(self.command.iter().map(|command| ["-c".into(), command.clone()]))
+            .flatten()
+            .collect()
+    }
+
+    /// The command that runs the program on these tests.
+    fn grade_line(&self, tests: String) -> String {
+        let start = vec!["teenshark".into(), "grade".into(), tests];
+        shell_line(&[start, self.program(), self.judge.words()].concat())
+    }
+
+    /// What to type instead of a path that no flag claims.
+    fn advice(&self, stray: &Path) -> String {
+        let path = stray.display().to_string();
+        if self.program().is_empty() {
+            return format!("to test {path}, type -s {}", shell_line(std::slice::from_ref(&path)));
+        }
+        format!(
+            "stress makes its own boards: to run the tests in {path}, type {}",
+            self.grade_line(path.clone())
+        )
+    }
+
+    fn commands(&self, plan: Plan, found: &Counterexample) -> Commands {
+        let one_board = (!self.program().is_empty()).then(|| {
+            format!("echo {} | {}", in_one_line(&found.board), self.grade_line("-".into()))
+        });
+        Commands { one_board, whole_run: self.command_line(plan, found) }
+    }
+
     /// The command that finds this counterexample again.
     fn command_line(&self, plan: Plan, found: &Counterexample) -> String {
         let mut words: Vec<String> = vec!["teenshark".into(), "stress".into()];
+        words.extend(self.program());
         let mut add = |flag: &str, value: String| words.extend([flag.to_owned(), value]);
-        self.source.iter().for_each(|source| add("-s", source.display().to_string()));
-        self.command.iter().for_each(|command| add("-c", command.clone()));
         add("--seed", plan.seed.to_string());
-        let is_program = self.source.is_some() || self.command.is_some();
-        if found.stream != Stream::Hard || !is_program {
+        if found.stream != Stream::Hard || self.program().is_empty() {
             add("--kind", found.stream.name().into());
         }
         if plan.skip > 0 {
             add("--skip", plan.skip.to_string());
         }
         add("--count", (found.index - plan.skip + 1).to_string());
+        words.extend(plan.cold.then(|| "--cold".into()));
         words.extend(self.judge.words());
-        shlex::try_join(words.iter().map(String::as_str)).expect("a command line holds no NUL")
+        shell_line(&words)
     }
 }

@@ -23,6 +23,7 @@ mod submission;
 mod toolchain;
 mod warden;
 mod warden_client;
+mod warm;
 mod workshop;
 
 use std::path::Path;

@@ -97,7 +97,7 @@ impl Program {
             files.push((workshop.file.clone(), workshop.text.clone()));
             files.extend(workshop.variant.files.iter().cloned());
         }
-        Request { input: input.to_owned(), files, keep: keep.map(String::from) }
+        Request { input: input.to_owned(), files, keep: keep.map(String::from), warm: false }
     }
 
     /// Parallel runs share the build folder, so a script that may look beside itself for its board

@@ -64,6 +64,8 @@ pub(super) struct Request {
     pub files: Vec<(String, String)>,
     /// A file to bring back from the scratch folder.
     pub keep: Option<String>,
+    /// The command is a warm driver, which stays alive for this request and all later ones.
+    pub warm: bool,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -134,6 +136,7 @@ impl From<io::Error> for Trouble {
 
 #[derive(Serialize, Deserialize)]
 pub(super) enum Reply {
+    /// Waiting for a request, with no run to tell of.
     Ready,
     Ran(Observation),
     Failed(Trouble),

@@ -12,6 +12,7 @@ use super::outcome::describe;
 use super::program::DISK_BYTES;
 use super::protocol::{Breach, Ending, Observation, Request};
 use super::warden_client::{WardenClient, lock};
+use super::warm::Warm;
 use super::workshop::without_folder;
 use super::{Judge, JudgeError, Limits, Outcome, Program, Shortage, Verdict};
 use crate::board::Board;
@@ -23,6 +24,7 @@ pub(crate) struct Runner<'a> {
     pub limits: Limits,
     /// Each warden, which is dismissed first, and its scratch folder.
     idle: Mutex<Vec<(WardenClient, Folder)>>,
+    warm: Option<Warm<'a>>,
 }
 
 impl<'a> Runner<'a> {
@@ -31,7 +33,17 @@ impl<'a> Runner<'a> {
     }
 
     pub fn with_limits(judge: &'a Judge, program: &'a Program, limits: Limits) -> Self {
-        Self { judge, program, limits, idle: Mutex::default() }
+        Self { judge, program, limits, idle: Mutex::default(), warm: None }
+    }
+
+    /// A runner that keeps the program's runtime alive between boards, where it can. Only the
+    /// methods that give an [`Outcome`] make use of that.
+    pub fn warmed(&self) -> Self {
+        let Self { judge, program, limits, .. } = *self;
+        Self {
+            warm: Warm::new(judge, program, limits),
+            ..Self::with_limits(judge, program, limits)
+        }
     }
 
     /// Runs boards `0..count` in parallel until `seen` breaks. Boards are started in order and
@@ -42,10 +54,18 @@ impl<'a> Runner<'a> {
         board: impl Fn(usize) -> Board + Sync,
         seen: impl Fn(&Outcome) -> ControlFlow<()> + Sync,
     ) -> Result<Vec<Outcome>, JudgeError> {
+        Self::in_order(count, |index| self.run(board(index)), seen)
+    }
+
+    fn in_order(
+        count: usize,
+        run: impl Fn(usize) -> Result<Outcome, JudgeError> + Sync,
+        seen: impl Fn(&Outcome) -> ControlFlow<()> + Sync,
+    ) -> Result<Vec<Outcome>, JudgeError> {
         let (next, stopped) = (AtomicUsize::new(0), AtomicBool::new(false));
         let claim = || (!stopped.load(Relaxed)).then(|| next.fetch_add(1, Relaxed));
         let run = |index: usize| {
-            let outcome = self.run(board(index));
+            let outcome = run(index);
             if !outcome.as_ref().is_ok_and(|outcome| seen(outcome).is_continue()) {
                 stopped.store(true, Relaxed);
             }
@@ -63,6 +83,7 @@ impl<'a> Runner<'a> {
     }
 
     /// Runs boards until they are done, or three have timed out, or ten have run out of memory.
+    /// A warmed runner does not repeat these wrong answers cold: they are evidence, not verdicts.
     pub fn run_all(
         &self,
         boards: &[Board],
@@ -83,7 +104,8 @@ impl<'a> Runner<'a> {
             let is_last = spent.fetch_add(cost(outcome), Relaxed) + cost(outcome) >= PATIENCE;
             if is_last { ControlFlow::Break(()) } else { ControlFlow::Continue(()) }
         };
-        let mut outcomes = self.run_until(boards.len(), |index| boards[index], seen)?;
+        let run = |index: usize| self.run_believing(boards[index], Outcome::ended_normally);
+        let mut outcomes = Self::in_order(boards.len(), run, seen)?;
         // Other threads got further. Dropping their work makes the result repeatable.
         let mut spent = 0;
         outcomes.retain(|outcome| {
@@ -94,7 +116,31 @@ impl<'a> Runner<'a> {
         Ok(outcomes)
     }
 
+    /// A failure always comes from a cold run.
     pub fn run(&self, board: Board) -> Result<Outcome, JudgeError> {
+        self.run_believing(board, Outcome::passed)
+    }
+
+    /// Runs it warm if it can, and then cold unless that outcome is one to believe.
+    fn run_believing(
+        &self,
+        board: Board,
+        is_believed: fn(&Outcome) -> bool,
+    ) -> Result<Outcome, JudgeError> {
+        let tried = self.warm.as_ref().and_then(|warm| Some((warm, warm.run(&self.input(board))?)));
+        let Some((warm, run)) = tried else {
+            return self.run_cold(board);
+        };
+        let outcome = Outcome::judge(self.program, board, &run, self.limits);
+        if is_believed(&outcome) && warm.trust().is_earned() {
+            return Ok(outcome);
+        }
+        let cold = self.run_cold(board)?;
+        warm.trust().compare(&outcome, &cold, self.limits);
+        Ok(cold)
+    }
+
+    fn run_cold(&self, board: Board) -> Result<Outcome, JudgeError> {
         let mut run = self.observe(board, None)?;
         // Neighbours can push a program just over its time or, on a system that does not show
         // it, keep it from the processor. Short of memory, the kernel kills whom it likes.

@@ -74,7 +74,7 @@ impl WardenClient {
         self.ask(request)?.ok_or(JudgeError::WardenLost)
     }
 
-    fn ask(&mut self, message: &impl Serialize) -> Result<Option<Observation>, JudgeError> {
+    pub fn ask(&mut self, message: &impl Serialize) -> Result<Option<Observation>, JudgeError> {
         let mut line = serde_json::to_vec(message).map_err(io::Error::from)?;
         line.push(b'\n');
         let sent = lock(&self.process).stdin.as_mut().map(|pipe| pipe.write_all(&line));

@@ -6,7 +6,7 @@ use super::terminal::{self, BOLD, GOOD, paint, paragraph, quotation};
 use super::words::counted;
 use super::{picture, wrong_step};
 use crate::format::one_line;
-use crate::judge::Verdict;
+use crate::judge::{Outcome, Verdict};
 use crate::stress::{Counterexample, Stressed};
 
 pub(crate) fn json(stressed: &Stressed) -> String {
@@ -31,8 +31,21 @@ pub(crate) fn json(stressed: &Stressed) -> String {
     format!("{whole}\n")
 }
 
-/// `command` gives the command line that finds a counterexample again.
-pub(crate) fn text(stressed: &Stressed, command: impl Fn(&Counterexample) -> String) -> String {
+/// A failure as it is found, while the report is still some way off.
+pub(crate) fn first_failure(failure: &Outcome, tried: u64) -> String {
+    let (verdict, board) = (terminal::verdict(failure.verdict), failure.board);
+    let message = paragraph("", &sentence(failure.message.lines().next().unwrap_or_default()));
+    format!("{verdict} on board {tried}:\n\n{board}\n\n{message}")
+}
+
+/// Command lines that lead back to a counterexample.
+pub(crate) struct Commands {
+    /// Runs the program on that board alone. The engine has none.
+    pub one_board: Option<String>,
+    pub whole_run: String,
+}
+
+pub(crate) fn text(stressed: &Stressed, commands: impl Fn(&Counterexample) -> Commands) -> String {
     let findings = terminal::findings("", &stressed.findings);
     if let Some(message) = &stressed.compile_error {
         let title = format!("{} It does not compile.\n", terminal::verdict(Verdict::CompileError));
@@ -57,7 +70,11 @@ pub(crate) fn text(stressed: &Stressed, command: impl Fn(&Counterexample) -> Str
     let picture = step.or_else(|| picture::parting(&stressed.findings.explain(found.board))).unwrap_or_else(|| {
         "To follow the right hunt move by move, paste the board into\n`teenshark explain -o hunt.html`.\n".to_owned()
     });
-    let again = format!("{} {}\n", paint(BOLD, "Run again:"), one_line(&command(found)));
+    let Commands { one_board, whole_run } = commands(found);
+    let mut again = one_board.map_or(String::new(), |command| {
+        format!("{}\n{}\n", paint(BOLD, "After an edit, try just this board:"), one_line(&command))
+    });
+    again += &format!("{} {}\n", paint(BOLD, "Run again:"), one_line(&whole_run));
     let sections = [failure, findings, picture, again];
     sections.into_iter().filter(|section| !section.is_empty()).collect::<Vec<String>>().join("\n")
 }

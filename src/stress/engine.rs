@@ -82,7 +82,8 @@ mod tests {
     #[test]
     fn an_engine_that_is_wrong_on_high_answers_is_caught_at_the_first() {
         let pool = rayon::ThreadPoolBuilder::new().num_threads(3).build().unwrap();
-        let plan = Plan { seed: 5, skip: 0, stream: None, count: None, duration: None };
+        let plan =
+            Plan { seed: 5, skip: 0, stream: None, count: None, duration: None, cold: false };
         let capped =
             |boards: &[Board]| boards.iter().map(|board| solve(board).min(Score(127))).collect();
         let first = (0..).find(|&k| solve(&crate::uniform_board(5, k)).get() > 127).unwrap();

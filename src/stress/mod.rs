@@ -12,7 +12,7 @@ pub(crate) use program::stress_program;
 use crate::board::{Board, Score};
 use crate::diagnose::Findings;
 use crate::generate::Stream;
-use crate::judge::Verdict;
+use crate::judge::{Outcome, Verdict};
 
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct Plan {
@@ -21,6 +21,8 @@ pub(crate) struct Plan {
     pub stream: Option<Stream>,
     pub count: Option<u64>,
     pub duration: Option<Duration>,
+    /// A new process for every board.
+    pub cold: bool,
 }
 
 impl Plan {
@@ -56,4 +58,13 @@ pub(crate) struct Stressed {
 pub(crate) trait Progress: Sync {
     fn expect(&self, boards: Option<u64>);
     fn advance(&self, boards: u64);
+}
+
+/// Is told of a program's failure long before the report is ready.
+pub(crate) trait Failures: Sync {
+    /// The first one, which is now being simplified.
+    fn found(&self, failure: &Outcome, tried: u64);
+    /// Each one that is simpler than the last.
+    fn simplified(&self, failure: &Outcome);
+    fn diagnosing(&self, simplest: &Outcome);
 }

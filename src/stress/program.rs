@@ -3,7 +3,7 @@
 use std::ops::ControlFlow;
 use std::time::Instant;
 
-use super::{Counterexample, Plan, Progress, Stressed, shrink};
+use super::{Counterexample, Failures, Plan, Progress, Stressed, shrink};
 use crate::diagnose::{Examined, Finding, Suspects, examine};
 use crate::generate::Stream;
 use crate::judge::{Judge, JudgeError, Outcome, Runner, Submission};
@@ -22,10 +22,12 @@ pub(crate) fn stress_program(
     judge: &Judge,
     submission: &Submission,
     plan: Plan,
-    progress: &impl Progress,
+    progress: &(impl Progress + Failures),
 ) -> Result<Stressed, JudgeError> {
     let mut stressed = Stressed { seed: plan.seed, ..Stressed::default() };
     let Examined { tested, hints } = examine(judge, submission, |runner| {
+        let warmed = (!plan.cold).then(|| runner.warmed());
+        let runner = warmed.as_ref().unwrap_or(runner);
         search(runner, plan, progress, &mut stressed).map(|suspects| ((), suspects))
     })?;
     stressed.compile_error = tested.err();
@@ -36,7 +38,7 @@ pub(crate) fn stress_program(
 fn search(
     runner: &Runner,
     plan: Plan,
-    progress: &impl Progress,
+    progress: &(impl Progress + Failures),
     stressed: &mut Stressed,
 ) -> Result<Suspects, JudgeError> {
     let (stream, most) = (plan.stream.unwrap_or(Stream::Hard), plan.most(USUAL_COUNT));
@@ -61,7 +63,9 @@ fn search(
         outcomes.truncate(failure.map_or(usize::MAX, |at| at + 1));
         stressed.tried += outcomes.len() as u64;
         if let Some(at) = failure {
-            return explain(runner, outcomes, replies, (stream, first + at as u64), stressed);
+            progress.found(&outcomes[at], stressed.tried);
+            let place = (stream, first + at as u64);
+            return explain(runner, outcomes, replies, place, progress, stressed);
         }
         if stressed.tried == most || !in_time() {
             stressed.findings = runner.inquire(&outcomes, Vec::new())?;
@@ -78,16 +82,20 @@ fn explain(
     mut outcomes: Vec<Outcome>,
     earlier: Vec<Reply>,
     (stream, index): (Stream, u64),
+    failures: &impl Failures,
     stressed: &mut Stressed,
 ) -> Result<Suspects, JudgeError> {
-    let mut simplest = shrink::by_trial(runner, &mut outcomes)?;
+    let mut simplest =
+        shrink::by_trial(runner, &mut outcomes, |simpler| failures.simplified(simpler))?;
+    failures.diagnosing(&simplest);
     stressed.findings = runner.inquire(&outcomes, earlier)?;
     if let Some(rules) = stressed.findings.diagnosis().map(|diagnosis| diagnosis.rules)
         && let Some(board) = shrink::by_model(&rules, &simplest.board)
-        && let Some(outcome) = runner.run_all(&[board], || ())?.pop()
+        && let outcome = runner.run(board)?
         && let Some(reply) = outcome.reply()
     {
         if rules.answer(&board).map(i64::from) == Some(reply.answer) {
+            failures.simplified(&outcome);
             simplest = outcome;
         } else {
             stressed.findings.finding = Finding::NoKnownMistake;

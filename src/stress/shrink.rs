@@ -13,64 +13,97 @@ use crate::judge::{JudgeError, Outcome, Runner, Verdict};
 use crate::mistakes::Rules;
 use crate::solver::{best_route, solve};
 
-/// The most runs, and the most when each failure costs a time limit or floods memory.
-const RUNS: usize = 240;
-const SLOW_RUNS: usize = 6;
+/// How many boards of each size are tried, from the smallest up. The shark's first bite leaves a
+/// fish in every other cell, so a tree has one bite or at least four, and the boards of four are
+/// those whose every hunt has two.
+const RUNGS: [(usize, usize); 7] = [(1, 16), (4, 256), (5, 64), (6, 32), (7, 16), (8, 16), (9, 16)];
 
-/// Candidates tried in one round, and how many mutants they are picked from.
-const ROUND: usize = 12;
+/// Rounds of mutants, the candidates of each sort in one, and the mutants that they are picked from.
+const ROUNDS: usize = 20;
+const ROUND: usize = 8;
 const MUTANTS: usize = 1500;
+
+/// The most runs that may cost a time limit or flood memory.
+const SLOW_RUNS: usize = 6;
 
 fn complexity(board: &Board) -> (usize, u8) {
     Tree::of(board).complexity()
 }
 
 /// Shrinks the failure that ends `outcomes` by running the program, and adds those runs to them.
+/// `improved` is told of each simpler failure.
 pub(super) fn by_trial(
     runner: &Runner,
     outcomes: &mut Vec<Outcome>,
+    improved: impl Fn(&Outcome),
 ) -> Result<Outcome, JudgeError> {
-    let mut simplest = outcomes.last().expect("there is a failure").clone();
-    let verdict = simplest.verdict;
-    let slow = matches!(verdict, Verdict::TimeLimit | Verdict::MemoryLimit);
-    let mut runs_left = if slow { SLOW_RUNS } else { RUNS };
-    let (mut tried, mut dice) = (HashSet::new(), Dice::new(0, 0));
-    let mut candidates = ladder();
-    for _ in 0..RUNS / ROUND {
-        let limit = complexity(&simplest.board);
-        candidates.retain(|board| complexity(board) < limit && tried.insert(*board));
-        candidates.truncate(runs_left);
-        // A failure of another kind is another bug, but a timeout is too costly to go on after.
-        let stops =
-            |tried: &Outcome| tried.verdict == verdict || tried.verdict == Verdict::TimeLimit;
-        let seen = |tried: &Outcome| {
-            if stops(tried) { ControlFlow::Break(()) } else { ControlFlow::Continue(()) }
+    let simplest = outcomes.last().expect("there is a failure").clone();
+    let mut search =
+        Search { runner, outcomes, simplest, tried: HashSet::new(), slow_runs_left: SLOW_RUNS };
+    let mut dice = Dice::new(0, 0);
+    for round in 0..=ROUNDS {
+        let candidates = match round {
+            0 => ladder(),
+            _ => relatives(&search.simplest.board, &mut dice),
         };
-        let mut round = runner.run_until(candidates.len(), |at| candidates[at], seen)?;
-        round.truncate(round.iter().position(stops).map_or(usize::MAX, |at| at + 1));
-        runs_left -= round.len();
-        if let Some(failure) = round.last().filter(|last| last.verdict == verdict) {
-            simplest = failure.clone();
+        if search.try_in_order(candidates)? {
+            improved(&search.simplest);
         }
-        outcomes.extend(round);
-        candidates = relatives(&simplest.board, &mut dice);
+        let has_two_bites_at_most = complexity(&search.simplest.board).1 <= 2;
+        if search.slow_runs_left == 0 || has_two_bites_at_most {
+            break;
+        }
     }
-    Ok(simplest)
+    Ok(search.simplest)
 }
 
-/// Unrelated boards, from the simplest up. A common mistake fails on one of the first.
+struct Search<'a> {
+    runner: &'a Runner<'a>,
+    outcomes: &'a mut Vec<Outcome>,
+    simplest: Outcome,
+    tried: HashSet<Board>,
+    slow_runs_left: usize,
+}
+
+impl Search<'_> {
+    /// Whether one of these is simpler and fails in the same way. Another verdict is another bug.
+    fn try_in_order(&mut self, mut candidates: Vec<Board>) -> Result<bool, JudgeError> {
+        let (limit, verdict) = (complexity(&self.simplest.board), self.simplest.verdict);
+        candidates.retain(|board| complexity(board) < limit && self.tried.insert(*board));
+        let is_slow =
+            |run: &Outcome| matches!(run.verdict, Verdict::TimeLimit | Verdict::MemoryLimit);
+        let stops = |run: &Outcome| run.verdict == verdict || is_slow(run);
+        let seen = |run: &Outcome| {
+            if stops(run) { ControlFlow::Break(()) } else { ControlFlow::Continue(()) }
+        };
+        let mut rest = &candidates[..];
+        while !rest.is_empty() && self.slow_runs_left > 0 {
+            let mut runs = self.runner.run_until(rest.len(), |at| rest[at], seen)?;
+            runs.truncate(runs.iter().position(stops).map_or(usize::MAX, |at| at + 1));
+            rest = &rest[runs.len()..];
+            self.slow_runs_left -= usize::from(runs.iter().any(is_slow));
+            let failure = runs.last().filter(|last| last.verdict == verdict).cloned();
+            self.outcomes.extend(runs);
+            if let Some(failure) = failure {
+                self.simplest = failure;
+                return Ok(true);
+            }
+        }
+        Ok(false)
+    }
+}
+
+/// Unrelated boards, by size from the bottom.
 fn ladder() -> Vec<Board> {
-    let mut boards = Stream::Uniform.boards(0, 0..2000);
-    boards.sort_by_cached_key(complexity);
-    let rungs = boards.chunk_by(|a, b| complexity(a).0 == complexity(b).0);
-    let few = |rung: &[Board]| {
-        rung[..rung.len().min(if complexity(&rung[0]).0 == 1 { 1 } else { 8 })].to_vec()
+    let rung = |(size, count): (usize, usize)| {
+        let boards = (0..).map(|index| Stream::Uniform.board(0, index));
+        boards.filter(move |board| complexity(board).0 == size).take(count)
     };
-    rungs.take(8).flat_map(few).collect()
+    RUNGS.into_iter().flat_map(rung).collect()
 }
 
-/// Simpler mutants of a board, the simplest first. A rare bug hangs on the best route, so those
-/// that keep the most of it are chosen.
+/// Simpler mutants of a board, the simplest first. A rare bug hangs on the best route or on how
+/// some fish lie, so half are those that keep the most of the route, and half are the smallest.
 fn relatives(board: &Board, dice: &mut Dice) -> Vec<Board> {
     let (limit, route) = (complexity(board), best_route(board));
     let shared =
@@ -82,7 +115,11 @@ fn relatives(board: &Board, dice: &mut Dice) -> Vec<Board> {
         (std::cmp::Reverse(shared(best_route(mutant).fish())), complexity(mutant), *mutant)
     });
     simpler.dedup();
-    simpler.truncate(ROUND);
+    let mut others = simpler.split_off(simpler.len().min(ROUND));
+    // A shark that faces the wall makes the smallest tree of all, and the ladder has tried that.
+    others.retain(|mutant| complexity(mutant).0 > 1);
+    others.sort_by_cached_key(complexity);
+    simpler.extend(others.into_iter().take(ROUND));
     simpler.sort_by_cached_key(complexity);
     simpler
 }

@@ -129,3 +129,40 @@ fn with_no_program_the_engines_are_compared() {
         20200
     );
 }
+
+#[test]
+fn a_bug_that_shows_on_few_boards_of_two_bites_gets_one_of_them() {
+    let desk = Desk::new();
+    let solver = env!("CARGO_BIN_EXE_teenshark");
+    let script = "[ $1 -gt 100 ] || [ $# = 3 -a $1 = 29 ] && echo 0 || echo $1";
+    desk.write("rare.sh", format!("set -- $('{solver}' solve -q -j1 --route); {script}"));
+    let report = desk.run("stress -c 'sh rare.sh' --seed 1 --format json").exits(1).json();
+    assert_eq!(report["counterexample"]["expected"], 29);
+}
+
+#[test]
+fn the_advice_for_one_board_and_for_a_folder_works() {
+    let desk = Desk::new();
+    let out = desk.run("stress -c 'echo 0' --seed 1 --save kept").exits(1).out;
+    let line = out.lines().find_map(|line| line.strip_prefix("echo ")).unwrap();
+    let (board, command) = line.split_once(" | teenshark ").unwrap();
+    assert!(desk.feed(command, board).exits(1).out.contains("0/1"));
+    assert_eq!(desk.files("kept").len(), 2, "the first board is replaced by the simplest");
+
+    let advice = desk.run("stress -c 'echo 0' kept/").exits(2).err;
+    assert!(desk.run(advice.split_once("type teenshark ").unwrap().1).exits(1).out.contains("0/1"));
+}
+
+#[test]
+fn an_interruption_does_not_lose_the_board() {
+    let desk = Desk::new();
+    let first = desk.run("gen --kind hard --seed 1 --count 1 --layout judge").out;
+    desk.write("first.in", first.trim_end().to_owned() + "\n");
+    desk.write("slow.sh", "cmp -s first.in - || { touch shrinking; sleep 60; }; echo 0");
+    let child = desk.start("stress -c 'sh slow.sh' --seed 1 --count 1 --save kept --time-limit 60");
+    eventually(|| desk.path("shrinking").exists());
+    std::process::Command::new("kill").args(["-INT", &child.id().to_string()]).status().unwrap();
+    let done = finish(child);
+    assert!(done.code.is_none() && done.err.contains(first.trim_end()), "{}", done.err);
+    assert_eq!(desk.read(&format!("kept/{}", desk.files("kept")[0])), desk.read("first.in"));
+}

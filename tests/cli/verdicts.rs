@@ -58,8 +58,8 @@ fn spinning_and_sleeping_both_run_out_of_time() {
 #[test]
 fn a_submission_that_keeps_timing_out_is_cut_short() {
     let report = Desk::new().grade("-c 'sh -c \"while :; do :; done\"' --time-limit 0.02 -j3");
-    assert_eq!((&report["skipped"], &report["total"]), (&json!(97), &json!(100)));
-    assert_mentions(&report["hints"], "97 tests were skipped");
+    assert_eq!((&report["skipped"], &report["total"]), (&json!(147), &json!(150)));
+    assert_mentions(&report["hints"], "147 tests were skipped");
 }
 
 #[test]

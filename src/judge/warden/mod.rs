@@ -1,8 +1,7 @@
 //! The small process that starts one program again and again, and cleans up after each run.
-//!
-//! Nothing here depends on the system.
 
 mod meter;
+mod resident;
 mod watch;
 
 use std::io::{self, BufRead};
@@ -21,8 +20,15 @@ pub(crate) fn serve() -> io::Result<()> {
         Err(error) => return Reply::Failed(error.into()).send(&mut grader),
     };
     Reply::Ready.send(&mut grader)?;
-    for line in lines {
-        match warden.run(&serde_json::from_str::<Request>(&line?)?).transpose() {
+    let mut requests = lines.map(|line| Ok(serde_json::from_str::<Request>(&line?)?));
+    while let Some(request) = requests.next().transpose()? {
+        if request.warm {
+            // The grader takes silence as its cue to run the board cold, and needs no reason.
+            let Warden { launcher, orders } = &mut warden;
+            resident::serve(launcher, orders, request, requests, &mut grader).ok();
+            break;
+        }
+        match warden.run(&request).transpose() {
             Some(run) => run.map_or_else(Reply::Failed, Reply::Ran).send(&mut grader)?,
             None => break,
         }

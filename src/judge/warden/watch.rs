@@ -19,8 +19,8 @@ const ERRORS_END: usize = 256 << 10;
 const MOST_KEPT: u64 = 16 * MEGABYTE;
 
 pub(super) struct Warden {
-    orders: Orders,
-    launcher: Launcher,
+    pub orders: Orders,
+    pub launcher: Launcher,
 }
 
 enum Watched {
@@ -42,7 +42,7 @@ impl Warden {
             Place::Callers | Place::Build(_) => None,
         };
         if let Some(scratch) = scratch {
-            request.files.iter().try_for_each(|(name, text)| folder::place(scratch, name, text))?;
+            place_files(scratch, request)?;
         }
         let (mut meter, mut streams) = (Meter::default(), Streams::default());
         let mut running = self.launcher.start(request.input.as_bytes())?;
@@ -106,13 +106,17 @@ fn forget_middle(errors: &mut Vec<u8>) {
     }
 }
 
-fn is_overfull(orders: &Orders) -> bool {
+pub(super) fn place_files(scratch: &Path, request: &Request) -> io::Result<()> {
+    request.files.iter().try_for_each(|(name, text)| folder::place(scratch, name, text))
+}
+
+pub(super) fn is_overfull(orders: &Orders) -> bool {
     let confined = orders.confinement.as_ref().zip(orders.place.path());
     confined.is_some_and(|(confinement, path)| folder::is_overfull(path, confinement.disk_bytes))
 }
 
 /// The first, by name, of the entries that the warden did not put there.
-fn first_made(left: &[DirEntry], request: &Request) -> Option<String> {
+pub(super) fn first_made(left: &[DirEntry], request: &Request) -> Option<String> {
     let names = left.iter().map(|entry| entry.file_name().to_string_lossy().into_owned());
     let was_placed =
         |name: &String| request.files.iter().any(|(path, _)| Path::new(path).starts_with(name));
