@@ -15,6 +15,10 @@ macro_rules! families {
                 match self { $(Self::$family => $name,)* }
             }
 
+            pub fn about(self) -> &'static str {
+                match self { $(Self::$family => $about.trim(),)* }
+            }
+
             /// Its weight in the hard stream and in the suite.
             pub(super) fn share(self) -> usize {
                 match self { $(Self::$family => $share,)* }

@@ -79,6 +79,11 @@ pub(super) fn pool() -> impl Iterator<Item = &'static (Situation, Vec<Board>)> {
     POOL.families.iter().flatten()
 }
 
+pub(super) fn is_rare(situation: &Situation) -> bool {
+    let members = &POOL.families[situation.family as usize];
+    members.binary_search_by_key(situation, |(member, _)| *member).is_ok()
+}
+
 /// Boards with trees of a hundred bites or more, repeated to make `count`.
 pub(crate) fn largest_trees(count: usize) -> Vec<Board> {
     let parents = pool().flat_map(|(_, parents)| parents.iter().copied());

@@ -6,6 +6,7 @@ mod hard;
 mod mutate;
 mod rebuild;
 mod situation;
+mod strength;
 mod suite;
 #[cfg(test)]
 mod tests;
@@ -17,6 +18,7 @@ pub use hard::hard_board;
 pub(crate) use hard::largest_trees;
 pub(crate) use mutate::mutate;
 pub(crate) use rebuild::{rebuild_pool, rebuild_rates, rebuild_suite};
+pub(crate) use strength::Strength;
 pub use suite::suite;
 pub(crate) use tree::Tree;
 pub use uniform::uniform_board;

@@ -9,6 +9,7 @@ pub(crate) mod grade_table;
 pub(crate) mod html;
 pub(crate) mod picture;
 mod spread;
+pub(crate) mod strength;
 pub(crate) mod stress;
 mod terminal;
 mod words;
