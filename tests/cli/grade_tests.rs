@@ -16,7 +16,7 @@ const PAIRS: [(&str, &str); 9] = [
     ("f/t1.in.txt", "f/t1.out.txt"),
 ];
 
-fn zip(desk: &Desk, members: &[(&str, &[u8])]) {
+pub fn zip(desk: &Desk, members: &[(&str, &[u8])]) {
     let mut writer = zip::ZipWriter::new(std::fs::File::create(desk.path("tests.zip")).unwrap());
     for (name, bytes) in members {
         writer.start_file(*name, zip::write::SimpleFileOptions::default()).unwrap();
@@ -106,4 +106,143 @@ fn a_source_is_never_read_as_a_test() {
     desk.write("mine.cpp", SAMPLE);
     desk.run("grade mine.cpp").complains("type -s mine.cpp");
     desk.run("grade").complains("nothing to check");
+}
+
+#[track_caller]
+fn assert_all_right(desk: &Desk, paths: &str, right: u32) -> String {
+    let done = desk.run(&format!("grade {paths} --format json")).exits(0);
+    let counts = json!({"right": right, "wrong": 0, "missing": 0, "invalid": 0});
+    assert_eq!(done.json()["test_counts"], counts, "{paths}");
+    done.err
+}
+
+#[test]
+fn files_as_other_tools_save_them_give_the_expected_results() {
+    let (desk, folder) = (Desk::new(), project("tests/more-inputs"));
+    let table = std::fs::read_to_string(folder.join("expected.tsv")).unwrap();
+    assert!(table.lines().count() >= 10);
+    for row in table.lines().skip(1) {
+        let [file, command, result, _] = row.split('\t').collect::<Vec<_>>()[..] else {
+            panic!("{row}");
+        };
+        let run = |flags| {
+            let mut command = desk.command(&format!("{command} {file} {flags}"));
+            finish(command.current_dir(&folder).spawn().unwrap())
+        };
+        let words = |done: Done| done.out.split_whitespace().collect::<Vec<_>>().join(" ");
+        match result {
+            "3 right" => assert!(words(run("").exits(0)).contains("3 tests: 3 right"), "{row}"),
+            "error at line 2" => {
+                run("").complains("line 2");
+                assert_eq!(words(run("--keep-going")), "65 error 69");
+            }
+            "three answers, or an error" => {
+                let done = run("");
+                assert!(done.code == Some(2) || done.exits(0).out.lines().count() == 3, "{row}");
+            }
+            answers => assert_eq!(words(run("").exits(0)), answers, "{row}"),
+        }
+    }
+}
+
+#[test]
+fn cp949_names_in_a_zip_are_shown_when_their_encoding_is_given() {
+    let desk = Desk::new();
+    desk.copy("tests/more-inputs/korean_windows.zip", "k.zip");
+    let names = |flags| {
+        let line = format!("grade k.zip k.zip --strict --format json {flags}");
+        desk.run(&line).json()["faulty_tests"].to_string()
+    };
+    let is_hangul = |letter| ('가'..='힣').contains(&letter);
+    assert!(names("").contains('%') && !names("").contains(is_hangul));
+    assert!(
+        names("--encoding euc-kr").contains(is_hangul) && !names("--encoding euc-kr").contains('%')
+    );
+    assert_all_right(&desk, "k.zip --encoding euc-kr", 3);
+}
+
+#[test]
+fn names_pair_however_hangul_is_composed_and_keep_their_case_apart() {
+    let desk = Desk::new();
+    let other = SAMPLE.replacen("7 6 2 3", "2 3 7 6", 1);
+    let answer = desk.feed("solve", &other).out;
+    assert_ne!(answer, "33\n");
+    zip(
+        &desk,
+        &[
+            ("상어.in", SAMPLE.as_bytes()),
+            ("\u{1109}\u{1161}\u{11bc}\u{110b}\u{1165}.out", b"33"),
+            ("A.in", SAMPLE.as_bytes()),
+            ("A.out", b"33"),
+            ("a.in", other.as_bytes()),
+            ("a.out", answer.as_bytes()),
+            ("01", SAMPLE.as_bytes()),
+            ("01.a", b"33"),
+        ],
+    );
+    assert_all_right(&desk, "tests.zip", 4);
+}
+
+#[test]
+fn a_file_with_boards_is_read_or_named_whatever_it_is_called() {
+    let stated = format!("{SAMPLE}=> 33\n");
+    let mut packer = flate2::write::GzEncoder::new(Vec::new(), flate2::Compression::best());
+    packer.write_all(SAMPLE.as_bytes()).unwrap();
+    let packed = packer.finish().unwrap();
+    let plain =
+        ["week.c.txt", "v1.2", ".hidden", ".old/1.in", "x.md", "readme.txt", "x.out", "x.a"];
+    let files = plain.map(|name| (name, stated.as_bytes()));
+    for (name, bytes) in files.into_iter().chain([("x.md.gz", &packed[..])]) {
+        let desk = Desk::new();
+        desk.write("t/first.txt", &stated);
+        desk.write(&format!("t/{name}"), bytes);
+        zip(&desk, &[("first.txt", stated.as_bytes()), (name, bytes)]);
+        for tests in ["t", "tests.zip"] {
+            for (command, both) in [("grade", "2 right"), ("solve", "33\n33\n")] {
+                let Done { out, err, .. } = desk.run(&format!("{command} {tests}")).exits(0);
+                let is_named = err.replace('\\', "/").contains(&format!("{name}: it holds boards"));
+                assert!(out.contains(both) != is_named, "{command} {tests} {name}\n{out}{err}");
+            }
+        }
+    }
+}
+
+#[test]
+fn pictures_and_documents_are_passed_over() {
+    let desk = Desk::new();
+    desk.write("t/1.txt", format!("{SAMPLE}=> 33\n"));
+    for name in ["board.png", "scan.tiff", "문제.hwp", "statement.pdf", ".DS_Store"] {
+        desk.copy("docs/explain.png", &format!("t/{name}"));
+    }
+    desk.write("t/notes.txt", "Ask about week 3.\n");
+    assert!(assert_all_right(&desk, "t", 1).contains("scan.tiff: it is not lines of text"));
+    assert_eq!(desk.run("solve t").exits(0).out, "33\n");
+}
+
+#[cfg(unix)]
+#[test]
+fn one_unreadable_entry_does_not_stop_keep_going() {
+    let desk = Desk::new();
+    desk.write("t/1.in", SAMPLE);
+    std::os::unix::fs::symlink("gone", desk.path("t/2.in")).unwrap();
+    desk.write("t/3.in", SAMPLE);
+    assert_eq!(desk.run("solve t --keep-going").complains("2.in").out.matches("33").count(), 2);
+}
+
+#[test]
+fn a_member_that_cannot_be_unpacked_sinks_a_zip_only_if_it_is_a_test() {
+    // Offsets in an entry of the central directory, and values that mean encrypted, and PPMd.
+    for (field, value) in [(8, 1), (10, 98)] {
+        for (name, code) in [("statement.pdf", 0), ("notes.txt", 0), ("2.in", 2)] {
+            let desk = Desk::new();
+            zip(&desk, &[("1.in", SAMPLE.as_bytes()), ("1.out", b"33"), (name, &[b'x'; 100])]);
+            let mut bytes = std::fs::read(desk.path("tests.zip")).unwrap();
+            let entry = memchr::memmem::rfind(&bytes, b"PK\x01\x02").unwrap();
+            bytes[entry + field] = value;
+            desk.write("tests.zip", bytes);
+            let done = desk.run("grade tests.zip").exits(code);
+            assert!(done.out.contains("1 right"), "{}", done.out);
+            assert_eq!(done.err.contains(name), name != "statement.pdf", "{}", done.err);
+        }
+    }
 }
