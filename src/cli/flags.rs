@@ -9,7 +9,7 @@ use encoding_rs::Encoding;
 use super::console::Console;
 use super::interrupt;
 use crate::format::{Layout, ReadOptions};
-use crate::judge::{Judge, JudgeError, Settings, Submission};
+use crate::judge::{Judge, JudgeError, Language, Settings, Submission};
 
 #[derive(Clone, Copy, ValueEnum)]
 enum LayoutFlag {
@@ -53,15 +53,33 @@ pub(super) struct JudgeFlags {
     /// CPU time for one board
     #[arg(long, value_name = "SECONDS", default_value = "1", value_parser = seconds)]
     time_limit: Duration,
-    /// Memory for one board [default: 512, and about twice that for Java, Python and JavaScript]
+    /// Memory for one board [default: 512, and about twice that for languages with a runtime]
     #[arg(long, value_name = "MB", value_parser = clap::value_parser!(u32).range(1..))]
     memory_limit: Option<u32>,
     /// Let -s submissions do whatever you can
     #[arg(long)]
     no_sandbox: bool,
+    /// How to run the sources with an extension, as in 'py=pypy3 {source}' or
+    /// 'swift=swiftc -O {source} -o {program} && {program}'
+    #[arg(long = "recipe", value_name = "EXT=COMMAND", value_parser = own_recipe)]
+    recipes: Vec<OwnRecipe>,
+}
+
+#[derive(Clone)]
+struct OwnRecipe {
+    as_typed: String,
+    language: Language,
+}
+
+fn own_recipe(text: &str) -> Result<OwnRecipe, &'static str> {
+    Ok(OwnRecipe { as_typed: text.to_owned(), language: Language::from_recipe(text)? })
 }
 
 impl JudgeFlags {
+    pub fn recipes(&self) -> Vec<Language> {
+        self.recipes.iter().map(|recipe| recipe.language).collect()
+    }
+
     pub fn judge(
         &self,
         submissions: &[Submission],
@@ -71,6 +89,12 @@ impl JudgeFlags {
         let settings = Settings { cpu: self.time_limit, memory_mb, confined: !self.no_sandbox };
         let judge = interrupt::guarded(|| Judge::new(settings), Judge::folder)?;
         judge.caveats(submissions).iter().for_each(|caveat| console.note(caveat));
+        for OwnRecipe { as_typed, language } in &self.recipes {
+            let mut used = submissions.iter().filter_map(Submission::language);
+            if !used.any(|used| used.name() == language.name()) {
+                console.note(format_args!("no source is run by --recipe '{as_typed}'"));
+            }
+        }
         Ok(judge)
     }
 
@@ -80,7 +104,8 @@ impl JudgeFlags {
             .then(|| format!("--time-limit={}", self.time_limit.as_secs_f64()));
         let memory = self.memory_limit.map(|megabytes| format!("--memory-limit={megabytes}"));
         let sandbox = self.no_sandbox.then(|| "--no-sandbox".to_owned());
-        [time, memory, sandbox].into_iter().flatten().collect()
+        let recipes = self.recipes.iter().map(|recipe| format!("--recipe={}", recipe.as_typed));
+        [time, memory, sandbox].into_iter().flatten().chain(recipes).collect()
     }
 }
 

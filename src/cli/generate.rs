@@ -166,7 +166,10 @@ impl Flags {
             let text = if let Some(folder) = &self.dir {
                 let mut numbered = indices.clone().zip(&boards);
                 numbered.try_for_each(|(index, board)| {
-                    save_test(folder, &(index + 1).to_string(), board)
+                    // Picked boards join other tests, so they must not take the usual names.
+                    let picked =
+                        self.only.get(index as usize).map(|number| format!("suite-{number}"));
+                    save_test(folder, &picked.unwrap_or_else(|| (index + 1).to_string()), board)
                 })?;
                 Vec::new()
             } else {

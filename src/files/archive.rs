@@ -14,7 +14,7 @@ use super::{Input, Role, is_gzip, role};
 const MOST_BYTES: u64 = 256 << 20;
 const MOST_MEMBERS: usize = 200_000;
 
-/// A document or a picture is cut off here. No source is so long.
+/// A document or a picture is cut off here. No source is so long, but a notebook with its pictures.
 const MOST_OTHER_BYTES: u64 = 1 << 20;
 
 /// The members in natural order. One that cannot be unpacked is an error only when it is opened.
@@ -35,7 +35,9 @@ pub(super) fn members(path: &Path, encoding: Option<&'static Encoding>) -> io::R
             continue;
         }
         // The sizes that an archive declares may be lies, so count what really comes out.
-        let most = if role(&name) == Role::Other { MOST_OTHER_BYTES.min(room) } else { room + 1 };
+        let is_cut =
+            role(&name) == Role::Other && name.extension().is_none_or(|end| end != "ipynb");
+        let most = if is_cut { MOST_OTHER_BYTES.min(room) } else { room + 1 };
         let mut bytes = Vec::new();
         let read = archive.by_index(index).map_err(io::Error::from).and_then(|mut member| {
             let unpacked: &mut dyn Read =

@@ -58,7 +58,7 @@ pub(crate) fn find_tests(
             if !file.is_stdin() {
                 path.metadata().map_err(unreadable)?;
                 if listed.insert(folder) {
-                    neighbours.extend(answers_in(folder));
+                    neighbours.extend(answers_beside(path));
                 }
             }
             // Whatever its name says, it was asked for.
@@ -71,24 +71,42 @@ pub(crate) fn find_tests(
     Ok(TestFile::pair(files, neighbours))
 }
 
+/// The files of a folder or a zip that are not hidden. `None` for any other path.
+pub(crate) fn find_sources(
+    path: &Path,
+    encoding: Option<&'static Encoding>,
+) -> Option<io::Result<Vec<Input>>> {
+    if path.is_dir() {
+        return Some(Input::walk(path));
+    }
+    let is_shown = |file: &Input| !is_hidden_in(path, file);
+    let members = is_zip(path).then(|| archive::members(path, encoding))?;
+    Some(members.map(|members| members.into_iter().filter(is_shown).collect()))
+}
+
+fn is_zip(path: &Path) -> bool {
+    path.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("zip"))
+}
+
+fn is_hidden_in(folder: &Path, file: &Input) -> bool {
+    file.path.strip_prefix(folder).is_ok_and(|inside| inside.iter().any(is_hidden))
+}
+
 /// What may be boards or answers in a folder or a zip. `None` for any other path.
 fn files_in(path: &Path, encoding: Option<&'static Encoding>) -> Option<io::Result<Vec<Input>>> {
-    let is_zip = path.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("zip"));
     let files = match path.is_dir() {
         true => Input::walk_all(path),
-        false => is_zip.then(|| archive::members(path, encoding))?,
+        false => is_zip(path).then(|| archive::members(path, encoding))?,
     };
-    let sift = |file: Input| match file.path.strip_prefix(path) {
-        Ok(inside) if inside.iter().any(is_hidden) => file.left_out("it is hidden"),
-        _ if file.role == Role::Other => file.left_out("it is named as a document or a program"),
+    let sift = |file: Input| match file.role {
+        _ if is_hidden_in(path, &file) => file.left_out("it is hidden"),
+        Role::Other => file.left_out("it is named as a document or a program"),
         _ => Some(file),
     };
     Some(files.map(|files| files.into_iter().filter_map(sift).collect()))
 }
 
 /// The answer files beside a file that was named on its own.
-fn answers_in(folder: &Path) -> Vec<Input> {
-    let entries = Path::new(".").join(folder).read_dir().into_iter().flatten().flatten();
-    let files = entries.map(|entry| Input::named(&folder.join(entry.file_name())));
-    files.filter(|file| file.role == Role::Answer && file.path.is_file()).collect()
+fn answers_beside(path: &Path) -> impl Iterator<Item = Input> {
+    Input::beside(path).into_iter().filter(|file| file.role == Role::Answer)
 }

@@ -79,8 +79,17 @@ impl Input {
         Self { path, origin, role, must_hold_boards: role == Role::Test, left_out: None }
     }
 
+    /// The files in the same folder as this one, itself too.
+    pub fn beside(path: &Path) -> Vec<Self> {
+        let folder = path.parent().unwrap_or(Path::new(""));
+        let entries = Path::new(".").join(folder).read_dir().into_iter().flatten().flatten();
+        let mut paths: Vec<PathBuf> = entries.map(|entry| folder.join(entry.file_name())).collect();
+        paths.sort();
+        paths.iter().filter(|path| path.is_file()).map(|path| Self::named(path)).collect()
+    }
+
     /// Every file under a folder that is not hidden, in natural order.
-    pub fn walk(folder: &Path) -> io::Result<Vec<Self>> {
+    pub(super) fn walk(folder: &Path) -> io::Result<Vec<Self>> {
         Self::walk_except(folder, is_hidden)
     }
 
@@ -117,14 +126,21 @@ impl Input {
 
     /// For a file that will not be read as boards: a stand-in that says so, if it does hold some.
     pub(super) fn left_out(self, reason: &'static str) -> Option<Self> {
-        let start = self
-            .size()
-            .filter(|&size| size >= BOARD_BYTES)
-            .and_then(|_| self.open().ok())?
-            .take(GLANCE);
-        let holds_boards = Boards::new(start, ReadOptions::default()).any(|record| record.is_ok());
         let origin = Origin::Memory(Arc::default());
-        holds_boards.then_some(Self { origin, role: Role::Other, left_out: Some(reason), ..self })
+        self.holds_boards().then_some(Self {
+            origin,
+            role: Role::Other,
+            left_out: Some(reason),
+            ..self
+        })
+    }
+
+    /// Whether there is a legal board near its start.
+    pub fn holds_boards(&self) -> bool {
+        let has_board = |opened: Box<dyn Read + Send>| {
+            Boards::new(opened.take(GLANCE), ReadOptions::default()).any(|record| record.is_ok())
+        };
+        self.size().is_some_and(|size| size >= BOARD_BYTES) && self.open().is_ok_and(has_board)
     }
 
     /// Why an error at the start of this input is none, if it was only found among others.
@@ -146,6 +162,33 @@ impl Input {
 
     pub fn name(&self) -> String {
         names::display(&self.path)
+    }
+
+    /// Its name without its folders.
+    pub fn short_name(&self) -> String {
+        names::display(Path::new(self.path.file_name().unwrap_or_default()))
+    }
+
+    pub fn cause_if_unlisted(&self) -> Option<&str> {
+        match &self.origin {
+            Origin::Unreadable(cause) => Some(cause),
+            _ => None,
+        }
+    }
+
+    /// Whether it lies in a folder, and not in a zip or a pipe.
+    pub fn is_on_disk(&self) -> bool {
+        matches!(self.origin, Origin::File) && self.path.is_file()
+    }
+
+    /// Takes in what a pipe holds, so that it can be read twice.
+    pub fn keep_in_memory(&mut self) -> io::Result<()> {
+        if self.size().is_none() {
+            let mut bytes = Vec::new();
+            self.open()?.read_to_end(&mut bytes)?;
+            self.origin = Origin::Memory(bytes.into());
+        }
+        Ok(())
     }
 
     pub fn is_stdin(&self) -> bool {

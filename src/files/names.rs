@@ -6,6 +6,8 @@ use std::path::{Path, PathBuf};
 use unicode_normalization::UnicodeNormalization;
 
 const TEST_WORDS: &str = "in input inputs 입력";
+/// For each of the words above, the one that its answers are given.
+const OPPOSITES: [&str; 4] = ["out", "output", "outputs", "출력"];
 const ANSWER_WORDS: &str = "out output outputs ans answer answers expected 출력 정답";
 /// As Polygon names the answer of `01`.
 const ANSWER_EXTENSION: &str = ".a";
@@ -128,6 +130,24 @@ pub(crate) fn role(path: &Path) -> Role {
     let named =
         words.iter().enumerate().filter(is_telling).rev().find_map(|(_, word)| role_of_word(word));
     named.or(role_of_folder(path)).unwrap_or(Role::Data)
+}
+
+/// Where the answers of a file of boards would be, in the style of its own name.
+pub(super) fn answer_path(path: &Path) -> PathBuf {
+    let answering = |word: &str| {
+        let mut opposites = TEST_WORDS.split(' ').zip(OPPOSITES);
+        opposites.find(|(test, _)| test.eq_ignore_ascii_case(word)).map(|(_, answer)| answer)
+    };
+    let name = unpacked_name(path);
+    let stem = without_suffix(&name, ".txt");
+    let swap = |piece: &String| answering(piece).unwrap_or(piece).to_owned();
+    let swapped = pieces(&name).iter().map(swap).collect::<String>() + &name[stem.len()..];
+    let folder = path.parent().unwrap_or(Path::new(""));
+    match answering(&composed(folder.file_name().unwrap_or_default())) {
+        Some(other) => folder.with_file_name(other).join(swapped),
+        None if role(Path::new(&swapped)) == Role::Answer => folder.join(swapped),
+        None => folder.join(format!("{stem}.out")),
+    }
 }
 
 /// What a test's input and its answer have in common: their path without the words for either.

@@ -3,7 +3,7 @@
 use std::collections::{HashMap, HashSet};
 use std::path::PathBuf;
 
-use super::names::pairing_keys;
+use super::names::{answer_path, pairing_keys, role};
 use super::{Input, Role};
 
 /// A file of boards, with the files that state its answers.
@@ -13,6 +13,15 @@ pub(crate) struct TestFile {
 }
 
 impl TestFile {
+    /// A place for a new answer file, at which it would be found. A zip or a pipe has none.
+    pub fn place_for_answers(&self) -> Option<PathBuf> {
+        let path = answer_path(&self.boards.path);
+        let is_paired = role(&path) == Role::Answer
+            && self.boards.role != Role::Answer
+            && pairing_keys(&path)[1] == pairing_keys(&self.boards.path)[1];
+        (self.boards.is_on_disk() && is_paired).then_some(path)
+    }
+
     /// A file that is named as an answer but answers nothing may well hold boards, so it is read.
     /// The `spare` files count only as answers.
     pub(super) fn pair(mut files: Vec<Input>, spare: Vec<Input>) -> Vec<Self> {

@@ -1,9 +1,10 @@
-//! Reads answer files: one number for each board of their test file.
+//! Answer files: one number for each board of their test file.
 
 use encoding_rs::Encoding;
 
-use crate::files::Input;
-use crate::format::read_answers;
+use crate::files::{Input, TestFile};
+use crate::format::{Boards, ReadOptions, Wanted, read_answers};
+use crate::solver::solve;
 
 /// The answers that these files agree on, or why there are none. No file, or an empty one,
 /// states no answers.
@@ -28,4 +29,21 @@ pub(super) fn stated_in(
         }
     }
     Ok(agreed.map(|(_, answers)| answers).unwrap_or_default())
+}
+
+/// The text of the answer file that a test file lacks. It lacks none if it has one, states its
+/// answers itself, or holds anything but legal boards.
+pub(crate) fn missing_answers(file: &TestFile, options: ReadOptions) -> Option<String> {
+    if !file.answers.is_empty() || file.boards.size().is_none() {
+        return None;
+    }
+    let records =
+        Boards::new(file.boards.open().ok()?, ReadOptions { wanted: Wanted::ALL, ..options });
+    let (mut text, mut is_lacking) = (String::new(), false);
+    for record in records {
+        let record = record.ok()?;
+        is_lacking |= record.expected.is_none();
+        text += &format!("{}\n", solve(&record.board));
+    }
+    is_lacking.then_some(text)
 }

@@ -1,19 +1,30 @@
 //! Streams the test files past the solver, and notes each test that is at fault.
 
+use std::collections::HashSet;
 use std::sync::atomic::AtomicU64;
 use std::sync::{Arc, OnceLock};
 
 use rayon::ThreadPool;
 
-use super::answers;
+use super::{answers, strict};
 use crate::batch::{Batch, Reading};
 use crate::board::{Board, Score};
 use crate::files::{Input, PassedOver, TestFile};
-use crate::format::{Entry, Id, ReadOptions, Wanted};
+use crate::format::{Entry, Id, ReadOptions, Wanted, judge_input};
+use crate::generate::Strength;
 use crate::solver::Solver;
 
 /// Of each kind of fault, so many are listed and the rest only counted: memory stays bounded.
 const MOST_LISTED: u64 = 100_000;
+
+/// How tests are read, and what is asked of them besides right answers.
+#[derive(Clone, Copy)]
+pub(crate) struct Checks {
+    pub read: ReadOptions,
+    /// The judge's exact format, and no board twice.
+    pub strict: bool,
+    pub strength: bool,
+}
 
 #[derive(Clone, Debug)]
 pub(crate) struct Test {
@@ -36,7 +47,7 @@ pub(crate) struct FaultyTest {
 
 #[derive(Debug, Default)]
 pub(crate) struct Checked {
-    /// Every legal board, if they were to be kept for submissions.
+    /// Every legal board, if submissions or further checks need them.
     pub tests: Vec<Test>,
     pub faulty: Vec<FaultyTest>,
     pub right: u64,
@@ -45,12 +56,17 @@ pub(crate) struct Checked {
     pub invalid: u64,
     /// Stray files in a folder that held no boards.
     pub passed_over: Vec<PassedOver>,
+    pub strength: Option<Strength>,
 }
 
 impl Checked {
     /// Tests that need no checking.
     pub fn trusted(tests: Vec<Test>) -> Self {
         Self { right: tests.len() as u64, tests, ..Self::default() }
+    }
+
+    pub fn names(&self) -> Vec<&str> {
+        self.tests.iter().map(|test| test.name.as_str()).collect()
     }
 
     /// The first invalid test and its fault, as `name: message`.
@@ -77,6 +93,21 @@ impl Checked {
         }
     }
 
+    fn refuse_repeats(&mut self) {
+        let at_fault: HashSet<&str> = self.faulty.iter().map(|test| test.name.as_str()).collect();
+        let refuse = |(test, first): (&Test, &Test)| {
+            let line = if test.name.contains('#') { "" } else { "line 1: " };
+            let message = format!("{line}it repeats the board of {}", first.name);
+            let repeat = FaultyTest { name: test.name.clone(), fault: Fault::Invalid { message } };
+            (repeat, !at_fault.contains(test.name.as_str()))
+        };
+        let repeats: Vec<(FaultyTest, bool)> = strict::repeats(&self.tests).map(refuse).collect();
+        for (repeat, was_right) in repeats {
+            self.right = self.right.saturating_sub(was_right.into());
+            self.add(repeat);
+        }
+    }
+
     fn append(&mut self, mut later: Self) {
         for test in std::mem::take(&mut later.faulty) {
             *later.count_of(&test.fault) -= 1;
@@ -94,36 +125,54 @@ struct AnswerFiles(Vec<Input>, OnceLock<Result<Vec<u32>, String>>);
 
 /// Checks every stated answer. With `for_submissions` the boards are kept, and a missing answer is
 /// no fault, since the solver supplies it.
-pub(crate) fn check_tests(
+pub(super) fn check_tests(
     pool: &ThreadPool,
     files: Vec<TestFile>,
-    options: ReadOptions,
+    checks: Checks,
     for_submissions: bool,
     progress: impl Fn(&AtomicU64, &Checked),
 ) -> Checked {
-    let (inputs, answers): (Vec<Input>, Vec<AnswerFiles>) =
-        files.into_iter().map(|it| (it.boards, AnswerFiles(it.answers, OnceLock::new()))).unzip();
+    let options = checks.read;
+    let apart = |file: TestFile| (file.boards, AnswerFiles(file.answers, OnceLock::new()));
+    let (inputs, answers): (Vec<Input>, Vec<AnswerFiles>) = files.into_iter().map(apart).unzip();
     let reading = Reading::new(inputs, ReadOptions { wanted: Wanted::ALL, ..options });
     let meter = Arc::clone(&reading.meter);
     let check = move |batch: Batch| {
         let AnswerFiles(files, stated) = &answers[batch.input_index];
-        check_batch(
-            batch,
-            stated.get_or_init(|| answers::stated_in(files, options.encoding)),
-            for_submissions,
-        )
+        let stated = stated.get_or_init(|| answers::stated_in(files, options.encoding));
+        check_batch(batch, files, stated, checks, for_submissions)
     };
     let mut all = Checked::default();
     for checked in reading.map(pool, check) {
         all.append(checked);
         progress(&meter.bytes, &all);
     }
+    if checks.strict {
+        all.refuse_repeats();
+    }
     all
+}
+
+/// Where the file of a first board, or else one of its answer files, leaves the judge's format.
+fn departure(
+    input: &Input,
+    board: &Board,
+    answer_files: &[Input],
+    stated: Option<u32>,
+) -> Option<String> {
+    let in_answers = |file: &Input| {
+        let departure = strict::departure(file, &format!("{}\n", stated?))?;
+        Some(format!("{}: {departure}", file.name()))
+    };
+    strict::departure(input, &judge_input(board))
+        .or_else(|| answer_files.iter().find_map(in_answers))
 }
 
 fn check_batch(
     mut batch: Batch,
+    answer_files: &[Input],
     in_files: &Result<Vec<u32>, String>,
+    checks: Checks,
     for_submissions: bool,
 ) -> Checked {
     let mut checked = Checked::default();
@@ -132,7 +181,7 @@ fn check_batch(
         checked.passed_over.push(stray);
         return checked;
     }
-    let Batch { records, is_last, .. } = batch;
+    let Batch { input, records, is_last, .. } = batch;
     let name = |id: Option<Id>| match id {
         Some(id) if !(is_last && records.places() == 1 && id.own.is_empty()) => {
             format!("{file}#{}", id.text())
@@ -152,16 +201,23 @@ fn check_batch(
                 continue;
             }
         };
-        if for_submissions {
-            checked.tests.push(Test { name: name(Some(id)), board: records.boards()[index] });
+        let board = &records.boards()[index];
+        if for_submissions || checks.strict || checks.strength {
+            checked.tests.push(Test { name: name(Some(id)), board: *board });
         }
         let Ok(in_files) = in_files else {
             continue;
         };
         let answer = answers[index];
         let stated = [records.stated(index), in_files.get(id.number as usize - 1).copied()];
+        let is_held_to_format = checks.strict && id.number == 1;
+        let departure = is_held_to_format.then(|| departure(input, board, answer_files, stated[1]));
+        let departure = departure.flatten();
+        let is_exact = departure.is_none();
+        departure.into_iter().for_each(|message| checked.add(invalid(Some(id), message)));
         let fault = match stated.into_iter().flatten().find(|&stated| !answer.is(stated)) {
             Some(stated) => Fault::Wrong { stated, answer },
+            None if !is_exact => continue,
             None if stated == [None; 2] && !for_submissions => Fault::Missing { answer },
             None => {
                 checked.right += 1;
@@ -178,9 +234,9 @@ fn check_batch(
                 && ![0, records.places()].contains(&(stated.len() as u64)) =>
         {
             let (stated, boards) = (stated.len(), records.places());
-            let message = format!(
-                "its answer file has {stated} numbers for {boards} board(s): keep one for each"
-            );
+            let file = answer_files.first().map(Input::name).unwrap_or_default();
+            let message =
+                format!("{file} has {stated} answer(s) for {boards} board(s): keep one for each");
             checked.add(invalid(None, message));
         }
         _ => {}

@@ -2,13 +2,17 @@
 
 mod answers;
 mod check;
+mod choice;
 mod run;
 mod sources;
+mod strict;
 mod submissions;
 
-pub(crate) use check::{Checked, Fault, FaultyTest, Test, check_tests};
+pub(crate) use answers::missing_answers;
+pub(crate) use check::{Checked, Checks, Fault, FaultyTest, Test};
+pub(crate) use choice::{Choice, Pattern};
 pub(crate) use run::{Progress, check_only, grade};
-pub(crate) use sources::{Entrants, Paths};
+pub(crate) use sources::{Entrants, Named};
 pub(crate) use submissions::{Graded, NotGraded, Roster};
 
 use crate::judge::Verdict;

@@ -4,11 +4,12 @@ use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 
 use rayon::ThreadPool;
 
+use super::check::check_tests;
 use super::submissions::grade_submissions;
-use super::{Checked, Entrants, Grading, Roster, Test, check_tests};
+use super::{Checked, Checks, Entrants, Grading, Roster, Test};
+use crate::board::Board;
 use crate::files::TestFile;
-use crate::format::ReadOptions;
-use crate::generate::suite;
+use crate::generate::{Strength, suite};
 use crate::judge::Judge;
 
 /// Is told how a grading is getting on.
@@ -23,11 +24,11 @@ pub(crate) trait Progress: Sync {
 /// Checks the answers that the test files state.
 pub(crate) fn check_only(
     pool: &ThreadPool,
-    files: Vec<TestFile>,
-    options: ReadOptions,
+    files: Option<Vec<TestFile>>,
+    checks: Checks,
     progress: &impl Progress,
 ) -> Grading {
-    let checked = check(pool, files, options, false, progress);
+    let checked = check(pool, files, checks, false, progress);
     Grading { checked, submissions: Roster::default() }
 }
 
@@ -37,11 +38,10 @@ pub(crate) fn grade(
     judge: &Judge,
     entrants: Entrants,
     files: Option<Vec<TestFile>>,
-    options: ReadOptions,
+    checks: Checks,
     progress: &impl Progress,
 ) -> Grading {
-    let checked =
-        files.map_or_else(built_in_suite, |files| check(pool, files, options, true, progress));
+    let checked = check(pool, files, checks, true, progress);
     let (tests, mut submissions) = (&checked.tests, Roster::default());
     if !tests.is_empty() {
         progress.start_running((entrants.submissions.len() * tests.len()) as u64);
@@ -59,14 +59,21 @@ fn built_in_suite() -> Checked {
 
 fn check(
     pool: &ThreadPool,
-    files: Vec<TestFile>,
-    options: ReadOptions,
+    files: Option<Vec<TestFile>>,
+    checks: Checks,
     for_submissions: bool,
     progress: &impl Progress,
 ) -> Checked {
-    progress.start_reading(&files);
     let read = |bytes: &AtomicU64, so_far: &Checked| {
         progress.read(bytes.load(Relaxed), so_far.right + so_far.wrong + so_far.missing)
     };
-    check_tests(pool, files, options, for_submissions, read)
+    let mut checked = files.map_or_else(built_in_suite, |files| {
+        progress.start_reading(&files);
+        check_tests(pool, files, checks, for_submissions, read)
+    });
+    if checks.strength && !checked.tests.is_empty() {
+        let boards: Vec<Board> = checked.tests.iter().map(|test| test.board).collect();
+        checked.strength = Some(pool.install(|| Strength::of(&boards)));
+    }
+    checked
 }

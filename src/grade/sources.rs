@@ -1,15 +1,20 @@
 //! Finds the submissions among the paths and commands that were named.
 
+use std::collections::HashSet;
 use std::io;
 use std::path::{Path, PathBuf};
 
+use encoding_rs::Encoding;
+
 use super::NotGraded;
-use crate::files::{Input, Role, role};
-use crate::judge::{JudgeError, Language, Submission};
+use super::choice::{Choice, Marks, Place};
+use crate::files::{Input, Role, find_sources, role};
+use crate::judge::{JavaFiles, JudgeError, Language, Submission};
 
 /// A file with one of these is somebody's solution, so a report must say what became of it.
-const OTHER_LANGUAGES: &str =
-    "kt kts cs swift ipynb rb ts php scala dart hs lua pl m d ml fs jl zig";
+const OTHER_LANGUAGES: &str = "kts swift rb ts mjs cjs php scala dart hs lua pl m mm d ml fs jl zig \
+    nim r vb pas f90 clj ex exs erl lisp scm rkt groovy cr py3 pyw";
+const ARCHIVES: &str = "zip 7z rar tar tgz gz alz egg";
 
 #[derive(Debug, thiserror::Error)]
 pub(crate) enum SourcesError {
@@ -17,17 +22,26 @@ pub(crate) enum SourcesError {
     ProgramAsTest(PathBuf),
     #[error("{path}: cannot read: {cause}")]
     Unreadable { path: PathBuf, cause: io::Error },
-    #[error("{0}: no {known} source in it", known = Language::names())]
+    #[error("{0}: no {known} source in it: for another language, give --recipe", known = Language::names())]
     Empty(PathBuf),
+    #[error(
+        "--include and --exclude leave no source: a glob must match the whole path within the \
+         folder given to -s, as \"*19236*\" does"
+    )]
+    NoneChosen,
     #[error(transparent)]
     Judge(#[from] JudgeError),
 }
 
-/// What a command line names.
-pub(crate) struct Paths<'a> {
-    pub tests: &'a mut Vec<PathBuf>,
+/// What a command line says about its programs.
+#[derive(Clone, Copy)]
+pub(crate) struct Named<'a> {
     pub sources: &'a [PathBuf],
     pub commands: &'a [String],
+    pub choice: Choice<'a>,
+    pub recipes: &'a [Language],
+    /// Of the names in a zip.
+    pub encoding: Option<&'static Encoding>,
 }
 
 #[derive(Default)]
@@ -35,60 +49,120 @@ pub(crate) struct Entrants {
     pub submissions: Vec<Submission>,
     pub not_graded: Vec<NotGraded>,
     /// Every file among the sources that is in no known language, a solution or not.
-    pub unknown: Vec<PathBuf>,
+    pub unknown: Vec<String>,
+    /// The sources that were not chosen.
+    pub left_out: Vec<PathBuf>,
+    /// Gathered only if the user has not chosen.
+    pub marks: Marks,
 }
 
 impl Entrants {
     /// A shell turns `-s subs/*` into one `-s` and many tests, so sources are taken back from them.
-    pub fn find(Paths { tests, sources, commands }: Paths) -> Result<Self, SourcesError> {
+    pub fn find(named: Named, tests: &mut Vec<PathBuf>) -> Result<Self, SourcesError> {
         let mut entrants = Self::default();
-        let is_source = |path: &mut PathBuf| !path.is_dir() && Language::of(path).is_some();
+        let is_source =
+            |path: &mut PathBuf| !path.is_dir() && Language::of(path, named.recipes).is_some();
         let strays: Vec<PathBuf> = tests.extract_if(.., is_source).collect();
         if let Some(stray) = strays.first() {
-            if sources.is_empty() {
+            if named.sources.is_empty() {
                 return Err(SourcesError::ProgramAsTest(stray.clone()));
             }
-            let others = tests.extract_if(.., |path| !path.is_dir() && role(path) == Role::Other);
-            others.for_each(|path| entrants.add_unknown(path));
-        }
-        for path in sources.iter().chain(&strays) {
-            if path.is_dir() {
-                entrants.add_folder(path)?;
-            } else {
-                entrants.submissions.push(Submission::source(path)?);
+            let is_other = |path: &mut PathBuf| {
+                !path.is_dir() && (role(path) == Role::Other || is_among(OTHER_LANGUAGES, path))
+            };
+            for path in tests.extract_if(.., is_other) {
+                entrants.add_unknown(&Input::named(&path), &Place::new(&path), named.choice);
             }
         }
-        for command in commands {
+        for path in named.sources.iter().chain(&strays) {
+            match find_sources(path, named.encoding) {
+                Some(Ok(files)) => entrants.add_folder(path, files, named)?,
+                Some(Err(cause)) => {
+                    return Err(SourcesError::Unreadable { path: path.clone(), cause });
+                }
+                None => {
+                    let submission = Submission::source_with(path, named.recipes)?;
+                    entrants.add(submission, &Place::new(path), named.choice);
+                }
+            }
+        }
+        entrants.drop_companions();
+        if entrants.submissions.is_empty() && named.choice.is_made() {
+            return Err(SourcesError::NoneChosen);
+        }
+        for command in named.commands {
             entrants.submissions.push(Submission::command(command)?);
         }
         Ok(entrants)
     }
 
-    fn add_folder(&mut self, folder: &Path) -> Result<(), SourcesError> {
-        let unreadable = |cause: io::Error| SourcesError::Unreadable { path: folder.into(), cause };
-        let before = self.submissions.len();
-        for Input { path, role, .. } in Input::walk(folder).map_err(unreadable)? {
-            match Language::of(&path) {
-                Some(language) => self.submissions.push(Submission::Source { path, language }),
-                None if matches!(role, Role::Test | Role::Answer) => {}
-                None => self.add_unknown(path),
-            }
-        }
-        if self.submissions.len() == before {
+    fn add_folder(
+        &mut self,
+        folder: &Path,
+        files: Vec<Input>,
+        named: Named,
+    ) -> Result<(), SourcesError> {
+        if files.iter().all(|file| Language::of(&file.path, named.recipes).is_none()) {
             return Err(SourcesError::Empty(folder.into()));
+        }
+        let java = JavaFiles::among(&files);
+        for file in files {
+            let place = Place::new(file.path.strip_prefix(folder).unwrap_or(&file.path));
+            match Language::of(&file.path, named.recipes) {
+                Some(language) => {
+                    self.add(Submission::found(file, language, &java), &place, named.choice)
+                }
+                None => self.add_unknown(&file, &place, named.choice),
+            }
         }
         Ok(())
     }
 
-    fn add_unknown(&mut self, path: PathBuf) {
-        let extension = path.extension().unwrap_or_default();
-        if OTHER_LANGUAGES.split(' ').any(|other| extension.eq_ignore_ascii_case(other)) {
-            self.not_graded.push(NotGraded {
-                name: path.to_string_lossy().into_owned(),
-                reason: "not in a known language: run it with -c".into(),
-                is_error: false,
-            });
+    fn add(&mut self, submission: Submission, place: &Place, choice: Choice) {
+        if !choice.takes(place) {
+            return self.left_out.push(submission.paths()[0].to_owned());
         }
-        self.unknown.push(path);
+        if let Some(mark) = place.mark().filter(|_| !choice.is_made()) {
+            self.marks.0.insert(submission.name(), mark);
+        }
+        self.submissions.push(submission);
     }
+
+    /// A file that is part of a submission is no submission of its own, and is not left out.
+    fn drop_companions(&mut self) {
+        let parts =
+            self.submissions.iter().flat_map(|submission| submission.paths().into_iter().skip(1));
+        let parts: HashSet<PathBuf> = parts.map(Path::to_owned).collect();
+        self.submissions.retain(|submission| !parts.contains(submission.paths()[0]));
+        self.left_out.retain(|path| !parts.contains(path));
+    }
+
+    fn add_unknown(&mut self, file: &Input, place: &Place, choice: Choice) {
+        let mut list = |reason: String, is_error: bool| {
+            self.not_graded.push(NotGraded { name: file.name(), reason, is_error });
+        };
+        // What a folder holds cannot be matched against a glob until the folder is read.
+        if let Some(cause) = file.cause_if_unlisted().filter(|_| file.path.is_dir()) {
+            return list(format!("cannot read: {cause}"), true);
+        }
+        let is_program = is_among(OTHER_LANGUAGES, &file.path);
+        if !choice.takes(place) || (matches!(file.role, Role::Test | Role::Answer) && !is_program) {
+            return;
+        }
+        if is_among(ARCHIVES, &file.path) {
+            return list("an archive among the sources: unpack it".into(), false);
+        }
+        // Such as a solution that was saved as `19236.txt`, or with no extension.
+        let is_misnamed =
+            || place.mark().is_some() && file.role == Role::Data && !file.holds_boards();
+        if is_program || is_misnamed() {
+            list("not in a known language: give --recipe, or run it with -c".into(), false);
+        }
+        self.unknown.push(file.name());
+    }
+}
+
+fn is_among(extensions: &str, path: &Path) -> bool {
+    let extension = path.extension().unwrap_or_default();
+    extensions.split(' ').any(|known| extension.eq_ignore_ascii_case(known))
 }

@@ -3,10 +3,12 @@
 use std::time::Duration;
 
 use super::crash::shortened;
+use super::languages::{Companion, Notebook};
 use super::protocol::Ending;
 use super::source::Source;
 use super::workshop::{BuildFailure, Workshop, without_folder};
 use super::{Judge, JudgeError, Language, Limits, Program, Runner, Submission};
+use crate::generate::suite;
 
 /// Lines of a compiler's message that are kept. Its first complaint is the one that matters.
 const MOST_LINES: usize = 20;
@@ -30,6 +32,8 @@ pub(crate) struct Variant {
     pub driver: Option<String>,
     /// Stop at the first bad access or undefined behaviour, and say where it was.
     pub sanitized: bool,
+    /// The author's other files, to compile with it. The judge fills this in.
+    pub companions: Vec<Companion>,
 }
 
 impl Judge {
@@ -47,19 +51,34 @@ impl Judge {
         submission: &Submission,
         variant: &Variant,
     ) -> Result<Built, JudgeError> {
-        let (path, language) = match submission {
-            Submission::Source { path, language } => (path, *language),
+        let (file, language, companions) = match submission {
+            Submission::Source { file, language, companions } => (file, *language, companions),
             Submission::Command { words, .. } => {
                 return Ok(Built { program: Ok(Program::command(words)), hints: Vec::new() });
             }
         };
-        let Source { name, text, garbled } = Source::read(path)?;
+        let Source { name, text, garbled } = Source::read(file)?;
+        if Notebook::is_at(&file.path) {
+            let unreadable = |cause: String| JudgeError::Source { path: file.path.clone(), cause };
+            let notebook = Notebook::parse(&text).map_err(unreadable)?;
+            return self.make_notebook(language, &name, &notebook, variant);
+        }
         let mut built = self.make(language, &name, &text, None, variant)?;
         if let Some((other, hint)) =
             language.recipe().mistaken_for(&text).filter(|_| built.program.is_err())
         {
             built = self.make(other, &name, &text, None, variant)?;
             built.hints.push(hint.into());
+        }
+        // Only the compiler knows for sure that a name means a neighbour's type.
+        if built.program.is_err() && !companions.is_empty() {
+            let together = Variant { companions: companions.clone(), ..variant.clone() };
+            built = self.make(language, &name, &text, None, &together)?;
+            let files: Vec<&str> = companions.iter().map(|other| other.file.as_str()).collect();
+            built.hints.push(format!(
+                "It was compiled with {}, but the real judge takes one file: join them.",
+                files.join(", ")
+            ));
         }
         if garbled {
             built.hints.push(
@@ -69,6 +88,36 @@ impl Judge {
         Ok(built)
     }
 
+    /// All of its code or, if that crashes and its last attempt does not, that attempt.
+    fn make_notebook(
+        &self,
+        language: Language,
+        name: &str,
+        notebook: &Notebook,
+        variant: &Variant,
+    ) -> Result<Built, JudgeError> {
+        let runs = |built: &Built| match &built.program {
+            Ok(program) => {
+                Runner::new(self, program).run(suite()[0]).map(|run| run.ended_normally())
+            }
+            Err(_) => Ok(false),
+        };
+        let whole = self.make(language, name, &notebook.whole(), None, variant)?;
+        if let Some((text, cell)) = notebook.last_attempt()
+            && !runs(&whole)?
+        {
+            let mut attempt = self.make(language, name, &text, None, variant)?;
+            if runs(&attempt)? {
+                attempt.hints.push(format!(
+                    "The notebook fails when run from the top, so it was graded from code cell \
+                     {cell}, the last that reads input."
+                ));
+                return Ok(attempt);
+            }
+        }
+        Ok(whole)
+    }
+
     /// Builds a program again, with its habits, or gives the compiler's message. A command has no
     /// source, and so no variants.
     pub fn build_variant(
@@ -76,11 +125,13 @@ impl Judge {
         program: &Program,
         variant: &Variant,
     ) -> Result<Result<Program, String>, JudgeError> {
-        let Some(Workshop { language, authors_file, text, dialect, .. }) = program.workshop()
+        let Some(Workshop { language, authors_file, text, dialect, variant: first, .. }) =
+            program.workshop()
         else {
             return Ok(Err("a command has no source".into()));
         };
-        let built = self.make(*language, authors_file, text, *dialect, variant)?;
+        let variant = Variant { companions: first.companions.clone(), ..variant.clone() };
+        let built = self.make(*language, authors_file, text, *dialect, &variant)?;
         Ok(built.program.map(|rebuilt| rebuilt.with_habits(program.habits.clone())))
     }
 
@@ -107,6 +158,10 @@ impl Judge {
         };
         workshop.write(&workshop.file, text)?;
         variant.files.iter().try_for_each(|(name, text)| workshop.write(name, text))?;
+        for Companion { file, text, .. } in &variant.companions {
+            workshop.write(file, text)?;
+            workshop.variant.compiler_arguments.push(file.clone());
+        }
         let mut made = language.recipe().build(&mut workshop, self);
         if let Err(BuildFailure::WrapperFailed(_)) = made
             && let Some(wrapped) = workshop.toolchain.wrapped.clone()

@@ -1,9 +1,10 @@
 //! A submission's text, and the little that is read from it without a compiler.
 
+use std::io::Read;
 use std::ops::Range;
-use std::path::Path;
 
 use super::JudgeError;
+use crate::files::Input;
 
 pub(super) struct Source {
     /// The author's name for the file, without its folders.
@@ -14,8 +15,10 @@ pub(super) struct Source {
 }
 
 impl Source {
-    pub fn read(path: &Path) -> Result<Self, JudgeError> {
-        let bytes = std::fs::read(path)
+    pub fn read(file: &Input) -> Result<Self, JudgeError> {
+        let (path, mut bytes) = (&file.path, Vec::new());
+        file.open()
+            .and_then(|mut opened| opened.read_to_end(&mut bytes))
             .map_err(|cause| JudgeError::Source { path: path.into(), cause: cause.to_string() })?;
         let (text, _, garbled) = encoding_rs::UTF_8.decode(&bytes);
         // Spelt in ASCII, bytes of any encoding do in a comment or a string, and keep names apart.
@@ -24,7 +27,7 @@ impl Source {
         };
         let text: String =
             if garbled { bytes.iter().map(spell).collect() } else { text.into_owned() };
-        let name = path.file_name().unwrap_or_default().to_string_lossy().into_owned();
+        let name = file.short_name();
         Ok(Self { name, text, garbled })
     }
 }

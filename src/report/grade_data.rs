@@ -5,7 +5,7 @@ use std::io;
 use quick_junit::{NonSuccessKind, Report, TestCase, TestCaseStatus, TestSuite};
 use serde::Serialize;
 
-use super::{words, wrong_step};
+use super::{strength, words, wrong_step};
 use crate::format::{printable, spreadsheet_text};
 use crate::grade::{Checked, Fault, FaultyTest, Graded, Grading, NotGraded, Test};
 use crate::judge::Outcome;
@@ -19,6 +19,8 @@ struct Whole<'a> {
     test_counts: Counts,
     submissions: Vec<Submission<'a>>,
     not_graded: Vec<Ungraded<'a>>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    strength: Option<serde_json::Value>,
 }
 
 #[derive(Serialize)]
@@ -109,6 +111,7 @@ pub(crate) fn json(Grading { checked, submissions }: &Grading) -> io::Result<Str
         not_graded: (submissions.not_graded.iter())
             .map(|NotGraded { name, reason, .. }| Ungraded { name, reason })
             .collect(),
+        strength: checked.strength.as_ref().map(|found| strength::json(found, &checked.names())),
     };
     Ok(serde_json::to_string(&whole)? + "\n")
 }

@@ -18,12 +18,13 @@ pub(crate) fn table(grading: &Grading) -> String {
         let summary = summary(grading) + "\n";
         return faulty_tests(checked)
             .into_iter()
+            .chain(strength(checked))
             .chain([summary])
             .collect::<Vec<String>>()
             .join("\n");
     }
     let details = submissions.iter().filter_map(|graded| details(graded, checked));
-    let sections = faulty_tests(checked).into_iter().chain(details);
+    let sections = faulty_tests(checked).into_iter().chain(strength(checked)).chain(details);
     let sections = sections.chain(submissions.not_graded.iter().map(reason));
     // The table comes last, where a terminal leaves it in view.
     sections.chain([overview(grading)]).collect::<Vec<String>>().join("\n")
@@ -49,6 +50,10 @@ pub(crate) fn summary(Grading { checked, submissions }: &Grading) -> String {
     format!("{passed} of {all} passed {tests}{left_out}{}", faulty.unwrap_or_default())
 }
 
+pub(crate) fn strength(checked: &Checked) -> Option<String> {
+    checked.strength.as_ref().map(|found| super::strength::text(found, &checked.names()))
+}
+
 pub(crate) fn faulty_tests(checked: &Checked) -> Option<String> {
     let (missing, others): (Vec<_>, Vec<_>) =
         checked.faulty.iter().partition(|test| matches!(test.fault, Fault::Missing { .. }));
@@ -65,8 +70,11 @@ pub(crate) fn faulty_tests(checked: &Checked) -> Option<String> {
         )
     });
     let more = (hidden > 0).then(|| format!("and {hidden} more, which --format csv lists\n"));
+    let remedy = (checked.missing > 0 && checked.invalid == 0)
+        .then(|| "To write the missing answers, add --write-answers.\n".into());
     (!shown.is_empty()).then(|| {
-        format!("{}\n", paint(BOLD, "Faulty tests")) + &lines.chain(more).collect::<String>()
+        format!("{}\n", paint(BOLD, "Faulty tests"))
+            + &lines.chain(more).chain(remedy).collect::<String>()
     })
 }
 

@@ -165,3 +165,127 @@ fn runtimes_get_the_judges_allowance_unless_a_limit_is_given() {
         assert_eq!([verdict(""), verdict("--memory-limit 512")], ["AC", "MLE"]);
     }
 }
+
+#[test]
+fn kotlin_is_compiled_and_a_crash_names_its_line() {
+    let source =
+        "fun main() {\nval n = readLine()!!.split(\" \")[0].toInt()\nprintln(listOf(33)[n - 7]) }";
+    if has("kotlinc") {
+        let desk = Desk::with_sample();
+        desk.write("other.in", SAMPLE.replacen("7 6 2 3", "2 3 7 6", 1));
+        desk.write("상어.kt", source);
+        let report = desk.grade("sample.in other.in -s 상어.kt --time-limit 10");
+        assert_eq!([&report["tests"][0]["verdict"], &report["verdict"]], ["AC", "RE"], "{report}");
+        assert_mentions(&report["message"], "at 상어.kt:3");
+    }
+}
+
+#[test]
+fn csharp_is_compiled_and_may_read_the_offered_file() {
+    let program = |body| format!("using System;\nclass P {{ static void Main() {{\n{body} }} }}");
+    let right = program("Console.WriteLine(Console.Read() - '0' + 26);");
+    assert_graded("mcs", "a.cs", right, "AC", &[r#""hints":[]"#]);
+    let local =
+        program(r#"Console.WriteLine(System.IO.File.ReadAllText("in.txt")[0] - '0' + 26);"#);
+    assert_graded("mcs", "a.cs", local, "AC", &["It reads in.txt"]);
+    assert_graded(
+        "mcs",
+        "a.cs",
+        program(r#"int.Parse("x");"#),
+        "RE",
+        &["FormatException", "at a.cs:3"],
+    );
+    assert_graded("mcs", "a.cs", program("oops"), "CE", &["a.cs(3", "compiled by Mono"]);
+}
+
+fn notebook(code: &[&str]) -> String {
+    let cell = |kind, text: &str| {
+        let lines: Vec<_> = text.split_inclusive('\n').collect();
+        serde_json::json!({"cell_type": kind, "source": lines})
+    };
+    let cells: Vec<_> =
+        code.iter().flat_map(|text| [cell("markdown", "# 풀이\n…"), cell("code", text)]).collect();
+    serde_json::json!({"cells": cells}).to_string()
+}
+
+#[test]
+fn a_notebook_is_its_code_cells_and_lines_count_through_them() {
+    let read = "n = int(input().split()[0])";
+    let right = notebook(&["!pip install x\n%time", "%%bash\nls -l", read, "print(n + 26)"]);
+    assert_graded("python3", "a.ipynb", right, "AC", &[r#""hints":[]"#]);
+    assert_graded(
+        "python3",
+        "a.ipynb",
+        notebook(&["a = []\nb = 0", "a[b]"]),
+        "RE",
+        &["at a.ipynb:3"],
+    );
+    let read = "rows = [input() for _ in range(4)]";
+    let again = format!("{read}\nprint(math.floor(33.5))");
+    let attempts = notebook(&["import math", read, "print(rows)", &again]);
+    assert_graded("python3", "a.ipynb", attempts, "AC", &["from code cell 4"]);
+}
+
+#[test]
+fn a_notebook_that_is_not_python_is_not_graded() {
+    let desk = Desk::with_sample();
+    desk.write("a.ipynb", r#"{"cells": [], "metadata": {"kernelspec": {"language": "R"}}}"#);
+    desk.run("grade sample.in -s a.ipynb").complains("is in R, not Python");
+    desk.write("a.ipynb", "print(33)");
+    desk.run("grade sample.in -s a.ipynb").complains("not a notebook");
+}
+
+#[test]
+fn java_takes_the_files_that_it_needs_from_beside_it() {
+    if has("javac") {
+        let desk = Desk::with_sample();
+        let body = r#"System.out.println(new java.util.Scanner(new java.io.File("in.txt")).nextInt() + Sea.rest());"#;
+        desk.write(
+            "Main.java",
+            java("", "public class Main", body).replace("a) {", "a) throws Exception {"),
+        );
+        desk.write("Sea.java", "public class Sea { static int rest() { return Tide.REST.n; } }");
+        desk.write("Tide.java", "public enum Tide { REST; int n = 26; }");
+        desk.write("Unrelated.java", "class Unrelated { oops }");
+        let report = desk.grade("sample.in -s Main.java --time-limit 10");
+        assert_eq!(report["verdict"], "AC", "{report}");
+        assert_mentions(&report["hints"], "compiled with Sea.java, Tide.java, but");
+    }
+}
+
+#[test]
+fn a_recipe_of_ones_own_builds_and_runs_an_extension() {
+    let desk = Desk::with_sample();
+    desk.write("a.shark", "read n rest; echo $((n + 26))");
+    for recipe in ["shark=sh {source}", ".SHARK=cp {source} {program} && sh {program}"] {
+        desk.run(&format!("grade sample.in -s a.shark --recipe '{recipe}'")).exits(0);
+    }
+    desk.write("b.shark", "if");
+    let report = desk.grade("sample.in -s b.shark --recipe 'shark=sh -n {source} && sh {source}'");
+    assert_eq!(report["verdict"], "CE");
+    assert_mentions(&report["message"], "b.shark");
+    desk.write("c.py", "echo 33");
+    desk.run("grade sample.in -s c.py --recipe 'py=sh {source}'").exits(0);
+    for (recipe, complaint) in [
+        ("sh {source}", "write an extension"),
+        ("shark=sh", "put {source}"),
+        ("shark=cc {source} -o {program}", "end with &&"),
+        ("shark=no-such-tool {source}", "need `no-such-tool`"),
+    ] {
+        desk.run(&format!("grade sample.in -s a.shark --recipe '{recipe}'")).complains(complaint);
+    }
+}
+
+#[cfg(target_os = "linux")]
+#[test]
+fn a_recipe_of_ones_own_is_confined() {
+    let desk = Desk::with_sample();
+    desk.write("answer", "33");
+    desk.write("a.shark", format!("cd '{}'; cat answer", desk.path("").display()));
+    let line = "grade sample.in -s a.shark --recipe 'shark=sh {source}'";
+    desk.run(&format!("{line} --no-sandbox")).exits(0);
+    let confined = desk.run(line);
+    if can_test(!confined.err.contains("no Landlock"), "this kernel has no Landlock") {
+        confined.exits(1);
+    }
+}

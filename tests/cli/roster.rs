@@ -18,7 +18,7 @@ fn what_cannot_be_graded_is_in_every_report_and_the_rest_are_graded() {
     let report = run("json").json();
     assert_eq!(report["submissions"][0]["verdict"], "AC");
     assert_eq!(report["not_graded"].as_array().unwrap().len(), 4);
-    for format in ["json", "table", "csv", "junit"] {
+    for format in ["json", "table", "csv", "junit", "html"] {
         let out = run(format).out.split_whitespace().collect::<Vec<_>>().join(" ");
         for words in
             ["no_toolchain.go", "install golang", "unknown.hs", "cannot read", "cannot start"]
@@ -53,11 +53,11 @@ fn junit_has_the_diagnosis_in_each_failure_and_a_class_for_each_case() {
     desk.write("twice.sh", format!("set -- $('{solver}' solve -q -j1 --route); echo $(($1 + $2))"));
     desk.program("p.rs", "oops");
     let xml = desk.run("grade -s p.rs -c 'sh twice.sh' --format junit").exits(1).out;
-    assert_eq!(xml.matches("<testcase ").count(), 101);
-    assert_eq!(xml.matches(r#"classname="sh twice.sh""#).count(), 100);
+    assert_eq!(xml.matches("<testcase ").count(), 151);
+    assert_eq!(xml.matches(r#"classname="sh twice.sh""#).count(), 150);
     assert_eq!(xml.matches(r#"classname="p.rs""#).count(), 1);
     let texts = xml.split("</failure>").map(|before| before.rsplit('>').next().unwrap());
     let is_whole =
         |text: &&str| text.starts_with("WA: expected") && text.contains("first-fish-twice");
-    assert_eq!(texts.filter(is_whole).count(), 100);
+    assert_eq!(texts.filter(is_whole).count(), 150);
 }

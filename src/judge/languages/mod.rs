@@ -3,9 +3,14 @@
 mod c;
 mod c_family;
 mod cpp;
+mod csharp;
 mod go;
 mod java;
+mod java_files;
 mod javascript;
+mod kotlin;
+mod notebook;
+mod own;
 mod python;
 mod rust;
 
@@ -13,6 +18,9 @@ use std::collections::HashMap;
 use std::fmt;
 use std::path::Path;
 use std::sync::{Arc, Mutex};
+
+pub(crate) use java_files::{Companion, JavaFiles};
+pub(super) use notebook::Notebook;
 
 use super::crash::Crash;
 use super::protocol::Ending;
@@ -22,8 +30,17 @@ use super::warden_client::lock;
 use super::workshop::{BuildFailure, Workshop, text};
 use super::{Judge, JudgeError, Limits};
 
-const ALL: [&dyn Recipe; 7] =
-    [&c::C, &cpp::Cpp, &java::Java, &python::Python, &javascript::JavaScript, &rust::Rust, &go::Go];
+const ALL: [&dyn Recipe; 9] = [
+    &c::C,
+    &cpp::Cpp,
+    &java::Java,
+    &python::Python,
+    &javascript::JavaScript,
+    &rust::Rust,
+    &go::Go,
+    &kotlin::Kotlin,
+    &csharp::CSharp,
+];
 
 /// The real judge's memory limit, where it makes no allowance for a runtime.
 pub(super) const USUAL_MEMORY_MB: u64 = 512;
@@ -106,9 +123,20 @@ impl Language {
         ALL.into_iter().map(Self)
     }
 
-    pub fn of(path: &Path) -> Option<Self> {
+    /// A user's own, from `EXTENSION=COMMAND`. It lasts as long as the built-in ones.
+    pub fn from_recipe(recipe: &str) -> Result<Self, &'static str> {
+        Ok(Self(Box::leak(Box::new(own::Own::parse(recipe)?))))
+    }
+
+    /// The user's `recipes` come before the built-in ones, and the later before the earlier.
+    pub fn of(path: &Path, recipes: &[Self]) -> Option<Self> {
         let extension = path.extension()?.to_str()?.to_ascii_lowercase();
-        Self::all().find(|language| language.0.extensions().contains(&extension.as_str()))
+        let extension = if Notebook::is_at(path) { "py" } else { &extension };
+        recipes.iter().rev().copied().chain(Self::all()).find(|language| language.takes(extension))
+    }
+
+    fn takes(self, extension: &str) -> bool {
+        self.0.extensions().contains(&extension)
     }
 
     /// `C, C++ or Java`, and so on.
