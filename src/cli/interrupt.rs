@@ -6,7 +6,7 @@ use std::sync::atomic::{AtomicUsize, Ordering::SeqCst};
 use std::sync::{Arc, LazyLock, Mutex, PoisonError};
 use std::time::Duration;
 
-use crate::judge::{dismiss_wardens, ending_signals, remove_tree};
+use crate::judge::{dismiss_wardens, listen_for_endings, remove_tree};
 
 /// The signal that arrived, or 0.
 static SIGNAL: LazyLock<Arc<AtomicUsize>> = LazyLock::new(Arc::default);
@@ -28,12 +28,7 @@ pub(super) fn guarded<T, E: From<io::Error>>(
 }
 
 fn listen() -> io::Result<()> {
-    for signal in ending_signals() {
-        signal_hook::flag::register_usize(signal, Arc::clone(&SIGNAL), signal as usize)?;
-    }
-    // With any handler, exceeding `ulimit -f` is a failed write instead of sudden death.
-    #[cfg(unix)]
-    signal_hook::flag::register(signal_hook::consts::SIGXFSZ, Arc::default())?;
+    listen_for_endings(&SIGNAL)?;
     std::thread::Builder::new().spawn(|| {
         loop {
             std::thread::sleep(Duration::from_millis(20));

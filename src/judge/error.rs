@@ -7,10 +7,6 @@ use super::{Language, Shortage};
 
 #[derive(Clone, Debug, thiserror::Error)]
 pub(crate) enum JudgeError {
-    #[error(
-        "running submissions is not supported here: it needs Linux or another Unix, such as WSL"
-    )]
-    Unsupported,
     #[error("{language} submissions need `{tool}`, which is missing or broken: install {package}")]
     MissingTool { language: String, tool: String, package: String },
     #[error("even an empty {language} program fails here ({cause}): {remedy}")]

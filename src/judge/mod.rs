@@ -37,7 +37,7 @@ use folder::Folder;
 pub(crate) use folder::remove_tree;
 use languages::PerLanguage;
 pub(crate) use languages::{JavaFiles, Language};
-pub(crate) use os::ending_signals;
+pub(crate) use os::listen_for_endings;
 pub(crate) use outcome::{Outcome, Verdict};
 pub(crate) use program::{Habits, Program};
 pub(crate) use protocol::Ending;
@@ -82,9 +82,6 @@ pub(crate) struct Judge {
 
 impl Judge {
     pub fn new(settings: Settings) -> Result<Self, JudgeError> {
-        if !os::CAN_RUN_PROGRAMS {
-            return Err(JudgeError::Unsupported);
-        }
         os::lift_limits();
         let (toolchains, controls, folders_made, machine) = Default::default();
         let root = Folder::temporary()?;

@@ -56,7 +56,7 @@ fn add_wrapped(toolchain: &mut Toolchain, said: &str, clang: &str) {
 
 pub(super) fn compile(workshop: &Workshop, judge: &Judge, flags: &str) -> Result<(), BuildFailure> {
     let with = |more: &str| {
-        let flags = format!("-pipe {flags} -DONLINE_JUDGE -DBOJ -w -lm {more}");
+        let flags = format!("-pipe {flags} -DONLINE_JUDGE -DBOJ -w -lm {more} {}", os::C_FLAGS);
         workshop.compile_native(judge, &workshop.file, &flags)
     };
     if workshop.variant.sanitized {

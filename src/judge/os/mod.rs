@@ -1,5 +1,5 @@
-//! All that differs by system. Every back end has the same items, and `unsupported.rs` is the
-//! list of them, with what each must do.
+//! All that differs by system. Both back ends have the same items, and the one for Unix says what
+//! each must do.
 
 #[cfg_attr(unix, path = "unix/mod.rs")]
 #[cfg_attr(windows, path = "windows/mod.rs")]
@@ -7,11 +7,11 @@ mod system;
 
 use std::time::Duration;
 
-pub(crate) use system::ending_signals;
+pub(crate) use system::listen_for_endings;
 pub(super) use system::{
-    CAN_RUN_PROGRAMS, HAS_DEV_STDIN, Launcher, Running, confinement_gaps, find_tool,
-    is_out_of_files, is_short_of, lift_limits, limit_gaps, may_be_abort, other_names, search_path,
-    set_stack, signal_name, size_on_disk, unlock, variables,
+    C_FLAGS, HAS_DEV_STDIN, Launcher, Running, confinement_gaps, find_tool, is_out_of_files,
+    is_short_of, lift_limits, limit_gaps, may_be_abort, other_names, search_path, set_stack,
+    signal_name, size_on_disk, unlock, variables,
 };
 
 use super::protocol::Ending;

@@ -55,6 +55,7 @@ pub(super) fn set_for_all(orders: &Orders) -> io::Result<()> {
     Ok(())
 }
 
+/// Whether the machine has less of something than a process in this folder is promised.
 pub(in crate::judge) fn is_short_of(shortage: Shortage, folder: &Path, disk_bytes: u64) -> bool {
     match shortage {
         Shortage::Disk => rustix::fs::statvfs(folder).is_ok_and(|disk| {
@@ -69,6 +70,7 @@ pub(in crate::judge) fn is_short_of(shortage: Shortage, folder: &Path, disk_byte
     }
 }
 
+/// A note for each limit that cannot be held or granted.
 pub(in crate::judge) fn limit_gaps(stack_bytes: u64) -> Vec<String> {
     let unmeasured = (!measure::is_possible()).then(|| {
         format!(

@@ -24,11 +24,13 @@ use crate::judge::protocol::Ending;
 pub(in crate::judge) use confine::confinement_gaps;
 pub(in crate::judge) use limits::{is_short_of, lift_limits, limit_gaps};
 pub(in crate::judge) use process::{Launcher, Running};
-pub(crate) use signals::ending_signals;
+pub(crate) use signals::listen_for_endings;
 pub(in crate::judge) use signals::signal_name;
 
-pub(in crate::judge) const CAN_RUN_PROGRAMS: bool = true;
 pub(in crate::judge) const HAS_DEV_STDIN: bool = true;
+
+/// What makes the system's C library more like the judge's.
+pub(in crate::judge) const C_FLAGS: &str = "";
 
 #[cfg(not(target_os = "linux"))]
 pub(in crate::judge) fn confinement_gaps() -> Option<&'static str> {
@@ -39,6 +41,7 @@ pub(in crate::judge) fn is_out_of_files(error: &io::Error) -> bool {
     matches!(Errno::from_io_error(error), Some(Errno::MFILE | Errno::NFILE))
 }
 
+/// Where a confined program looks for the system's tools.
 pub(in crate::judge) fn search_path() -> Vec<PathBuf> {
     ["/usr/local/bin", "/usr/bin", "/bin"].map(PathBuf::from).into()
 }
@@ -71,6 +74,7 @@ pub(in crate::judge) fn size_on_disk(metadata: &Metadata) -> u64 {
     metadata.blocks() * 512
 }
 
+/// Undoes whatever keeps a folder's owner from listing and emptying it.
 pub(in crate::judge) fn unlock(folder: &Path) -> io::Result<()> {
     if fs::metadata(folder)?.mode() & 0o700 == 0o700 {
         return Ok(());

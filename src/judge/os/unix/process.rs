@@ -20,6 +20,7 @@ use super::{family, limits, measure};
 use crate::judge::os::{Event, Exit, Streams, Usage};
 use crate::judge::protocol::{Breach, Ending, Orders};
 
+/// Lives in a warden, whose folder and environment are already the program's.
 pub(in crate::judge) struct Launcher {
     spawner: Spawner,
     /// Readable when a child has changed state.
@@ -47,6 +48,7 @@ impl Launcher {
         Ok(Self { spawner: Spawner::new(orders)?, child_signal, terminated, sets_file_size })
     }
 
+    /// Starts the program with a regular file of these bytes as its standard input.
     pub fn start(&mut self, input: &[u8]) -> io::Result<Running<'_>> {
         let stdin = launch::nameless_file()?;
         stdin.write_all_at(input, 0)?;
@@ -64,6 +66,7 @@ pub(in crate::judge) struct Running<'a> {
 }
 
 impl Running<'_> {
+    /// Waits for the program itself, not for its pipes, and takes a bounded amount of its output.
     pub fn wait(&mut self, most: Duration, streams: &mut Streams) -> io::Result<Event> {
         let (grader, mut child_signal) = (io::stdin(), &self.launcher.child_signal);
         let pipes = [&self.output.0, &self.errors.0].into_iter().flatten().map(AsFd::as_fd);
@@ -89,10 +92,12 @@ impl Running<'_> {
         Ok(Event::StillRunning)
     }
 
+    /// `None` if the system does not show it.
     pub fn measure(&self) -> Option<Usage> {
         measure::family(self.child)
     }
 
+    /// Ends the program and all its descendants, and takes the rest of the output.
     pub fn finish(mut self, streams: &mut Streams) -> io::Result<Exit> {
         // The child is not reaped yet, so its number cannot have passed to another process.
         family::kill(self.child);

@@ -1,5 +1,6 @@
 //! Windows: a job object holds each run, and nothing confines it.
 
+mod console;
 mod job;
 mod process;
 mod tools;
@@ -8,16 +9,20 @@ use std::fs::Metadata;
 use std::io;
 use std::path::Path;
 
-use signal_hook::consts::{SIGBREAK, SIGINT};
 use windows_sys::Win32::Foundation as codes;
 
 use crate::judge::Shortage;
 use crate::judge::protocol::Ending;
+pub(crate) use console::listen_for_endings;
 pub(in crate::judge) use process::{Launcher, Running};
 pub(in crate::judge) use tools::{find_tool, other_names, search_path, set_stack, variables};
 
-pub(in crate::judge) const CAN_RUN_PROGRAMS: bool = true;
 pub(in crate::judge) const HAS_DEV_STDIN: bool = false;
+
+/// Contest code counts on `%lld` and on the unlocked calls of the judge's C library.
+pub(in crate::judge) const C_FLAGS: &str = "-D__USE_MINGW_ANSI_STDIO=1 \
+    -Dgetchar_unlocked=getchar -Dputchar_unlocked=putchar \
+    -Dfread_unlocked=fread -Dfwrite_unlocked=fwrite";
 
 pub(in crate::judge) fn confinement_gaps() -> Option<&'static str> {
     Some("there is none on Windows, so submissions can do whatever you can")
@@ -80,10 +85,6 @@ pub(in crate::judge) fn size_on_disk(metadata: &Metadata) -> u64 {
 
 pub(in crate::judge) fn unlock(_folder: &Path) -> io::Result<()> {
     Ok(())
-}
-
-pub(crate) fn ending_signals() -> Vec<i32> {
-    vec![SIGINT, SIGBREAK]
 }
 
 #[cfg(test)]
