@@ -1,0 +1,15 @@
+# Installs the languages and the browser that the tests use, and puts them on the PATH.
+. "$(dirname "${BASH_SOURCE[0]}")/common.sh"
+
+missing=()
+for need in g++:g++ javac:default-jdk-headless python3:python3 node:nodejs go:golang-go \
+  mcs:mono-mcs mono:mono-runtime chromium:chromium chromedriver:chromium-driver; do
+  command -v "${need%%:*}" > /dev/null || missing+=("${need#*:}")
+done
+from_debian python3-selenium "${missing[@]}"
+
+if ! command -v kotlinc > /dev/null; then
+  from_conda kotlin --no-deps kotlin=2.3.20
+  # The launchers in the prefix's own `bin` work only in an activated environment.
+  PATH=$PATH:$tools/kotlin/libexec/kotlin/bin
+fi
