@@ -87,7 +87,7 @@ impl Ranked {
 #[inline(always)]
 pub(super) fn extend_trail<S: Simd>(trail: &mut [S::u8s], mut mark: S::u8s) {
     for place in trail {
-        let placed = place.simd_eq(0).select(mark, *place ^ *place);
+        let placed = place.simd_eq(0).to_vector().bitcast::<S::u8s>() & mark;
         (*place, mark) = (*place | placed, mark ^ placed);
     }
 }
