@@ -110,7 +110,12 @@ impl Flags {
             explanation = explanation.along(route).map_err(no_such_bite)?;
         }
         if let Some(source) = &self.source {
-            return self.inspect(&Submission::source(source)?, &explanation, output, context);
+            return self.inspect(
+                &Submission::source_with(source, &self.judge.recipes())?,
+                &explanation,
+                output,
+                context,
+            );
         }
         let report = match (self.format(), self.tree) {
             (Format::Html, false) => html::explain(&explanation)?,

@@ -70,7 +70,7 @@ impl<'a> Members<'a> {
         let mut numbers = Vec::with_capacity(32);
         for text in &self.board {
             let value: Value =
-                serde_json::from_str(text).map_err(|it| Problem::Json(it.to_string()))?;
+                serde_json::from_str(text).map_err(|error| Problem::Json(error.to_string()))?;
             flatten(&value, &mut numbers)?;
         }
         match self.board.len() {

@@ -94,7 +94,7 @@ fn a_bite_that_is_illegal_or_never_tried_is_found() {
 fn a_score_that_is_wrong_or_never_recorded_is_found() {
     if has("gcc") {
         edited("padded_flat.c", &[("score += prey;", "score += prey == 15 ? 20 : prey;")])
-            .assert_step("score +=", "`score` becomes 27");
+            .assert_step("score +=", "`score` becomes 36, which no hunt on this board scores");
         edited("padded_flat.c", &[("score > best", "score > best && prey != 11")])
             .assert_step("facing[i] = ways[i]", "the hunt 7, 15, 11 ends with 33");
     }

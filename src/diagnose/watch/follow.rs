@@ -154,10 +154,14 @@ impl Follower<'_> {
         let count = |sighting: &Sighting, cells: fn(u32) -> bool| {
             fish().filter(|fish| cells(sighting.arrangement.0[fish.index()].count_ones())).count()
         };
-        let (doubled, missing) = (
-            |at: &Sighting| count(at, |cells| cells > 1),
-            |at: &Sighting| count(at, |cells| cells == 0),
-        );
+        // A table can also have two fish in one cell, halfway through a swap.
+        let doubled = |at: &Sighting| {
+            let cells = || fish().map(|fish| at.arrangement.0[fish.index()]);
+            let shared = cells().map(u16::count_ones).sum::<u32>()
+                - cells().fold(0, |all, own| all | own).count_ones();
+            count(at, |cells| cells > 1) + shared as usize
+        };
+        let missing = |at: &Sighting| count(at, |cells| cells == 0);
         let ends = [last_right.arrangement, reached.map(|end| end.arrangement).unwrap_or_default()];
         let is_blend = |sighting: &Sighting| {
             fish().all(|fish| {
@@ -165,7 +169,7 @@ impl Follower<'_> {
             })
         };
         let lasts = detour.iter().filter(|sighting| !is_blend(sighting)).count() > 2 * LONGEST_MOVE;
-        let is_swum = positions[0] == self.game.bite_at(positions[0]).swum();
+        let is_swum = positions.iter().any(|&at| at == self.game.bite_at(at).swum());
         // A bite leaves a blend too, but then the search goes deeper, or plays on from there.
         let is_bite = |at: usize| {
             let (from, until) = (

@@ -44,6 +44,11 @@ fn direction(from: Cell, to: Cell) -> Option<Direction> {
     (0..8).map(Direction::from_index).find(|&way| from.neighbour(way) == Some(to))
 }
 
+/// Where a fish that faces `way` swims.
+fn first_free(from: Cell, way: Direction, shark: Cell) -> Option<Cell> {
+    (0..8).filter_map(|turns| from.neighbour(way.turned(turns))).find(|&cell| cell != shark)
+}
+
 impl Witness<'_> {
     pub fn wrong_move(&self) -> Option<Draft> {
         self.followed.departures.iter().find_map(|departure| self.explain(departure))
@@ -82,17 +87,31 @@ impl Witness<'_> {
     /// show, so the branch is told by the score that some variable took last.
     fn position(&self, departure: &Departure) -> PositionId {
         let mut positions = departure.positions.clone();
-        let first = &self.game.positions[positions[0]];
-        let keeps_eaten =
-            departure.last_right.arrangement.cells(self.game.bites[0].route[0]).next().is_some();
-        if keeps_eaten
-            && positions[0] == self.game.bites[first.bite].swum()
-            && Difference::between(&first.arrangement, &departure.wrong.arrangement).lost.is_empty()
-        {
-            let untried = self.untried(first.bite, departure.left).into_iter();
-            let starts: Vec<PositionId> =
-                untried.map(|bite| self.game.bites[bite].positions.start).collect();
-            positions = if starts.is_empty() { positions } else { starts };
+        let Difference { lost, moved } = Difference::between(
+            &self.game.positions[positions[0]].arrangement,
+            &departure.wrong.arrangement,
+        );
+        let swum = positions.iter().copied().find(|&at| at == self.game.bite_at(at).swum());
+        // Two fish that swap and swap back leave the same board twice in a round.
+        let is_movers_turn = |&at: &PositionId| {
+            at != self.game.bite_at(at).swum()
+                && matches!(self.game.positions[at + 1].frame.step, Step::Swim { fish, .. } if moved.iter().any(|moved| moved.0 == fish))
+        };
+        if lost.is_empty() && positions.iter().any(is_movers_turn) {
+            positions.retain(is_movers_turn);
+        } else if let Some(swum) = swum {
+            let keeps_eaten = departure
+                .last_right
+                .arrangement
+                .cells(self.game.bites[0].route[0])
+                .next()
+                .is_some();
+            let untried = self.untried(self.game.positions[swum].bite, departure.left).into_iter();
+            positions = untried
+                .filter(|_| keeps_eaten && lost.is_empty())
+                .map(|bite| self.game.bites[bite].positions.start)
+                .collect();
+            positions.extend(positions.is_empty().then_some(swum));
         }
         let numbers =
             self.record.changes[..departure.left].iter().rev().filter_map(|change| change.number());
@@ -152,6 +171,13 @@ impl Witness<'_> {
         };
         let should =
             format!("fish {fish} at {from} should {turns}swim {}{empty}", right_way.arrow());
+        // Before any right move has been seen, only a fish that moves by the rules shows that this
+        // variable is the board.
+        let is_lawful = |&(_, start, end): &(Fish, Cell, Cell)| {
+            before.fish[start.index()]
+                .is_some_and(|(_, way)| first_free(start, way, before.shark) == Some(end))
+        };
+        let is_sure = departure.is_proven || difference.moved.iter().any(is_lawful);
         let does = match difference.moved[..] {
             [(mover, _, end), ..] | [_, (mover, _, end)] if mover == fish && end != to => {
                 match direction(from, end) {
@@ -169,10 +195,10 @@ impl Witness<'_> {
                     None => return None,
                 }
             }
-            [(mover, start, end)] if mover != fish && departure.is_proven => {
+            [(mover, start, end)] if mover != fish && is_sure => {
                 format!("instead fish {mover} goes from {start} to {end}.")
             }
-            [(one, ..), (other, ..)] if departure.is_proven => {
+            [(one, ..), (other, ..)] if is_sure && one != fish && other != fish => {
                 format!("instead fish {one} and {other} change places.")
             }
             _ => return None,
@@ -197,10 +223,8 @@ impl Witness<'_> {
     ) -> String {
         let here = &self.game.positions[position];
         let from = here.arrangement.cells(fish).next().unwrap_or(end);
-        let leads_there = |way: Direction| {
-            let mut cells = (0..8).filter_map(|turns| from.neighbour(way.turned(turns)));
-            way != facing && cells.find(|&cell| cell != here.frame.shark) == Some(end)
-        };
+        let leads_there =
+            |way: Direction| way != facing && first_free(from, way, here.frame.shark) == Some(end);
         let others = self
             .game
             .positions

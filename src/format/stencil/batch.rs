@@ -91,9 +91,13 @@ impl Batch {
         while count < most.min(SIZE) {
             let mut notes =
                 if stencil.passes_notes && (count > 0 || follows_board) { MOST_NOTES } else { 0 };
-            while !options.wanted.rows {
+            loop {
                 let note = if notes > 0 { past_note(simd, text, at) } else { None };
-                let Some(next) = past_line_end(text, note.unwrap_or(at)) else { break };
+                let Some(next) =
+                    past_line_end(text, note.unwrap_or(at)).filter(|_| !options.wanted.rows)
+                else {
+                    break;
+                };
                 (at, lines, notes) = (next, lines + 1, notes - usize::from(note.is_some()));
             }
             let end = self.follow(simd, count, &stencil.steps, text, at, options);

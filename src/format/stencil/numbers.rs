@@ -106,7 +106,8 @@ impl Numbers {
         let sample = &text[span.clone()];
         let runs = sample.split(|byte| !byte.is_ascii_digit()).filter(|run| !run.is_empty());
         let is_plain = |byte: &u8| byte.is_ascii_digit() || b" \t\r\n,;'\"[]".contains(byte);
-        let quotes_lines = sample.contains(&b'"') && sample.iter().any(|it| b"\r\n".contains(it));
+        let quotes_lines =
+            sample.contains(&b'"') && sample.iter().any(|byte| b"\r\n".contains(byte));
         // A blank could break up a fraction or a name, or keep a quote from opening a field.
         if runs.count() > numbers.len() || !sample.iter().all(is_plain) || quotes_lines {
             spacing.blanks = &[];
