@@ -113,8 +113,16 @@ impl Json {
                     }
                     Err(error) => {
                         let lines = if error.is_eof() { 0 } else { error.line().max(1) - 1 };
-                        let place = format!("at line {} column", error.line());
-                        let cause = error.to_string().replace(&place, "at column");
+                        // Lines are trimmed, so a column holds only for one that was parsed whole.
+                        let is_whole =
+                            open.indent == 0 && rest == open.text && !rest.contains('\n');
+                        let place = format!(" at line {} column {}", error.line(), error.column());
+                        let column = if is_whole {
+                            format!(" at column {}", error.column())
+                        } else {
+                            String::new()
+                        };
+                        let cause = error.to_string().replace(&place, &column);
                         (Some(cause), line_of(rest) + lines as u64)
                     }
                 };

@@ -59,6 +59,8 @@ struct Variable {
     last_right: Sighting,
     positions: Vec<PositionId>,
     detour: Vec<Sighting>,
+    /// Its last change took back one move. That is wrong too, if the program plays on from there.
+    step_back: Option<Departure>,
 }
 
 /// Follows the program's grid, or its table of fish if that shows more. `None` if it has neither.
@@ -120,9 +122,23 @@ impl Follower<'_> {
             positions
                 .iter()
                 .for_each(|&position| _ = seen[position].get_or_insert(sighting.moment));
-            let now =
-                Variable { last_right: sighting, positions: positions.clone(), detour: Vec::new() };
-            let Some(before) = variables.insert(key, now) else { continue };
+            let mut now = Variable {
+                last_right: sighting,
+                positions: positions.clone(),
+                detour: Vec::new(),
+                step_back: None,
+            };
+            let Some(before) = variables.remove(&key) else {
+                variables.insert(key, now);
+                continue;
+            };
+            if before.last_right.arrangement == arrangement && before.detour.is_empty() {
+                variables.insert(key, before);
+                continue;
+            }
+            let is_one_back = |&from: &PositionId| {
+                from > self.game.bite_at(from).positions.start && positions.contains(&(from - 1))
+            };
             let goes_on = |&from: &PositionId| {
                 positions
                     .iter()
@@ -131,8 +147,18 @@ impl Follower<'_> {
             if before.positions.iter().any(goes_on) {
                 proven.insert(change.name);
             } else {
+                let is_first_back =
+                    before.step_back.is_none() && before.positions.iter().any(is_one_back);
+                now.step_back = is_first_back.then(|| Departure {
+                    last_right: before.last_right,
+                    positions: before.positions.clone(),
+                    left: sighting.moment,
+                    wrong: sighting,
+                    is_proven: false,
+                });
                 departures.extend(self.departure(before, Some(sighting)));
             }
+            variables.insert(key, now);
         }
         departures
             .extend(variables.into_values().filter_map(|variable| self.departure(variable, None)));
@@ -146,7 +172,7 @@ impl Follower<'_> {
     /// The first state of a detour that the program goes on to use. `reached` ends the detour.
     fn departure(
         &self,
-        Variable { last_right, positions, detour }: Variable,
+        Variable { last_right, positions, detour, step_back }: Variable,
         reached: Option<Sighting>,
     ) -> Option<Departure> {
         let living = self.game.positions[positions[0]].arrangement;
@@ -170,6 +196,9 @@ impl Follower<'_> {
         };
         let lasts = detour.iter().filter(|sighting| !is_blend(sighting)).count() > 2 * LONGEST_MOVE;
         let is_swum = positions.iter().any(|&at| at == self.game.bite_at(at).swum());
+        let plays_on = lasts
+            || (detour.iter().any(|later| !is_blend(later))
+                && detour.iter().all(|later| missing(later) > 0));
         // A bite leaves a blend too, but then the search goes deeper, or plays on from there.
         let is_bite = |at: usize| {
             let (from, until) = (
@@ -181,7 +210,7 @@ impl Follower<'_> {
                 |until: Moment| calls.any(|call| (from + 1..=until).contains(&call.entered));
             at == 0
                 && missing(&detour[at]) == 1
-                && ((is_swum && lasts) || until.is_some_and(goes_deeper))
+                && ((is_swum && plays_on) || until.is_some_and(goes_deeper))
         };
         // A list of the fish in the input's order looks like a grid, until it is sorted.
         let is_sorted = |sighting: &Sighting| {
@@ -210,13 +239,14 @@ impl Follower<'_> {
             && !self.record.is_whole
             && detour.len() - wrong <= LONGEST_MOVE
             && missing(&detour[wrong]) > 0;
-        (!was_cut_off).then(|| Departure {
+        let departure = Departure {
             last_right,
             positions,
             left: detour[0].moment,
             wrong: detour[wrong],
             is_proven: false,
-        })
+        };
+        (!was_cut_off).then_some(step_back.unwrap_or(departure))
     }
 
     /// A table has a fish's row and column apart, and a copy may have reached only one of them.
