@@ -61,6 +61,8 @@ struct Variable {
     detour: Vec<Sighting>,
     /// Its last change took back one move. That is wrong too, if the program plays on from there.
     step_back: Option<Departure>,
+    /// Its last change was a right move.
+    went_on: bool,
 }
 
 /// Follows the program's grid, or its table of fish if that shows more. `None` if it has neither.
@@ -127,6 +129,7 @@ impl Follower<'_> {
                 positions: positions.clone(),
                 detour: Vec::new(),
                 step_back: None,
+                went_on: false,
             };
             let Some(before) = variables.remove(&key) else {
                 variables.insert(key, now);
@@ -146,9 +149,9 @@ impl Follower<'_> {
             };
             if before.positions.iter().any(goes_on) {
                 proven.insert(change.name);
+                now.went_on = true;
             } else {
-                let is_first_back =
-                    before.step_back.is_none() && before.positions.iter().any(is_one_back);
+                let is_first_back = before.went_on && before.positions.iter().any(is_one_back);
                 now.step_back = is_first_back.then(|| Departure {
                     last_right: before.last_right,
                     positions: before.positions.clone(),
@@ -172,7 +175,7 @@ impl Follower<'_> {
     /// The first state of a detour that the program goes on to use. `reached` ends the detour.
     fn departure(
         &self,
-        Variable { last_right, positions, detour, step_back }: Variable,
+        Variable { last_right, positions, detour, step_back, .. }: Variable,
         reached: Option<Sighting>,
     ) -> Option<Departure> {
         let living = self.game.positions[positions[0]].arrangement;
