@@ -214,6 +214,15 @@ fn a_damaged_file_reads_the_same_wherever_it_is_cut() {
 }
 
 #[test]
+fn an_id_of_several_lines_does_not_shift_the_lines_after_it() {
+    let text = String::from_utf8(file(&Stream::Uniform.boards(1, 0..4), 11, "\n")).unwrap();
+    let text = text.replace("상어 1", "상어\n\n1") + "x,1\n";
+    let options = wanting(true, false, false);
+    let seen = read(text.as_bytes(), options, Some(Level::new()), Cut::Stream(usize::MAX)).text;
+    assert!(seen[0].contains("line 8:"), "{seen:?}");
+}
+
+#[test]
 fn an_endless_line_is_refused_at_the_same_place_in_parts() {
     let text = [file(&Stream::Uniform.boards(3, 0..3), 0, "\n"), vec![b'7'; 3 << 20]].concat();
     let options = ReadOptions::default();

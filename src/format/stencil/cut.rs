@@ -59,6 +59,10 @@ fn steps(text: &[u8], sample: &Sample) -> Option<Vec<Step>> {
         steps.extend(literals(text.get(at..span.start)?));
         at = span.end;
         if let Hole::FreeText(meaning, spelling) = holes[0].1 {
+            // The sample's count of lines must hold for every record that fits.
+            if memchr::memchr2(b'\n', b'\r', &text[span]).is_some() {
+                return None;
+            }
             steps.push(Step::FreeText(meaning, spelling));
             continue;
         }
