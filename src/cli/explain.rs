@@ -111,7 +111,7 @@ impl Flags {
         }
         if let Some(source) = &self.source {
             return self.inspect(
-                &Submission::source_with(source, &self.judge.recipes())?,
+                &Submission::source(source, &self.judge.recipes())?,
                 &explanation,
                 output,
                 context,

@@ -163,7 +163,8 @@ impl Flags {
             Plan { seed: self.seed.unwrap_or_else(new_seed), skip, stream, count, duration, cold };
         let (shown, made) = Default::default();
         let live = Live { console, folder: self.save.as_deref(), shown, made };
-        let source = self.source.as_deref().map(Submission::source);
+        let source =
+            self.source.as_deref().map(|path| Submission::source(path, &self.judge.recipes()));
         let stressed =
             match source.or(self.command.as_deref().map(Submission::command)).transpose()? {
                 Some(submission) => {

@@ -112,7 +112,7 @@ impl Island {
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
 enum Goal {
     Catch {
-        model: usize,
+        rules: usize,
     },
     Meet(Situation),
     /// The shark's first direction: five of the eight end the hunt at once.
@@ -124,14 +124,15 @@ enum Goal {
 /// The text of `data/suite.csv`: a greedy cover of the mistakes and the records first, then of the
 /// other situations.
 pub(crate) fn rebuild_suite() -> Vec<u8> {
-    let models: Vec<Rules> = Mistake::ALL.iter().flat_map(Rules::with).collect();
+    let wrong_rules: Vec<Rules> = Mistake::ALL.iter().flat_map(Rules::with).collect();
     let goals = |board: Board| {
         let right = u32::from(solve(&board).get());
-        let caught = (0..models.len())
-            .filter(|&model| models[model].answer(&board).is_some_and(|answer| answer != right));
+        let caught = (0..wrong_rules.len()).filter(|&rules| {
+            wrong_rules[rules].answer(&board).is_some_and(|answer| answer != right)
+        });
         let start = Goal::Start { direction: board.at(Cell::START).1.index() };
         let met = distinct_situations(&board).into_iter().map(Goal::Meet);
-        (board, caught.map(|model| Goal::Catch { model }).chain(met).chain([start]).collect())
+        (board, caught.map(|rules| Goal::Catch { rules }).chain(met).chain([start]).collect())
     };
     // The pool is sorted, so the last amount of each measure is its record.
     let records: HashMap<Situation, &(Situation, Vec<Board>)> =

@@ -81,7 +81,7 @@ impl Entrants {
                     return Err(SourcesError::Unreadable { path: path.clone(), cause });
                 }
                 None => {
-                    let submission = Submission::source_with(path, named.recipes)?;
+                    let submission = Submission::source(path, named.recipes)?;
                     entrants.add(submission, &Place::new(path), named.choice);
                 }
             }

@@ -13,13 +13,9 @@ pub(crate) enum Submission {
 }
 
 impl Submission {
-    /// A file that the user named, which must exist and be in a built-in language.
-    pub fn source(path: &Path) -> Result<Self, JudgeError> {
-        Self::source_with(path, &[])
-    }
-
-    /// The same, or in one of the user's own `recipes`.
-    pub fn source_with(path: &Path, recipes: &[Language]) -> Result<Self, JudgeError> {
+    /// A file that the user named, which must exist and be in a built-in language or one of the
+    /// user's own `recipes`.
+    pub fn source(path: &Path, recipes: &[Language]) -> Result<Self, JudgeError> {
         path.metadata()
             .map_err(|cause| JudgeError::Source { path: path.into(), cause: cause.to_string() })?;
         let language =

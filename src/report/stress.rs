@@ -66,7 +66,11 @@ pub(crate) fn text(stressed: &Stressed, commands: impl Fn(&Counterexample) -> Co
     }
     failure += &paragraph("", &sentence(message.next().unwrap_or_default()));
     failure += &quotation("", message);
-    let step = stressed.findings.first_wrong_step.as_ref().map(|step| wrong_step::text("", step));
+    let step = stressed.findings.first_wrong_step.as_ref().map(|step| {
+        let other = (step.board != found.board)
+            .then(|| format!("It fails on this board too:\n\n{}\n\n", step.board));
+        other.unwrap_or_default() + &wrong_step::text("", step)
+    });
     let picture = step.or_else(|| picture::parting(&stressed.findings.explain(found.board))).unwrap_or_else(|| {
         "To follow the right hunt move by move, paste the board into\n`teenshark explain -o hunt.html`.\n".to_owned()
     });

@@ -90,7 +90,7 @@ fn explain(
     failures.diagnosing(&simplest);
     stressed.findings = runner.inquire(&outcomes, earlier)?;
     if let Some(rules) = stressed.findings.diagnosis().map(|diagnosis| diagnosis.rules)
-        && let Some(board) = shrink::by_model(&rules, &simplest.board)
+        && let Some(board) = shrink::by_rules(&rules, &simplest.board)
         && let outcome = runner.run(board)?
         && let Some(reply) = outcome.reply()
     {

@@ -124,9 +124,9 @@ fn relatives(board: &Board, dice: &mut Dice) -> Vec<Board> {
     simpler
 }
 
-/// A simpler board than `known` on which these rules are wrong. The model runs a thousand times
-/// faster than the program, so it can afford to sift uniform boards.
-pub(super) fn by_model(rules: &Rules, known: &Board) -> Option<Board> {
+/// A simpler board than `known` on which these rules are wrong. The rules run a thousand times
+/// faster than the program, so they can afford to sift uniform boards.
+pub(super) fn by_rules(rules: &Rules, known: &Board) -> Option<Board> {
     let limit = complexity(known);
     let fails = |board: &Board| rules.answer(board).is_some_and(|answer| !solve(board).is(answer));
     let sized = (0..300_000)

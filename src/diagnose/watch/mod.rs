@@ -160,18 +160,16 @@ impl Runner<'_> {
             !record.calls.is_empty() && is_same_run && matches!(ending, Ending::Exited(_));
         // An unusual way to the right answer is no wrong step.
         let is_right = |number: i64| outcome.expected.is(number);
-        let was_right = printed.is_some_and(is_right)
-            || outcome.reply().is_some_and(|reply| is_right(reply.answer));
+        if printed.is_some_and(is_right)
+            || outcome.reply().is_some_and(|reply| is_right(reply.answer))
+        {
+            return Watched::NothingSeen;
+        }
         let witness = Witness { record: &record, game: &game, followed: &followed };
-        let could_have_printed = printed.is_some() || output.trim().is_empty();
-        let draft = witness.wrong_move().or_else(|| {
-            could_have_printed
-                .then(|| witness.wrong_result(printed))
-                .flatten()
-                .filter(|_| !was_right)
-        });
-        let was_right = was_right && std::env::var_os("TEENSHARK_UNGUARDED").is_none();
-        draft.filter(|_| !was_right).map_or(Watched::NothingSeen, |draft| {
+        let has_result = printed.is_some() || output.trim().is_empty();
+        let draft =
+            witness.wrong_move().or_else(|| has_result.then(|| witness.wrong_result(printed))?);
+        draft.map_or(Watched::NothingSeen, |draft| {
             Watched::Wrong(self.wrong_step(draft, &game, outcome.board).into())
         })
     }
