@@ -84,7 +84,7 @@ fn a_board_that_comes_back_changed_is_found() {
 fn a_bite_that_is_illegal_or_never_tried_is_found() {
     if has("python3") {
         edited("nested_lists.py", &[("for far in (1, 2, 3)", "for far in (1, 3)")])
-            .assert_step("for far in", "should also try fish 15, two cells ↘");
+            .assert_step("for far in", "should also try fish 12, two cells →");
         edited("nested_lists.py", &[("c + STEPS[way][1] * far", "(c + STEPS[way][1] * far) % 4")])
             .assert_step("sea[r][c] = None", "is taken off the board");
     }

@@ -273,11 +273,20 @@ impl Witness<'_> {
             .game
             .lineage(here.bite)
             .find(|&earlier| !self.untried(earlier, departure.left).is_empty());
+        // A search that has come back to the fork bites in line with it, and in no cell twice.
+        let shark_after =
+            |bite: BiteId| self.game.positions[self.game.bites[bite].swum()].frame.shark;
+        let is_bitten = |cell: Cell| {
+            self.game
+                .lineage(here.bite)
+                .any(|bite| self.game.bites[bite].parent == fork && shark_after(bite) == cell)
+        };
         let fork = fork.map(|fork| self.game.bites[fork].swum());
         let is_in_line = |prey: Fish| {
             let frame = fork.map(|fork| &self.game.positions[fork].frame);
             frame.is_some_and(|frame| {
-                frame.shark.line(frame.heading).any(|cell| here.arrangement.cells(prey).eq([cell]))
+                let mut cells = frame.shark.line(frame.heading).filter(|&cell| !is_bitten(cell));
+                cells.any(|cell| here.arrangement.cells(prey).eq([cell]))
             })
         };
         let text = match (fork, &difference.lost[..]) {
