@@ -203,8 +203,9 @@ class Pages(unittest.TestCase):
         (self.folder / "one.in").write_text(self.find(".input pre").text)
         self.open("grade", "one.in", "-s", "reasons", code=1)
         reasons = [reason.text for reason in self.browser.find_elements(By.CSS_SELECTOR, ".reason")]
-        wanted = ["Accepted", "Compile error: SyntaxError", "Runtime error: IndexError", "Time limit exceeded: "]
-        for reason, start in zip(reasons, [*wanted, "Wrong answer: expected 33, got 5"], strict=True):
+        wanted = ["Accepted", "Compile error: SyntaxError", "Runtime error: exited with code 1: IndexError"]
+        wanted += ["Time limit exceeded: ", "Wrong answer: expected 33, got 5"]
+        for reason, start in zip(reasons, wanted, strict=True):
             self.assertTrue(reason.startswith(start), reason)
         self.assertIn("MLE Memory limit exceeded", self.find(".legend").text)
         for scheme in ("dark", "light"):
