@@ -63,8 +63,12 @@ class Windows(unittest.TestCase):
         return subprocess.Popen(["wine", BINARY, *words], cwd=self.folder, text=True, **pipes)
 
     def teenshark(self, code, *words):
-        process = self.start(*words)
-        out, err = process.communicate()
+        # On a busy machine, Wine may kill a process that is slow to exit, and its exit code is lost.
+        for _ in range(3):
+            process = self.start(*words)
+            out, err = process.communicate()
+            if process.returncode != -signal.SIGKILL:
+                break
         self.assertEqual(process.returncode, code, out + err)
         return out, err
 
