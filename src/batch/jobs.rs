@@ -7,7 +7,7 @@ use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 use std::sync::mpsc::{self, Receiver, SyncSender};
 use std::sync::{Arc, Mutex, OnceLock};
 
-use super::Meter;
+use super::Tally;
 use super::ordered::pieces;
 use crate::files::{Input, read_exact_at};
 use crate::format::{CHUNK_BYTES, Chunk, Chunks, Dialect, Parser, ReadOptions};
@@ -19,7 +19,7 @@ const FIRST_CHUNK_BYTES: usize = 32 << 10;
 const ALL_CHUNKS_BYTES: usize = 6 << 20;
 
 /// What the chunks of one input share.
-pub(super) struct Source {
+pub(super) struct OpenInput {
     pub input: Input,
     pub index: usize,
     /// The latest known. It is set once the first chunk has been parsed.
@@ -40,7 +40,7 @@ pub(super) enum Lines {
 }
 
 pub(super) struct Job {
-    pub source: Arc<Source>,
+    pub source: Arc<OpenInput>,
     pub lines: Lines,
     /// Absent for a file's first chunk.
     pub from_previous: Option<Receiver<Parser>>,
@@ -62,12 +62,12 @@ impl Buffers {
         }
     }
 
-    pub fn fill(&self, lines: Lines, meter: &Meter) -> Chunk {
+    pub fn fill(&self, lines: Lines, tally: &Tally) -> Chunk {
         match lines {
             Lines::Read(chunk) => chunk,
             Lines::Part(text, part) => {
                 let mut chunk = self.take();
-                meter.bytes.fetch_add(part.end - part.start, Relaxed);
+                tally.bytes.fetch_add(part.end - part.start, Relaxed);
                 let read =
                     |buffer: &mut [u8], offset: u64| read_exact_at(&text.file, buffer, offset);
                 chunk.read_part(read, part, text.whole.clone());
@@ -82,7 +82,7 @@ pub(super) struct Cutter {
     pub options: ReadOptions,
     pub threads: usize,
     pub buffers: Buffers,
-    pub meter: Arc<Meter>,
+    pub tally: Arc<Tally>,
 }
 
 impl Cutter {
@@ -99,7 +99,7 @@ impl Cutter {
             None => Box::new(self.stream(&input, size).map(Lines::Read)),
         };
         let source =
-            Arc::new(Source { input, index, dialect: OnceLock::new(), abandoned: false.into() });
+            Arc::new(OpenInput { input, index, dialect: OnceLock::new(), abandoned: false.into() });
         let mut baton = None;
         std::iter::from_fn(move || {
             let lines = (!source.abandoned.load(Relaxed)).then(|| lines.next())??;
@@ -124,7 +124,7 @@ impl Cutter {
     }
 
     fn stream(self, input: &Input, size: usize) -> impl Iterator<Item = Chunk> + use<> {
-        let reader = input.open_through(|stored| Counted(stored, Arc::clone(&self.meter)));
+        let reader = input.open_through(|stored| Counted(stored, Arc::clone(&self.tally)));
         let live = input.size().is_none();
         let mut chunks =
             Some(reader.map(|reader| Chunks::new(reader, self.options.encoding, live)));
@@ -133,7 +133,7 @@ impl Cutter {
             let (opened, mut chunk) = (chunks.take()?, self.buffers.take());
             match opened {
                 Ok(mut opened) => {
-                    self.meter.serially(|| opened.read_into(&mut chunk, size));
+                    self.tally.serially(|| opened.read_into(&mut chunk, size));
                     chunks = (!chunk.is_last()).then_some(Ok(opened));
                 }
                 Err(error) => chunk.fail(error),
@@ -143,7 +143,7 @@ impl Cutter {
     }
 }
 
-struct Counted<R>(R, Arc<Meter>);
+struct Counted<R>(R, Arc<Tally>);
 
 impl<R: Read> Read for Counted<R> {
     fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {

@@ -6,5 +6,5 @@ mod read;
 mod solve;
 
 pub(crate) use ordered::ranges_in_order;
-pub(crate) use read::{Batch, Meter, Reading};
+pub(crate) use read::{Batch, Reading, Tally};
 pub(crate) use solve::SolveJob;

@@ -14,7 +14,7 @@ use std::time::{Duration, Instant};
 
 use rayon::ThreadPool;
 
-use super::jobs::{Buffers, Cutter, Job, Source};
+use super::jobs::{Buffers, Cutter, Job, OpenInput};
 use super::ordered::{Supply, in_order};
 use crate::files::{Input, PassedOver};
 use crate::format::{Chunk, Draft, Entry, Parser, ReadOptions, Records, Shortcuts};
@@ -23,18 +23,18 @@ use crate::format::{Chunk, Draft, Entry, Parser, ReadOptions, Records, Shortcuts
 pub(crate) struct Reading {
     pub inputs: Vec<Input>,
     pub options: ReadOptions,
-    pub meter: Arc<Meter>,
+    pub tally: Arc<Tally>,
 }
 
 /// What a reading has done so far.
 #[derive(Default)]
-pub(crate) struct Meter {
+pub(crate) struct Tally {
     /// As stored, for a progress bar.
     pub bytes: AtomicU64,
     serial_nanos: AtomicU64,
 }
 
-impl Meter {
+impl Tally {
     /// Times a step that only one thread can take at a time.
     pub fn serially<R>(&self, step: impl FnOnce() -> R) -> R {
         let (start, result) = (Instant::now(), step());
@@ -72,7 +72,7 @@ impl Batch<'_> {
 #[derive(Default)]
 struct Workspace {
     /// The reading that the shortcuts were learnt in. Another may want other fields.
-    reading: Option<Arc<Meter>>,
+    reading: Option<Arc<Tally>>,
     shortcuts: Shortcuts,
     drafted: Records,
     records: Records,
@@ -84,7 +84,7 @@ thread_local! {
 
 impl Reading {
     pub fn new(inputs: Vec<Input>, options: ReadOptions) -> Self {
-        Self { inputs, options, meter: Arc::default() }
+        Self { inputs, options, tally: Arc::default() }
     }
 
     /// Calls `work` on every batch, on the pool, and yields the results in the order of the input.
@@ -93,21 +93,21 @@ impl Reading {
         pool: &ThreadPool,
         work: impl Fn(Batch) -> R + Send + Sync + 'static,
     ) -> impl Iterator<Item = R> {
-        let Self { inputs, options, meter } = self;
+        let Self { inputs, options, tally } = self;
         let supply =
             if inputs.iter().any(Input::may_wait) { Supply::MayWait } else { Supply::Ready };
         let (threads, buffers) = (pool.current_num_threads(), Buffers::default());
         let cutter =
-            Cutter { options, threads, buffers: buffers.clone(), meter: Arc::clone(&meter) };
+            Cutter { options, threads, buffers: buffers.clone(), tally: Arc::clone(&tally) };
         let jobs = inputs
             .into_iter()
             .enumerate()
             .flat_map(move |(index, input)| cutter.clone().jobs(input, index));
         in_order(pool, jobs, supply, move |Job { source, lines, from_previous, to_next }| {
-            let mut chunk = buffers.fill(lines, &meter);
+            let mut chunk = buffers.fill(lines, &tally);
             let mut workspace = WORKSPACE.take().unwrap_or_default();
             let Workspace { reading, shortcuts, drafted, records } = &mut *workspace;
-            if !reading.replace(Arc::clone(&meter)).is_some_and(|last| Arc::ptr_eq(&last, &meter)) {
+            if !reading.replace(Arc::clone(&tally)).is_some_and(|last| Arc::ptr_eq(&last, &tally)) {
                 *shortcuts = Shortcuts::default();
             }
             let (draft, mut parser) = match from_previous {
@@ -118,7 +118,7 @@ impl Reading {
                 None => (None, Parser::new(options)),
             };
             let was_done = parser.is_done();
-            let (taken, is_done) = meter.serially(|| {
+            let (taken, is_done) = tally.serially(|| {
                 let taken = parser.join(&mut chunk, draft, drafted, shortcuts, records);
                 let known = source.dialect.get_or_init(|| Mutex::new(parser.dialect()));
                 *known.lock().unwrap_or_else(PoisonError::into_inner) = parser.dialect();
@@ -140,7 +140,7 @@ impl Reading {
 }
 
 fn draft(
-    source: &Source,
+    source: &OpenInput,
     chunk: &Chunk,
     options: ReadOptions,
     shortcuts: &mut Shortcuts,

@@ -14,7 +14,7 @@ use crate::judge::JudgeError;
 /// What a run may print, so that an endless loop cannot fill the disk.
 pub(super) const MOST_OUTPUT_MB: u64 = 64;
 
-pub(super) enum Run {
+pub(super) enum Finish {
     Answered { took: Duration, output: String },
     Crashed { status: ExitStatus, errors: String },
     TimedOut,
@@ -25,13 +25,13 @@ pub(super) enum Run {
 ///
 /// Its leader is a shell that kills the group when its input closes. So nothing is left running,
 /// however this process ends.
-pub(super) struct Group {
+pub(super) struct ProcessGroup {
     #[cfg(unix)]
     leader: std::process::Child,
 }
 
 #[cfg(unix)]
-impl Group {
+impl ProcessGroup {
     pub fn new() -> io::Result<Self> {
         use std::os::unix::process::CommandExt;
         let mut shell = Command::new("/bin/sh");
@@ -45,7 +45,7 @@ impl Group {
 }
 
 #[cfg(unix)]
-impl Drop for Group {
+impl Drop for ProcessGroup {
     fn drop(&mut self) {
         // Waiting closes its input.
         self.leader.wait().ok();
@@ -53,7 +53,7 @@ impl Drop for Group {
 }
 
 #[cfg(not(unix))]
-impl Group {
+impl ProcessGroup {
     pub fn new() -> io::Result<Self> {
         Ok(Self {})
     }
@@ -61,13 +61,13 @@ impl Group {
     fn admit(&self, _: &mut Command) {}
 }
 
-impl Group {
+impl ProcessGroup {
     pub fn run(
         &self,
         mut command: Command,
         input: &Path,
         limit: Duration,
-    ) -> Result<Run, BenchError> {
+    ) -> Result<Finish, BenchError> {
         let (output, errors) = (tempfile::tempfile()?, tempfile::tempfile()?);
         command.stdin(File::open(input)?).stdout(output.try_clone()?).stderr(errors.try_clone()?);
         self.admit(&mut command);
@@ -80,14 +80,14 @@ impl Group {
             let (status, took) = (child.try_wait()?, start.elapsed());
             match status {
                 Some(status) if status.success() => {
-                    return Ok(Run::Answered { took, output: text(output)? });
+                    return Ok(Finish::Answered { took, output: text(output)? });
                 }
-                Some(status) => return Ok(Run::Crashed { status, errors: text(errors)? }),
-                None if took > limit => break Run::TimedOut,
+                Some(status) => return Ok(Finish::Crashed { status, errors: text(errors)? }),
+                None if took > limit => break Finish::TimedOut,
                 None if output.metadata()?.len() + errors.metadata()?.len()
                     > MOST_OUTPUT_MB << 20 =>
                 {
-                    break Run::Flooded;
+                    break Finish::Flooded;
                 }
                 // The end is noticed late by at most this pause, a small share of the time.
                 None => std::thread::sleep((took / 200).max(Duration::from_micros(50))),

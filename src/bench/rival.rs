@@ -5,7 +5,7 @@ use std::path::PathBuf;
 use std::process::Command;
 use std::time::Duration;
 
-use super::process::{Group, MOST_OUTPUT_MB, Run};
+use super::process::{Finish, MOST_OUTPUT_MB, ProcessGroup};
 use super::timing::{Contender, Sample, race};
 use super::workload::GIVEN;
 use super::{BenchError, Benchmark, Case, Stage, Workload};
@@ -27,7 +27,7 @@ pub(crate) struct Rival {
 }
 
 /// Some boards in a file, and the time that a process gets for them.
-struct Trial<'a> {
+struct Contest<'a> {
     boards: &'a [Board],
     expected: &'a [Score],
     input: PathBuf,
@@ -51,27 +51,27 @@ impl Rival {
         time: Duration,
         progress: impl Fn(f64),
     ) -> Result<Benchmark, BenchError> {
-        let group = &Group::new()?;
+        let group = &ProcessGroup::new()?;
         let all = workload.boards.len();
-        let trial = &match saved.filter(|saved| !saved.has_given_boards()) {
+        let contest = &match saved.filter(|saved| !saved.has_given_boards()) {
             _ if workload.name == GIVEN => self.grow(group, workload, all, Duration::MAX),
             Some(saved) => self.grow(group, workload, saved.boards.min(all), Duration::MAX),
             None => self.grow(group, workload, all, time / 20),
         }?;
 
-        let boards = trial.boards.len();
+        let boards = contest.boards.len();
         let ours =
             |threads: usize| Case::new(Stage::Process, workload.name, simd_levels()[0].0, threads);
         let case = Case { stage: Stage::Command, engine: None, threads: None, ..ours(1) };
-        let run = Box::new(|| self.time(group, trial).map(Sample::from));
+        let run = Box::new(|| self.time(group, contest).map(Sample::from));
         let mut contenders = vec![Contender { case, boards, run }];
         for threads in [1].into_iter().chain((most_threads > 1).then_some(most_threads)) {
             let own = self.teenshark(threads)?;
-            let run = Box::new(move || own.time(group, trial).map(Sample::from));
+            let run = Box::new(move || own.time(group, contest).map(Sample::from));
             contenders.push(Contender { case: ours(threads).split(Split::Branches), boards, run });
         }
         let rows = race(&contenders, time, progress)?;
-        Ok(Benchmark::new(trial.boards, Some(self.line.clone()), rows))
+        Ok(Benchmark::new(contest.boards, Some(self.line.clone()), rows))
     }
 
     fn teenshark(&self, threads: usize) -> Result<Self, BenchError> {
@@ -84,49 +84,49 @@ impl Rival {
     /// Adds boards until there are `most`, or they take `enough` time beyond the start-up.
     fn grow<'a>(
         &self,
-        group: &Group,
+        group: &ProcessGroup,
         workload: &'a Workload,
         most: usize,
         enough: Duration,
-    ) -> Result<Trial<'a>, BenchError> {
+    ) -> Result<Contest<'a>, BenchError> {
         let (mut count, mut limit) = (FIRST_BOARDS.min(most), self.patience);
         let mut start_up = Duration::MAX;
         loop {
             let (boards, expected) = (&workload.boards[..count], &workload.expected[..count]);
             let input =
                 workload.store("boards", BoardLayout::Lines.write(boards, &[], 1, false))?;
-            let trial = Trial { boards, expected, input, limit };
-            let took = self.time(group, &trial)?;
+            let contest = Contest { boards, expected, input, limit };
+            let took = self.time(group, &contest)?;
             start_up = start_up.min(took);
             limit = self.patience + took * GROWTH * 2;
             if count == most || took - start_up >= enough {
-                return Ok(Trial { limit, ..trial });
+                return Ok(Contest { limit, ..contest });
             }
             count = most.min(count * GROWTH as usize);
         }
     }
 
     /// One run, with every answer checked.
-    fn time(&self, group: &Group, trial: &Trial) -> Result<Duration, BenchError> {
+    fn time(&self, group: &ProcessGroup, contest: &Contest) -> Result<Duration, BenchError> {
         let mut command = Command::new(&self.words[0]);
         command.args(&self.words[1..]);
-        let fault = match group.run(command, &trial.input, trial.limit)? {
-            Run::Answered { took, output } => match trial.first_fault(&output) {
+        let fault = match group.run(command, &contest.input, contest.limit)? {
+            Finish::Answered { took, output } => match contest.first_fault(&output) {
                 None => return Ok(took),
                 Some(fault) => fault,
             },
-            Run::Crashed { status, errors } => {
+            Finish::Crashed { status, errors } => {
                 let said = errors.lines().map(str::trim).rfind(|line| !line.is_empty());
                 let said = said.map(|line| format!(": {line:.200}")).unwrap_or_default();
                 format!("ended with {status}{said}")
             }
-            Run::TimedOut => format!(
+            Finish::TimedOut => format!(
                 "was stopped after {:.1} s on {} boards: it must end when its input does; \
                  if it is only slow, raise --time-limit",
-                trial.limit.as_secs_f64(),
-                trial.boards.len()
+                contest.limit.as_secs_f64(),
+                contest.boards.len()
             ),
-            Run::Flooded => format!(
+            Finish::Flooded => format!(
                 "was stopped after printing over {MOST_OUTPUT_MB} MB: it must print only answers, \
                  and end when its input does"
             ),
@@ -135,7 +135,7 @@ impl Rival {
     }
 }
 
-impl Trial<'_> {
+impl Contest<'_> {
     fn first_fault(&self, output: &str) -> Option<String> {
         let mut answers = output.split_ascii_whitespace();
         let all = self.boards.len();

@@ -202,7 +202,7 @@ impl FileRun {
         let job = SolveJob { solver: Solver::new().split(split), writer, keep_columns: false };
         Contender::checked(case.split(split), self.boards, move || {
             let (mut file, reading) = (File::create_new(&self.output)?, self.reading());
-            let (meter, mut writing) = (Arc::clone(&reading.meter), Duration::ZERO);
+            let (tally, mut writing) = (Arc::clone(&reading.tally), Duration::ZERO);
             let (took, written) = timed(|| {
                 job.run(pool, reading).try_for_each(|solved| {
                     let (took, written) = timed(|| file.write_all(&solved.text));
@@ -215,7 +215,7 @@ impl FileRun {
             let is_right = fs::read(&self.output)? == self.expected.as_bytes();
             fs::remove_file(&self.output)?;
             // Amdahl's law starts from the shares of a run on one thread.
-            let serial = SerialTime { joining: meter.serial_time(), writing };
+            let serial = SerialTime { joining: tally.serial_time(), writing };
             let serial = (pool.current_num_threads() == 1).then_some(serial);
             Ok((Sample { took, serial }, is_right))
         })

@@ -148,7 +148,7 @@ impl Flags {
             console.start(inputs.iter().map(Input::size).sum(), "{msg}");
         }
         let reading = Reading::new(inputs, options);
-        let (meter, start) = (Arc::clone(&reading.meter), Instant::now());
+        let (tally, start) = (Arc::clone(&reading.tally), Instant::now());
         let mut spread = self.summary.then(Spread::default);
         let (mut boards, mut errors) = (0, 0_u64);
         let mut read_any = false;
@@ -177,7 +177,7 @@ impl Flags {
             }
             boards += solved.answers.len() as u64;
             spread.iter_mut().for_each(|spread| spread.add(&solved.answers));
-            console.show_boards(meter.bytes.load(Relaxed), boards);
+            console.show_boards(tally.bytes.load(Relaxed), boards);
         }
         // A mistyped name must not cost the old results, even under --keep-going.
         match (boards > 0 || read_any, errors) {

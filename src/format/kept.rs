@@ -1,7 +1,7 @@
 //! For `--keep-columns`: each record as it came, and the same record with its answer added.
 
 use super::fields::Fields;
-use super::results::{ResultWriter, Solved, push_csv_text};
+use super::results::{BoardResult, ResultWriter, push_csv_text};
 use super::untrusted::is_plain_number;
 use super::{Dialect, Entry, Records, columns, spreadsheet_text};
 use crate::board::Score;
@@ -106,7 +106,7 @@ impl ResultWriter {
     }
 
     #[inline]
-    fn json_row(&self, out: &mut Vec<u8>, row: &[u8], result: Solved) {
+    fn json_row(&self, out: &mut Vec<u8>, row: &[u8], result: BoardResult) {
         let mut row = row.trim_ascii();
         while let Some(shorter) = row.strip_suffix(b",") {
             row = shorter.trim_ascii_end();

@@ -133,7 +133,7 @@ impl ResultWriter {
 
     /// The fields that end a CSV row.
     #[inline(always)]
-    pub(super) fn csv_result(&self, out: &mut Vec<u8>, delimiter: u8, result: Solved) {
+    pub(super) fn csv_result(&self, out: &mut Vec<u8>, delimiter: u8, result: BoardResult) {
         out.push(delimiter);
         if let Ok((answer, _)) = result {
             push_number(out, answer.get());
@@ -154,7 +154,7 @@ impl ResultWriter {
 
     /// The members that end a JSON object, each with `prefix` before its name.
     #[inline(always)]
-    pub(super) fn json_result(&self, out: &mut Vec<u8>, prefix: &str, result: Solved) {
+    pub(super) fn json_result(&self, out: &mut Vec<u8>, prefix: &str, result: BoardResult) {
         let key = |out: &mut Vec<u8>, name: &str| {
             [",\"", prefix, name, "\":"]
                 .iter()
@@ -187,7 +187,7 @@ impl ResultWriter {
     }
 }
 
-pub(super) type Solved<'a> = Result<(Score, Option<&'a Route>), String>;
+pub(super) type BoardResult<'a> = Result<(Score, Option<&'a Route>), String>;
 
 /// CSV rows for plain ids, or `None` if some id is empty or long. Each piece is copied at a fixed
 /// length and partly overwritten by the next, which spares a call and a branch.
@@ -260,7 +260,7 @@ fn bare_answers(answers: &[Score]) -> Vec<u8> {
 }
 
 #[inline(always)]
-fn plain(out: &mut Vec<u8>, result: Solved) {
+fn plain(out: &mut Vec<u8>, result: BoardResult) {
     let Ok((answer, route)) = result else {
         return out.extend(b"error");
     };

@@ -3,7 +3,7 @@
 use std::borrow::Cow;
 
 use super::line::{self, Line};
-use super::stencil::Run;
+use super::stencil::Streak;
 use super::{Chunk, Layout, Problem, ReadError, Records, Stencils};
 use crate::board::{Board, BoardError};
 
@@ -145,7 +145,7 @@ impl Text {
         most: usize,
         stencils: &mut Stencils,
         out: &mut Records,
-    ) -> Option<Run> {
+    ) -> Option<Streak> {
         let could_be_row =
             matches!(chunk.padded()[at], b'0'..=b'9' | b' ' | b'\t' | b'"' | b'\'' | b',' | b';');
         let places = out.places() + u64::from(self.holds_a_board());

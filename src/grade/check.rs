@@ -136,7 +136,7 @@ pub(super) fn check_tests(
     let apart = |file: TestFile| (file.boards, AnswerFiles(file.answers, OnceLock::new()));
     let (inputs, answers): (Vec<Input>, Vec<AnswerFiles>) = files.into_iter().map(apart).unzip();
     let reading = Reading::new(inputs, ReadOptions { wanted: Wanted::ALL, ..options });
-    let meter = Arc::clone(&reading.meter);
+    let tally = Arc::clone(&reading.tally);
     let check = move |batch: Batch| {
         let AnswerFiles(files, stated) = &answers[batch.input_index];
         let stated = stated.get_or_init(|| answers::stated_in(files, options.encoding));
@@ -145,7 +145,7 @@ pub(super) fn check_tests(
     let mut all = Checked::default();
     for checked in reading.map(pool, check) {
         all.append(checked);
-        progress(&meter.bytes, &all);
+        progress(&tally.bytes, &all);
     }
     if checks.strict {
         all.refuse_repeats();

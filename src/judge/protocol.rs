@@ -1,7 +1,7 @@
 //! What the grader and a warden say to each other.
 //!
 //! The grader sends the [`Orders`], then any number of [`Request`]s, as JSON lines. The warden
-//! answers each with a [`Reply`] line, and ends when its input does. The bytes that a run produced
+//! answers each with a [`Response`] line, and ends when its input does. The bytes that a run produced
 //! follow their reply as they are.
 
 use std::fmt;
@@ -135,14 +135,14 @@ impl From<io::Error> for Trouble {
 }
 
 #[derive(Serialize, Deserialize)]
-pub(super) enum Reply {
+pub(super) enum Response {
     /// Waiting for a request, with no run to tell of.
     Ready,
     Ran(Observation),
     Failed(Trouble),
 }
 
-impl Reply {
+impl Response {
     fn attachments(&mut self) -> Vec<&mut Vec<u8>> {
         match self {
             Self::Ran(run) => vec![&mut run.output, &mut run.errors, &mut run.kept],

@@ -8,7 +8,7 @@ use std::sync::{Arc, Mutex, MutexGuard, PoisonError, Weak};
 use serde::Serialize;
 
 use super::JudgeError;
-use super::protocol::{Observation, Orders, Reply, Request, Trouble};
+use super::protocol::{Observation, Orders, Request, Response, Trouble};
 
 /// The hidden command that turns the binary into a warden.
 pub(crate) const WARDEN_COMMAND: &str = "__warden";
@@ -42,7 +42,7 @@ fn own_binary() -> io::Result<PathBuf> {
 
 pub(super) struct WardenClient {
     process: Arc<Mutex<Child>>,
-    replies: BufReader<ChildStdout>,
+    responses: BufReader<ChildStdout>,
     program: String,
 }
 
@@ -60,12 +60,12 @@ impl WardenClient {
             command.current_dir(folder);
         }
         let mut child = command.spawn()?;
-        let replies = BufReader::new(child.stdout.take().expect("it was piped"));
+        let responses = BufReader::new(child.stdout.take().expect("it was piped"));
         let process = Arc::new(Mutex::new(child));
         wardens.retain(|warden| warden.strong_count() > 0);
         wardens.push(Arc::downgrade(&process));
         drop(wardens);
-        let mut client = Self { process, replies, program: orders.command[0].clone() };
+        let mut client = Self { process, responses, program: orders.command[0].clone() };
         client.ask(orders)?;
         Ok(client)
     }
@@ -79,12 +79,12 @@ impl WardenClient {
         line.push(b'\n');
         let sent = lock(&self.process).stdin.as_mut().map(|pipe| pipe.write_all(&line));
         sent.and_then(Result::ok).ok_or(JudgeError::WardenLost)?;
-        match Reply::receive(&mut self.replies).map_err(|_| JudgeError::WardenLost)? {
-            Reply::Ready => Ok(None),
-            Reply::Ran(observation) => Ok(Some(observation)),
-            Reply::Failed(Trouble::Shortage(shortage)) => Err(shortage.into()),
-            Reply::Failed(Trouble::Starved) => Err(JudgeError::Starved),
-            Reply::Failed(Trouble::Other(cause)) => {
+        match Response::receive(&mut self.responses).map_err(|_| JudgeError::WardenLost)? {
+            Response::Ready => Ok(None),
+            Response::Ran(observation) => Ok(Some(observation)),
+            Response::Failed(Trouble::Shortage(shortage)) => Err(shortage.into()),
+            Response::Failed(Trouble::Starved) => Err(JudgeError::Starved),
+            Response::Failed(Trouble::Other(cause)) => {
                 Err(JudgeError::CannotStart { program: self.program.clone(), cause })
             }
         }

@@ -75,7 +75,7 @@ pub(crate) fn diagnose<E>(
     for size in 1..=MOST_MISTAKES {
         let mut suspects =
             Suspect::search(size, |rules| rules.explain(&replies) && hunts(rules, fresh));
-        let mut trial = Trial::default();
+        let mut fresh_replies = FreshReplies::default();
         for _ in 0..MOST_ROUNDS {
             let Some(leader) = suspects.first().cloned() else {
                 break;
@@ -84,21 +84,21 @@ pub(crate) fn diagnose<E>(
             asked.extend(&probes);
             let news = ask(&probes)?;
             replies.extend(&news);
-            trial.add(&probes, &news);
+            fresh_replies.add(&probes, &news);
             let tried = suspects.len();
             suspects.retain(|suspect| suspect.rules.explain(&news));
             if !leader.rules.explain(&news) || (tried > MOST_RIVALS && suspects.len() < tried) {
                 continue;
             }
-            let is_believed =
-                each_shows(&leader, &replies, LEAST_SUPPORT) && trial.confirms(&leader, &suspects);
+            let is_believed = each_shows(&leader, &replies, LEAST_SUPPORT)
+                && fresh_replies.confirms(&leader, &suspects);
             let mistakes = names(&leader, &suspects).filter(|_| is_believed);
             return Ok(mistakes.map(|mistakes| Diagnosis {
                 mistakes,
                 rules: leader.rules,
                 answers: replies.len(),
                 wrong: replies.iter().filter(|reply| is_wrong(reply)).count(),
-                fresh: trial.replies.len(),
+                fresh: fresh_replies.replies.len(),
             }));
         }
     }
@@ -121,12 +121,12 @@ fn each_shows(suspect: &Suspect, replies: &[Reply], least: usize) -> bool {
 
 /// What came of the boards that were asked after the suspects had been chosen.
 #[derive(Default)]
-struct Trial {
+struct FreshReplies {
     replies: Vec<Reply>,
     unanswered: Vec<Board>,
 }
 
-impl Trial {
+impl FreshReplies {
     fn add(&mut self, probes: &[Board], replies: &[Reply]) {
         let is_unanswered = |board: &&Board| replies.iter().all(|reply| reply.board != **board);
         self.unanswered.extend(probes.iter().filter(is_unanswered));

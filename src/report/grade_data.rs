@@ -57,11 +57,11 @@ struct Submission<'a> {
     hints: &'a [String],
     diagnosis: Vec<&'static str>,
     first_wrong_step: serde_json::Value,
-    tests: Vec<Run<'a>>,
+    tests: Vec<TestResult<'a>>,
 }
 
 #[derive(Serialize)]
-struct Run<'a> {
+struct TestResult<'a> {
     name: &'a str,
     verdict: &'static str,
     expected: u8,
@@ -80,7 +80,7 @@ fn faulty(test: &FaultyTest) -> Faulty<'_> {
 }
 
 fn submission<'a>(graded: &'a Graded, tests: &'a [Test]) -> Submission<'a> {
-    let run = |(test, outcome): (&'a Test, &'a Outcome)| Run {
+    let run = |(test, outcome): (&'a Test, &'a Outcome)| TestResult {
         name: &test.name,
         verdict: outcome.verdict.code(),
         expected: outcome.expected.get(),

@@ -39,7 +39,7 @@ pub(super) fn by_trial(
 ) -> Result<Outcome, JudgeError> {
     let simplest = outcomes.last().expect("there is a failure").clone();
     let mut search =
-        Search { runner, outcomes, simplest, tried: HashSet::new(), slow_runs_left: SLOW_RUNS };
+        Shrinker { runner, outcomes, simplest, tried: HashSet::new(), slow_runs_left: SLOW_RUNS };
     let mut dice = Dice::new(0, 0);
     for round in 0..=ROUNDS {
         let candidates = match round {
@@ -57,7 +57,7 @@ pub(super) fn by_trial(
     Ok(search.simplest)
 }
 
-struct Search<'a> {
+struct Shrinker<'a> {
     runner: &'a Runner<'a>,
     outcomes: &'a mut Vec<Outcome>,
     simplest: Outcome,
@@ -65,7 +65,7 @@ struct Search<'a> {
     slow_runs_left: usize,
 }
 
-impl Search<'_> {
+impl Shrinker<'_> {
     /// Whether one of these is simpler and fails in the same way. Another verdict is another bug.
     fn try_in_order(&mut self, mut candidates: Vec<Board>) -> Result<bool, JudgeError> {
         let (limit, verdict) = (complexity(&self.simplest.board), self.simplest.verdict);

@@ -7,12 +7,13 @@ use crate::support::*;
 
 /// Grades `attempt`, an expression that is true on success, with and without the sandbox.
 #[track_caller]
-fn assert_denied(desk: &Desk, attempt: &str, verdict: &str) {
-    let attempt = attempt.replace("DESK/", desk.path("").to_str().unwrap());
-    desk.program("p.rs", &format!(r#"print!("{{}}", if {{ {attempt} }} {{ 33 }} else {{ 0 }})"#));
+fn assert_denied(workdir: &Workdir, attempt: &str, verdict: &str) {
+    let attempt = attempt.replace("DESK/", workdir.path("").to_str().unwrap());
+    workdir
+        .program("p.rs", &format!(r#"print!("{{}}", if {{ {attempt} }} {{ 33 }} else {{ 0 }})"#));
     let grade = |flags| {
-        let mut command =
-            desk.command(&format!("grade sample.in -s p.rs --format json --time-limit 20 {flags}"));
+        let mut command = workdir
+            .command(&format!("grade sample.in -s p.rs --format json --time-limit 20 {flags}"));
         finish(command.env("SECRET", "1").spawn().unwrap())
     };
     let confined = grade("");
@@ -25,9 +26,9 @@ fn assert_denied(desk: &Desk, attempt: &str, verdict: &str) {
 
 #[test]
 fn it_cannot_read_the_tests_or_documents() {
-    let desk = Desk::with_sample();
+    let workdir = Workdir::with_sample();
     assert_denied(
-        &desk,
+        &workdir,
         r#"fs::read("DESK/sample.in").is_ok() || fs::read_dir("DESK/").is_ok()"#,
         "WA",
     );
@@ -36,7 +37,7 @@ fn it_cannot_read_the_tests_or_documents() {
 #[test]
 fn it_cannot_look_for_other_submissions() {
     assert_denied(
-        &Desk::with_sample(),
+        &Workdir::with_sample(),
         r#"fs::read("DESK/p.rs").is_ok() || fs::read_dir("..").is_ok()"#,
         "WA",
     );
@@ -44,13 +45,13 @@ fn it_cannot_look_for_other_submissions() {
 
 #[test]
 fn its_compiler_cannot_read_the_tests() {
-    assert_denied(&Desk::with_sample(), r#"include_str!("DESK/sample.in").len() > 0"#, "CE");
+    assert_denied(&Workdir::with_sample(), r#"include_str!("DESK/sample.in").len() > 0"#, "CE");
 }
 
 #[test]
 fn it_can_write_only_in_its_scratch_folder() {
     let attempt = r#"fs::write("mine", "x").unwrap(); fs::write("DESK/planted", "x").is_ok()"#;
-    assert_denied(&Desk::with_sample(), attempt, "WA");
+    assert_denied(&Workdir::with_sample(), attempt, "WA");
 }
 
 #[test]
@@ -58,7 +59,7 @@ fn it_cannot_open_a_tcp_connection() {
     let listener = TcpListener::bind("127.0.0.1:0").unwrap();
     let attempt =
         format!(r#"std::net::TcpStream::connect("{}").is_ok()"#, listener.local_addr().unwrap());
-    assert_denied(&Desk::with_sample(), &attempt, "WA");
+    assert_denied(&Workdir::with_sample(), &attempt, "WA");
 }
 
 #[test]
@@ -70,12 +71,12 @@ fn it_cannot_signal_the_grader_or_its_warden() {
         let stat = fs::read_to_string(format!("/proc/{warden}/stat")).unwrap();
         let grader = stat.split(' ').nth(3).unwrap().parse().unwrap();
         unsafe { kill(warden, 18) == 0 || kill(grader, 18) == 0 }"#;
-    assert_denied(&Desk::with_sample(), attempt, "WA");
+    assert_denied(&Workdir::with_sample(), attempt, "WA");
 }
 
 #[test]
 fn it_does_not_see_the_users_environment() {
-    assert_denied(&Desk::with_sample(), r#"std::env::var("SECRET").is_ok()"#, "WA");
+    assert_denied(&Workdir::with_sample(), r#"std::env::var("SECRET").is_ok()"#, "WA");
 }
 
 #[test]
@@ -83,30 +84,30 @@ fn forking_is_bounded() {
     let attempt = r#"
         let children: Vec<_> = (0..60).map(|_| Command::new("sleep").arg("2").spawn().unwrap()).collect();
         children.into_iter().all(|mut it| it.wait().is_ok())"#;
-    assert_denied(&Desk::with_sample(), attempt, "RE");
+    assert_denied(&Workdir::with_sample(), attempt, "RE");
 }
 
 #[test]
 fn filling_the_disk_is_bounded() {
-    assert_denied(&Desk::with_sample(), r#"fs::write("big", vec![1; 20 << 20]).is_ok()"#, "OLE");
+    assert_denied(&Workdir::with_sample(), r#"fs::write("big", vec![1; 20 << 20]).is_ok()"#, "OLE");
     let many = r#"(0..20).for_each(|n| fs::write(n.to_string(), vec![1; 1 << 20]).unwrap()); true"#;
-    assert_denied(&Desk::with_sample(), many, "OLE");
+    assert_denied(&Workdir::with_sample(), many, "OLE");
 }
 
 #[test]
 fn nothing_that_it_leaves_reaches_the_next_test_or_leads_the_grader_astray() {
-    let desk = Desk::new();
-    desk.write("tests.txt", SAMPLE.repeat(3));
-    desk.write("victim", "untouched");
+    let workdir = Workdir::new();
+    workdir.write("tests.txt", SAMPLE.repeat(3));
+    workdir.write("victim", "untouched");
     let body = r#"
         use std::os::unix::fs::*;
-        let clean = fs::read_dir(".").unwrap().count() == 1 && fs::read("input.txt").is_ok_and(|it| it.len() == 71);
+        let clean = fs::read_dir(".").unwrap().count() == 1 && fs::read("input.txt").is_ok_and(|bytes| bytes.len() == 71);
         fs::remove_file("input.txt");
         symlink(VICTIM, "input.txt");
         fs::create_dir_all("a/b/c");
         for folder in ["a/b", "a", "."] { fs::set_permissions(folder, fs::Permissions::from_mode(0)); }
         print!("{}", if clean { 33 } else { 0 })"#;
-    desk.program("p.rs", &body.replace("VICTIM", &format!("{:?}", desk.path("victim"))));
-    assert_eq!(desk.grade("tests.txt -s p.rs -j1")["passed"], 3);
-    assert_eq!(desk.read("victim"), "untouched");
+    workdir.program("p.rs", &body.replace("VICTIM", &format!("{:?}", workdir.path("victim"))));
+    assert_eq!(workdir.grade("tests.txt -s p.rs -j1")["passed"], 3);
+    assert_eq!(workdir.read("victim"), "untouched");
 }

@@ -2,7 +2,7 @@ use crate::support::*;
 
 #[test]
 fn the_best_hunt_is_drawn_bite_by_bite() {
-    let out = Desk::new().feed("explain", SAMPLE).exits(0).out;
+    let out = Workdir::new().feed("explain", SAMPLE).exits(0).out;
     assert!(out.contains("Bite 1. The shark eats 7 and faces ↘. Score 7."), "{out}");
     assert!(out.contains("│  <S↘>   2←   15↘    9↗  │"), "{out}");
     assert!(out.ends_with("Answer: 33 (7 + 15 + 11)\n") && !out.contains('\x1b'), "{out}");
@@ -10,33 +10,34 @@ fn the_best_hunt_is_drawn_bite_by_bite() {
 
 #[test]
 fn a_mistake_stands_beside_the_right_rule_where_they_part() {
-    let desk = Desk::with_sample();
-    let out = desk.run("explain sample.in --mistake first-fish-twice").exits(0).out;
+    let workdir = Workdir::with_sample();
+    let out = workdir.run("explain sample.in --mistake first-fish-twice").exits(0).out;
     assert!(
         out.contains("They part at the first bite.") && out.contains("Wrong rule: 40"),
         "{out}"
     );
     assert!(
-        desk.run("explain sample.in --mistake score-only-at-wall")
+        workdir
+            .run("explain sample.in --mistake score-only-at-wall")
             .out
             .contains("makes no difference")
     );
-    desk.run("explain sample.in --mistake nonsense").complains("clockwise");
+    workdir.run("explain sample.in --mistake nonsense").complains("clockwise");
 }
 
 #[test]
 fn a_board_is_chosen_by_its_number() {
-    let desk = Desk::new();
-    desk.copy("data/published.csv", "boards.csv");
-    assert!(desk.run("explain boards.csv --board 3").out.contains("Answer: 76"));
-    desk.run("explain boards.csv --board 9").complains("only 8 boards");
+    let workdir = Workdir::new();
+    workdir.copy("data/published.csv", "boards.csv");
+    assert!(workdir.run("explain boards.csv --board 3").out.contains("Answer: 76"));
+    workdir.run("explain boards.csv --board 9").complains("only 8 boards");
 }
 
 #[test]
 fn colour_can_be_forced_and_obeys_no_color() {
-    let desk = Desk::with_sample();
+    let workdir = Workdir::with_sample();
     let coloured = |variables: &[&str]| {
-        let mut command = desk.command("explain sample.in");
+        let mut command = workdir.command("explain sample.in");
         command.env_remove("NO_COLOR").envs(variables.iter().map(|name| (name, "1")));
         finish(command.spawn().unwrap()).out.contains('\x1b')
     };
@@ -45,41 +46,42 @@ fn colour_can_be_forced_and_obeys_no_color() {
 
 #[test]
 fn a_route_is_followed_though_it_is_not_the_best() {
-    let desk = Desk::with_sample();
-    let out = desk.run("explain sample.in --route '7 12'").exits(0).out;
+    let workdir = Workdir::with_sample();
+    let out = workdir.run("explain sample.in --route '7 12'").exits(0).out;
     assert!(out.contains("Bite 2. The shark eats 12"), "{out}");
     assert!(out.contains("This hunt: 25 (7 + 12 + 6)\nAnswer: 33 (7 + 15 + 11)\n"), "{out}");
     assert!(out.contains("The route 7 + 12 scores 19."), "{out}");
-    assert_eq!(desk.run("explain sample.in --route 7,12").out, out);
+    assert_eq!(workdir.run("explain sample.in --route 7,12").out, out);
 }
 
 #[test]
 fn a_route_that_cannot_be_followed_names_what_is_in_reach() {
-    let desk = Desk::with_sample();
-    desk.run("explain sample.in --route 15").complains("starts with 7");
-    desk.run("explain sample.in --route '7 3'")
+    let workdir = Workdir::with_sample();
+    workdir.run("explain sample.in --route 15").complains("starts with 7");
+    workdir
+        .run("explain sample.in --route '7 3'")
         .complains("after 7 it can reach only 12 or 15 or 8");
-    desk.run("explain sample.in --route '7 15 11 1'").complains("ends after 7, 15, 11");
-    desk.run("explain sample.in --route '7 17'").complains("from 1 to 16");
-    desk.run("explain sample.in --route ''").complains("at least the first");
+    workdir.run("explain sample.in --route '7 15 11 1'").complains("ends after 7, 15, 11");
+    workdir.run("explain sample.in --route '7 17'").complains("from 1 to 16");
+    workdir.run("explain sample.in --route ''").complains("at least the first");
 }
 
 #[test]
 fn the_tree_lists_every_branch_with_its_score() {
-    let desk = Desk::with_sample();
-    let out = desk.run("explain sample.in --tree").exits(0).out;
+    let workdir = Workdir::with_sample();
+    let out = workdir.run("explain sample.in --tree").exits(0).out;
     assert!(out.contains("Answer: 33\nfish 7, score 7\n├─ fish 12, score 19\n"), "{out}");
     assert!(out.contains("fish 11, score 33  best\n") && out.matches("best").count() == 1, "{out}");
-    let both = desk.run("explain sample.in --tree --mistake first-fish-twice").exits(0).out;
+    let both = workdir.run("explain sample.in --tree --mistake first-fish-twice").exits(0).out;
     assert_eq!(both.matches(", score").count(), 2 * out.matches(", score").count());
     assert!(both.contains("fish 11, score 40  best"), "{both}");
 }
 
 #[test]
 fn where_two_hunts_part_the_picture_says_what_differs() {
-    let desk = Desk::new();
-    desk.copy("data/published.csv", "boards.csv");
-    let explain = |flags: &str| desk.run(&format!("explain boards.csv {flags}")).exits(0).out;
+    let workdir = Workdir::new();
+    workdir.copy("data/published.csv", "boards.csv");
+    let explain = |flags: &str| workdir.run(&format!("explain boards.csv {flags}")).exits(0).out;
     let out = explain("--mistake turn-not-kept");
     assert!(out.contains("faces ↙") && out.contains("facing ←"), "{out}");
     let out = explain("--board 2 --mistake prey-not-restored");

@@ -16,8 +16,8 @@ const PAIRS: [(&str, &str); 9] = [
     ("f/t1.in.txt", "f/t1.out.txt"),
 ];
 
-pub fn zip(desk: &Desk, members: &[(&str, &[u8])]) {
-    let mut writer = zip::ZipWriter::new(std::fs::File::create(desk.path("tests.zip")).unwrap());
+pub fn zip(workdir: &Workdir, members: &[(&str, &[u8])]) {
+    let mut writer = zip::ZipWriter::new(std::fs::File::create(workdir.path("tests.zip")).unwrap());
     for (name, bytes) in members {
         writer.start_file(*name, zip::write::SimpleFileOptions::default()).unwrap();
         writer.write_all(bytes).unwrap();
@@ -27,13 +27,13 @@ pub fn zip(desk: &Desk, members: &[(&str, &[u8])]) {
 
 #[test]
 fn inputs_find_their_answers_in_every_arrangement_in_folders_and_zips() {
-    let desk = Desk::new();
+    let workdir = Workdir::new();
     let members: Vec<_> = PAIRS
         .iter()
         .flat_map(|&(input, answer)| [(input, SAMPLE.as_bytes()), (answer, b"\xef\xbb\xbf33\r\n")])
         .collect();
-    members.iter().for_each(|(name, bytes)| desk.write(&format!("t/{name}"), bytes));
-    zip(&desk, &members);
+    members.iter().for_each(|(name, bytes)| workdir.write(&format!("t/{name}"), bytes));
+    zip(&workdir, &members);
     for (paths, right) in [
         ("t", 9),
         ("tests.zip", 9),
@@ -42,7 +42,7 @@ fn inputs_find_their_answers_in_every_arrangement_in_folders_and_zips() {
         ("t/b/input1.txt t/b/output1.txt", 1),
     ] {
         let counts =
-            &desk.run(&format!("grade {paths} --format json")).exits(0).json()["test_counts"];
+            &workdir.run(&format!("grade {paths} --format json")).exits(0).json()["test_counts"];
         assert_eq!(
             *counts,
             json!({"right": right, "wrong": 0, "missing": 0, "invalid": 0}),
@@ -53,64 +53,65 @@ fn inputs_find_their_answers_in_every_arrangement_in_folders_and_zips() {
 
 #[test]
 fn wrong_missing_and_invalid_tests_are_listed_and_set_the_exit_code() {
-    let desk = Desk::new();
-    desk.write("t/1.in", SAMPLE);
-    desk.run("grade t").complains("nothing to check");
-    desk.write("t/2.txt", format!("{SAMPLE}=> 33\n\n{SAMPLE}=> 34\n"));
-    let faulty = desk.run("grade t --format csv").exits(1).out.replace('\\', "/");
+    let workdir = Workdir::new();
+    workdir.write("t/1.in", SAMPLE);
+    workdir.run("grade t").complains("nothing to check");
+    workdir.write("t/2.txt", format!("{SAMPLE}=> 33\n\n{SAMPLE}=> 34\n"));
+    let faulty = workdir.run("grade t --format csv").exits(1).out.replace('\\', "/");
     assert!(
         faulty.contains("\nt/1.in,missing,,33,") && faulty.contains("\nt/2.txt#2,wrong,34,33,"),
         "{faulty}"
     );
-    desk.copy("tests/inputs/two_answers.txt", "t/3.txt");
-    let junit = desk.run("grade t --format junit").complains("line 5: the answer is ambiguous").out;
+    workdir.copy("tests/inputs/two_answers.txt", "t/3.txt");
+    let junit =
+        workdir.run("grade t --format junit").complains("line 5: the answer is ambiguous").out;
     assert!(junit.contains(r#"failures="1""#) && junit.contains(r#"errors="1""#), "{junit}");
 }
 
 #[test]
 fn an_answer_file_holds_one_number_for_each_board() {
-    let desk = Desk::new();
-    desk.write("1.in", SAMPLE.repeat(2));
+    let workdir = Workdir::new();
+    workdir.write("1.in", SAMPLE.repeat(2));
     for (answers, code) in [("33\n33\n", 0), ("33 34", 1), ("33 33 33", 2), ("thirty", 2)] {
-        desk.write("1.out", answers);
-        desk.run("grade 1.in").exits(code);
+        workdir.write("1.out", answers);
+        workdir.run("grade 1.in").exits(code);
     }
 }
 
 #[test]
 fn a_zip_cannot_write_anywhere_or_expand_without_limit() {
-    let desk = Desk::new();
-    let outside = desk.path("escaped.in");
+    let workdir = Workdir::new();
+    let outside = workdir.path("escaped.in");
     zip(
-        &desk,
+        &workdir,
         &[
             ("../up.in", SAMPLE.as_bytes()),
             ("../up.out", b"33"),
             (outside.to_str().unwrap(), SAMPLE.as_bytes()),
         ],
     );
-    desk.run("grade tests.zip").exits(0);
-    assert_eq!(desk.files(""), ["tests.zip"]);
+    workdir.run("grade tests.zip").exits(0);
+    assert_eq!(workdir.files(""), ["tests.zip"]);
 
     let mut packer = flate2::write::GzEncoder::new(Vec::new(), flate2::Compression::fast());
     packer.write_all(&vec![b'\n'; 1 << 20]).unwrap();
-    zip(&desk, &[("bomb.in.gz", &packer.finish().unwrap().repeat(257))]);
-    desk.run("grade tests.zip").complains("over 256 MB");
-    desk.write("tests.zip", &std::fs::read(desk.path("tests.zip")).unwrap()[..100]);
-    desk.run("grade tests.zip").complains("tests.zip: cannot read");
+    zip(&workdir, &[("bomb.in.gz", &packer.finish().unwrap().repeat(257))]);
+    workdir.run("grade tests.zip").complains("over 256 MB");
+    workdir.write("tests.zip", &std::fs::read(workdir.path("tests.zip")).unwrap()[..100]);
+    workdir.run("grade tests.zip").complains("tests.zip: cannot read");
 }
 
 #[test]
 fn a_source_is_never_read_as_a_test() {
-    let desk = Desk::new();
-    desk.write("mine.cpp", SAMPLE);
-    desk.run("grade mine.cpp").complains("type -s mine.cpp");
-    desk.run("grade").complains("nothing to check");
+    let workdir = Workdir::new();
+    workdir.write("mine.cpp", SAMPLE);
+    workdir.run("grade mine.cpp").complains("type -s mine.cpp");
+    workdir.run("grade").complains("nothing to check");
 }
 
 #[track_caller]
-fn assert_all_right(desk: &Desk, paths: &str, right: u32) -> String {
-    let done = desk.run(&format!("grade {paths} --format json")).exits(0);
+fn assert_all_right(workdir: &Workdir, paths: &str, right: u32) -> String {
+    let done = workdir.run(&format!("grade {paths} --format json")).exits(0);
     let counts = json!({"right": right, "wrong": 0, "missing": 0, "invalid": 0});
     assert_eq!(done.json()["test_counts"], counts, "{paths}");
     done.err
@@ -118,7 +119,7 @@ fn assert_all_right(desk: &Desk, paths: &str, right: u32) -> String {
 
 #[test]
 fn files_as_other_tools_save_them_give_the_expected_results() {
-    let (desk, folder) = (Desk::new(), project("tests/more-inputs"));
+    let (workdir, folder) = (Workdir::new(), project("tests/more-inputs"));
     let table = std::fs::read_to_string(folder.join("expected.tsv")).unwrap();
     assert!(table.lines().count() >= 10);
     for row in table.lines().skip(1) {
@@ -126,7 +127,7 @@ fn files_as_other_tools_save_them_give_the_expected_results() {
             panic!("{row}");
         };
         let run = |flags| {
-            let mut command = desk.command(&format!("{command} {file} {flags}"));
+            let mut command = workdir.command(&format!("{command} {file} {flags}"));
             finish(command.current_dir(&folder).spawn().unwrap())
         };
         let words = |done: Done| done.out.split_whitespace().collect::<Vec<_>>().join(" ");
@@ -147,28 +148,28 @@ fn files_as_other_tools_save_them_give_the_expected_results() {
 
 #[test]
 fn cp949_names_in_a_zip_are_shown_when_their_encoding_is_given() {
-    let desk = Desk::new();
-    desk.copy("tests/more-inputs/korean_windows.zip", "k.zip");
+    let workdir = Workdir::new();
+    workdir.copy("tests/more-inputs/korean_windows.zip", "k.zip");
     let names = |flags| {
         let line = format!("grade k.zip k.zip --strict --format json {flags}");
-        desk.run(&line).json()["faulty_tests"].to_string()
+        workdir.run(&line).json()["faulty_tests"].to_string()
     };
     let is_hangul = |letter| ('가'..='힣').contains(&letter);
     assert!(names("").contains('%') && !names("").contains(is_hangul));
     assert!(
         names("--encoding euc-kr").contains(is_hangul) && !names("--encoding euc-kr").contains('%')
     );
-    assert_all_right(&desk, "k.zip --encoding euc-kr", 3);
+    assert_all_right(&workdir, "k.zip --encoding euc-kr", 3);
 }
 
 #[test]
 fn names_pair_however_hangul_is_composed_and_keep_their_case_apart() {
-    let desk = Desk::new();
+    let workdir = Workdir::new();
     let other = SAMPLE.replacen("7 6 2 3", "2 3 7 6", 1);
-    let answer = desk.feed("solve", &other).out;
+    let answer = workdir.feed("solve", &other).out;
     assert_ne!(answer, "33\n");
     zip(
-        &desk,
+        &workdir,
         &[
             ("상어.in", SAMPLE.as_bytes()),
             ("\u{1109}\u{1161}\u{11bc}\u{110b}\u{1165}.out", b"33"),
@@ -180,7 +181,7 @@ fn names_pair_however_hangul_is_composed_and_keep_their_case_apart() {
             ("01.a", b"33"),
         ],
     );
-    assert_all_right(&desk, "tests.zip", 4);
+    assert_all_right(&workdir, "tests.zip", 4);
 }
 
 #[test]
@@ -193,13 +194,13 @@ fn a_file_with_boards_is_read_or_named_whatever_it_is_called() {
         ["week.c.txt", "v1.2", ".hidden", ".old/1.in", "x.md", "readme.txt", "x.out", "x.a"];
     let files = plain.map(|name| (name, stated.as_bytes()));
     for (name, bytes) in files.into_iter().chain([("x.md.gz", &packed[..])]) {
-        let desk = Desk::new();
-        desk.write("t/first.txt", &stated);
-        desk.write(&format!("t/{name}"), bytes);
-        zip(&desk, &[("first.txt", stated.as_bytes()), (name, bytes)]);
+        let workdir = Workdir::new();
+        workdir.write("t/first.txt", &stated);
+        workdir.write(&format!("t/{name}"), bytes);
+        zip(&workdir, &[("first.txt", stated.as_bytes()), (name, bytes)]);
         for tests in ["t", "tests.zip"] {
             for (command, both) in [("grade", "2 right"), ("solve", "33\n33\n")] {
-                let Done { out, err, .. } = desk.run(&format!("{command} {tests}")).exits(0);
+                let Done { out, err, .. } = workdir.run(&format!("{command} {tests}")).exits(0);
                 let is_named = err.replace('\\', "/").contains(&format!("{name}: it holds boards"));
                 assert!(out.contains(both) != is_named, "{command} {tests} {name}\n{out}{err}");
             }
@@ -209,24 +210,24 @@ fn a_file_with_boards_is_read_or_named_whatever_it_is_called() {
 
 #[test]
 fn pictures_and_documents_are_passed_over() {
-    let desk = Desk::new();
-    desk.write("t/1.txt", format!("{SAMPLE}=> 33\n"));
+    let workdir = Workdir::new();
+    workdir.write("t/1.txt", format!("{SAMPLE}=> 33\n"));
     for name in ["board.png", "scan.tiff", "문제.hwp", "statement.pdf", ".DS_Store"] {
-        desk.copy("docs/explain.png", &format!("t/{name}"));
+        workdir.copy("docs/explain.png", &format!("t/{name}"));
     }
-    desk.write("t/notes.txt", "Ask about week 3.\n");
-    assert!(assert_all_right(&desk, "t", 1).contains("scan.tiff: it is not lines of text"));
-    assert_eq!(desk.run("solve t").exits(0).out, "33\n");
+    workdir.write("t/notes.txt", "Ask about week 3.\n");
+    assert!(assert_all_right(&workdir, "t", 1).contains("scan.tiff: it is not lines of text"));
+    assert_eq!(workdir.run("solve t").exits(0).out, "33\n");
 }
 
 #[cfg(unix)]
 #[test]
 fn one_unreadable_entry_does_not_stop_keep_going() {
-    let desk = Desk::new();
-    desk.write("t/1.in", SAMPLE);
-    std::os::unix::fs::symlink("gone", desk.path("t/2.in")).unwrap();
-    desk.write("t/3.in", SAMPLE);
-    assert_eq!(desk.run("solve t --keep-going").complains("2.in").out.matches("33").count(), 2);
+    let workdir = Workdir::new();
+    workdir.write("t/1.in", SAMPLE);
+    std::os::unix::fs::symlink("gone", workdir.path("t/2.in")).unwrap();
+    workdir.write("t/3.in", SAMPLE);
+    assert_eq!(workdir.run("solve t --keep-going").complains("2.in").out.matches("33").count(), 2);
 }
 
 #[test]
@@ -234,13 +235,13 @@ fn a_member_that_cannot_be_unpacked_sinks_a_zip_only_if_it_is_a_test() {
     // Offsets in an entry of the central directory, and values that mean encrypted, and PPMd.
     for (field, value) in [(8, 1), (10, 98)] {
         for (name, code) in [("statement.pdf", 0), ("notes.txt", 0), ("2.in", 2)] {
-            let desk = Desk::new();
-            zip(&desk, &[("1.in", SAMPLE.as_bytes()), ("1.out", b"33"), (name, &[b'x'; 100])]);
-            let mut bytes = std::fs::read(desk.path("tests.zip")).unwrap();
+            let workdir = Workdir::new();
+            zip(&workdir, &[("1.in", SAMPLE.as_bytes()), ("1.out", b"33"), (name, &[b'x'; 100])]);
+            let mut bytes = std::fs::read(workdir.path("tests.zip")).unwrap();
             let entry = memchr::memmem::rfind(&bytes, b"PK\x01\x02").unwrap();
             bytes[entry + field] = value;
-            desk.write("tests.zip", bytes);
-            let done = desk.run("grade tests.zip").exits(code);
+            workdir.write("tests.zip", bytes);
+            let done = workdir.run("grade tests.zip").exits(code);
             assert!(done.out.contains("1 right"), "{}", done.out);
             assert_eq!(done.err.contains(name), name != "statement.pdf", "{}", done.err);
         }

@@ -41,11 +41,11 @@ fn a_crash_that_a_shifted_board_happens_to_avoid_is_no_count_of_cases() {
 #[test]
 fn parallel_runs_each_find_their_own_board_beside_the_source() {
     if has("python3") {
-        let desk = Desk::new();
-        desk.write("boards.txt", desk.run("gen --seed 1 --count 12").out);
-        desk.write("a.py", "import sys\nprint(open(sys.path[0] + '/in.txt').read().split()[0])");
-        let report = desk.grade("boards.txt -s a.py -j4");
-        let boards = desk.read("boards.txt");
+        let workdir = Workdir::new();
+        workdir.write("boards.txt", workdir.run("gen --seed 1 --count 12").out);
+        workdir.write("a.py", "import sys\nprint(open(sys.path[0] + '/in.txt').read().split()[0])");
+        let report = workdir.grade("boards.txt -s a.py -j4");
+        let boards = workdir.read("boards.txt");
         let first_fish: Vec<_> = boards.split_whitespace().step_by(32).collect();
         let got: Vec<_> =
             report["tests"].as_array().unwrap().iter().map(|test| &test["got"]).collect();

@@ -6,7 +6,7 @@ use crate::support::*;
 fn solved(flags: &str, template: &str) -> Done {
     let board = SAMPLE.trim().replace('\n', " ");
     let fill = |text: &str| text.replace('B', &board).replace('V', &board.replace(' ', ","));
-    let mut done = Desk::new().feed(&format!("solve {flags}"), &fill(template));
+    let mut done = Workdir::new().feed(&format!("solve {flags}"), &fill(template));
     done.out = done.out.replace(&board, "B").replace(&board.replace(' ', ","), "V");
     done
 }
@@ -61,9 +61,9 @@ fn the_id_column_can_be_named() {
 
 #[test]
 fn the_summary_draws_the_spread_and_a_foreign_extension_gets_a_note() {
-    let desk = Desk::new();
-    desk.copy("data/published.csv", "boards.csv");
-    let said = desk.run("solve boards.csv --summary -q -o answers.xlsx").exits(0).err;
+    let workdir = Workdir::new();
+    workdir.copy("data/published.csv", "boards.csv");
+    let said = workdir.run("solve boards.csv --summary -q -o answers.xlsx").exits(0).err;
     assert!(
         said.contains(" 31–40  2  25.0% ██")
             && said.contains("least 7, median 42, mean 47.9, most 88"),
@@ -74,16 +74,18 @@ fn the_summary_draws_the_spread_and_a_foreign_extension_gets_a_note() {
 
 #[test]
 fn a_named_encoding_yields_to_a_mark_and_never_garbles_an_id() {
-    let desk = Desk::new();
+    let workdir = Workdir::new();
     let numbers = SAMPLE.trim().replace([' ', '\n'], ",");
-    desk.write("marked.csv", format!("\u{feff}상어,{numbers}"));
+    workdir.write("marked.csv", format!("\u{feff}상어,{numbers}"));
     assert!(
-        desk.run("solve marked.csv --format csv --encoding euc-kr")
+        workdir
+            .run("solve marked.csv --format csv --encoding euc-kr")
             .exits(0)
             .out
             .contains(",상어,33")
     );
-    desk.write("broken.csv", [&b"\xbb\xf3\xff,"[..], numbers.as_bytes()].concat());
-    desk.run("solve broken.csv --format csv --encoding euc-kr")
+    workdir.write("broken.csv", [&b"\xbb\xf3\xff,"[..], numbers.as_bytes()].concat());
+    workdir
+        .run("solve broken.csv --format csv --encoding euc-kr")
         .complains("line 1: this text is not EUC-KR");
 }

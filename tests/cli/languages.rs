@@ -11,10 +11,10 @@ pub fn assert_graded(
     said: &[&str],
 ) {
     if has(tool) {
-        let desk = Desk::with_sample();
-        desk.write(name, source);
-        let report =
-            desk.grade(&format!("sample.in '--source={name}' --time-limit 10 --memory-limit 128"));
+        let workdir = Workdir::with_sample();
+        workdir.write(name, source);
+        let report = workdir
+            .grade(&format!("sample.in '--source={name}' --time-limit 10 --memory-limit 128"));
         assert_eq!(report["verdict"], verdict, "{report}");
         said.iter().for_each(|text| assert_mentions(&report, text));
     }
@@ -157,10 +157,10 @@ fn c_may_call_what_it_never_declared() {
 #[test]
 fn runtimes_get_the_judges_allowance_unless_a_limit_is_given() {
     if has("python3") {
-        let desk = Desk::with_sample();
-        desk.write("a.py", "held = b'x' * (530 << 20)\nprint(33)");
+        let workdir = Workdir::with_sample();
+        workdir.write("a.py", "held = b'x' * (530 << 20)\nprint(33)");
         let verdict = |flags| {
-            desk.grade(&format!("sample.in -s a.py --time-limit 60 {flags}"))["verdict"].clone()
+            workdir.grade(&format!("sample.in -s a.py --time-limit 60 {flags}"))["verdict"].clone()
         };
         assert_eq!([verdict(""), verdict("--memory-limit 512")], ["AC", "MLE"]);
     }
@@ -171,10 +171,10 @@ fn kotlin_is_compiled_and_a_crash_names_its_line() {
     let source =
         "fun main() {\nval n = readLine()!!.split(\" \")[0].toInt()\nprintln(listOf(33)[n - 7]) }";
     if has("kotlinc") {
-        let desk = Desk::with_sample();
-        desk.write("other.in", SAMPLE.replacen("7 6 2 3", "2 3 7 6", 1));
-        desk.write("상어.kt", source);
-        let report = desk.grade("sample.in other.in -s 상어.kt --time-limit 10");
+        let workdir = Workdir::with_sample();
+        workdir.write("other.in", SAMPLE.replacen("7 6 2 3", "2 3 7 6", 1));
+        workdir.write("상어.kt", source);
+        let report = workdir.grade("sample.in other.in -s 상어.kt --time-limit 10");
         assert_eq!([&report["tests"][0]["verdict"], &report["verdict"]], ["AC", "RE"], "{report}");
         assert_mentions(&report["message"], "at 상어.kt:3");
     }
@@ -228,26 +228,26 @@ fn a_notebook_is_its_code_cells_and_lines_count_through_them() {
 
 #[test]
 fn a_notebook_that_is_not_python_is_not_graded() {
-    let desk = Desk::with_sample();
-    desk.write("a.ipynb", r#"{"cells": [], "metadata": {"kernelspec": {"language": "R"}}}"#);
-    desk.run("grade sample.in -s a.ipynb").complains("is in R, not Python");
-    desk.write("a.ipynb", "print(33)");
-    desk.run("grade sample.in -s a.ipynb").complains("not a notebook");
+    let workdir = Workdir::with_sample();
+    workdir.write("a.ipynb", r#"{"cells": [], "metadata": {"kernelspec": {"language": "R"}}}"#);
+    workdir.run("grade sample.in -s a.ipynb").complains("is in R, not Python");
+    workdir.write("a.ipynb", "print(33)");
+    workdir.run("grade sample.in -s a.ipynb").complains("not a notebook");
 }
 
 #[test]
 fn java_takes_the_files_that_it_needs_from_beside_it() {
     if has("javac") {
-        let desk = Desk::with_sample();
+        let workdir = Workdir::with_sample();
         let body = r#"System.out.println(new java.util.Scanner(new java.io.File("in.txt")).nextInt() + Sea.rest());"#;
-        desk.write(
+        workdir.write(
             "Main.java",
             java("", "public class Main", body).replace("a) {", "a) throws Exception {"),
         );
-        desk.write("Sea.java", "public class Sea { static int rest() { return Tide.REST.n; } }");
-        desk.write("Tide.java", "public enum Tide { REST; int n = 26; }");
-        desk.write("Unrelated.java", "class Unrelated { oops }");
-        let report = desk.grade("sample.in -s Main.java --time-limit 10");
+        workdir.write("Sea.java", "public class Sea { static int rest() { return Tide.REST.n; } }");
+        workdir.write("Tide.java", "public enum Tide { REST; int n = 26; }");
+        workdir.write("Unrelated.java", "class Unrelated { oops }");
+        let report = workdir.grade("sample.in -s Main.java --time-limit 10");
         assert_eq!(report["verdict"], "AC", "{report}");
         assert_mentions(&report["hints"], "compiled with Sea.java, Tide.java, but");
     }
@@ -255,36 +255,39 @@ fn java_takes_the_files_that_it_needs_from_beside_it() {
 
 #[test]
 fn a_recipe_of_ones_own_builds_and_runs_an_extension() {
-    let desk = Desk::with_sample();
-    desk.write("a.shark", "read n rest; echo $((n + 26))");
+    let workdir = Workdir::with_sample();
+    workdir.write("a.shark", "read n rest; echo $((n + 26))");
     for recipe in ["shark=sh {source}", ".SHARK=cp {source} {program} && sh {program}"] {
-        desk.run(&format!("grade sample.in -s a.shark --recipe '{recipe}'")).exits(0);
+        workdir.run(&format!("grade sample.in -s a.shark --recipe '{recipe}'")).exits(0);
     }
-    desk.write("b.shark", "if");
-    let report = desk.grade("sample.in -s b.shark --recipe 'shark=sh -n {source} && sh {source}'");
+    workdir.write("b.shark", "if");
+    let report =
+        workdir.grade("sample.in -s b.shark --recipe 'shark=sh -n {source} && sh {source}'");
     assert_eq!(report["verdict"], "CE");
     assert_mentions(&report["message"], "b.shark");
-    desk.write("c.py", "echo 33");
-    desk.run("grade sample.in -s c.py --recipe 'py=sh {source}'").exits(0);
+    workdir.write("c.py", "echo 33");
+    workdir.run("grade sample.in -s c.py --recipe 'py=sh {source}'").exits(0);
     for (recipe, complaint) in [
         ("sh {source}", "write an extension"),
         ("shark=sh", "put {source}"),
         ("shark=cc {source} -o {program}", "end with &&"),
         ("shark=no-such-tool {source}", "need `no-such-tool`"),
     ] {
-        desk.run(&format!("grade sample.in -s a.shark --recipe '{recipe}'")).complains(complaint);
+        workdir
+            .run(&format!("grade sample.in -s a.shark --recipe '{recipe}'"))
+            .complains(complaint);
     }
 }
 
 #[cfg(target_os = "linux")]
 #[test]
 fn a_recipe_of_ones_own_is_confined() {
-    let desk = Desk::with_sample();
-    desk.write("answer", "33");
-    desk.write("a.shark", format!("cd '{}'; cat answer", desk.path("").display()));
+    let workdir = Workdir::with_sample();
+    workdir.write("answer", "33");
+    workdir.write("a.shark", format!("cd '{}'; cat answer", workdir.path("").display()));
     let line = "grade sample.in -s a.shark --recipe 'shark=sh {source}'";
-    desk.run(&format!("{line} --no-sandbox")).exits(0);
-    let confined = desk.run(line);
+    workdir.run(&format!("{line} --no-sandbox")).exits(0);
+    let confined = workdir.run(line);
     if can_test(!confined.err.contains("no Landlock"), "this kernel has no Landlock") {
         confined.exits(1);
     }

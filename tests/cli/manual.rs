@@ -8,16 +8,16 @@ fn text(path: &str) -> String {
 
 /// Runs each `$ teenshark` line of a page's console blocks, and compares what it prints.
 fn assert_transcripts_are_real(page: &str) {
-    let desk = Desk::new();
+    let workdir = Workdir::new();
     for folder in ["data", "data/solutions"] {
         let files = project(folder)
             .read_dir()
             .unwrap()
             .map(Result::unwrap)
-            .filter(|it| it.path().is_file());
+            .filter(|entry| entry.path().is_file());
         files
-            .map(|it| format!("{folder}/{}", it.file_name().display()))
-            .for_each(|it| desk.copy(&it, &it));
+            .map(|entry| format!("{folder}/{}", entry.file_name().display()))
+            .for_each(|path| workdir.copy(&path, &path));
     }
     let page = text(page);
     let blocks = page.split("```console").skip(1).map(|block| block.split("\n```").next().unwrap());
@@ -26,7 +26,7 @@ fn assert_transcripts_are_real(page: &str) {
     for example in examples {
         let (line, expected) = example.split_once('\n').unwrap_or((example, ""));
         if !line.contains(" -s ") || (cfg!(unix) && has("python3")) {
-            let done = desk.run(line);
+            let done = workdir.run(line);
             assert_ne!(done.code, Some(2), "{line}\n{}", done.err);
             assert_eq!(done.out.trim_end(), expected.trim_end(), "{line}");
         }
@@ -45,7 +45,7 @@ fn the_korean_readmes_transcripts_are_real() {
 
 #[test]
 fn the_table_of_mistakes_has_every_id() {
-    let refusal = Desk::new().run("explain --mistake ?").exits(2).err;
+    let refusal = Workdir::new().run("explain --mistake ?").exits(2).err;
     let ids = refusal.split_once("possible values:").unwrap().1.split(']').next().unwrap();
     let page = text("docs/stress.md");
     assert!(ids.split(',').count() >= 22);
@@ -55,9 +55,9 @@ fn the_table_of_mistakes_has_every_id() {
 #[test]
 fn every_commands_help_has_examples_and_fits_80_columns() {
     for command in ["", "solve", "gen", "grade", "stress", "explain", "bench", "completions"] {
-        let help = Desk::new().run(&format!("{command} --help")).exits(0).out;
+        let help = Workdir::new().run(&format!("{command} --help")).exits(0).out;
         assert!(
-            help.contains("Examples:") && help.lines().all(|it| it.chars().count() <= 80),
+            help.contains("Examples:") && help.lines().all(|line| line.chars().count() <= 80),
             "{help}"
         );
     }
@@ -65,5 +65,5 @@ fn every_commands_help_has_examples_and_fits_80_columns() {
 
 #[test]
 fn completions_know_the_flags() {
-    assert!(Desk::new().run("completions bash").exits(0).out.contains("--keep-going"));
+    assert!(Workdir::new().run("completions bash").exits(0).out.contains("--keep-going"));
 }

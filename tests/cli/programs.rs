@@ -8,7 +8,7 @@ fn each_program_gets_its_expected_verdict_and_words() {
         return;
     }
     let folder = project("tests/programs");
-    let mut command = Desk::new().command("grade sample.in -s . --format json");
+    let mut command = Workdir::new().command("grade sample.in -s . --format json");
     let report = finish(command.current_dir(&folder).spawn().unwrap()).json();
     let expected = std::fs::read_to_string(folder.join("expected.tsv")).unwrap();
     let entries =

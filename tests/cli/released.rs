@@ -13,15 +13,15 @@ use crate::support::*;
 /// The answers of the first three uniform boards of seed 1.
 const ANSWERS: &str = "16\n79\n2\n";
 
-fn with_stored_files() -> Desk {
-    let (desk, stored) = (Desk::with_sample(), project("tests/released"));
+fn with_stored_files() -> Workdir {
+    let (workdir, stored) = (Workdir::with_sample(), project("tests/released"));
     for entry in walkdir::WalkDir::new(&stored).into_iter().map(Result::unwrap) {
         let name = entry.path().strip_prefix(&stored).unwrap().to_str().unwrap();
         if entry.file_type().is_file() {
-            desk.copy(&format!("tests/released/{name}"), name);
+            workdir.copy(&format!("tests/released/{name}"), name);
         }
     }
-    desk
+    workdir
 }
 
 /// Every field of `old` is in `new`, with a value of its kind. A null stands for any kind, and an
@@ -60,33 +60,34 @@ fn every_flag_and_value_is_still_offered() {
         ("bench", &[READING, "--duration --format table json"]),
         ("completions", &["bash elvish fish powershell zsh"]),
     ];
-    let desk = Desk::with_sample();
+    let workdir = Workdir::with_sample();
     for (command, released) in commands {
-        let help = desk.run(&format!("{command} --help")).exits(0).out;
+        let help = workdir.run(&format!("{command} --help")).exits(0).out;
         let offered: Vec<_> = help.split(|c: char| !c.is_alphanumeric() && c != '-').collect();
         for word in format!("{} -j --threads -q --quiet -h --help", released.join(" ")).split(' ') {
             assert!(offered.contains(&word), "{command} has lost {word}");
         }
     }
     for mistake in MISTAKES.split(' ') {
-        let done = desk.run(&format!("explain sample.in --mistake {mistake}"));
+        let done = workdir.run(&format!("explain sample.in --mistake {mistake}"));
         assert_eq!(done.code, Some(0), "{mistake}: {}", done.err);
     }
 }
 
 #[test]
 fn stored_files_still_open() {
-    let desk = with_stored_files();
+    let workdir = with_stored_files();
     for name in ["lines.txt", "lines.txt.gz", "judge.txt", "boards.csv", "folder"] {
-        assert_eq!(desk.run(&format!("solve {name}")).exits(0).out, ANSWERS, "{name}");
+        assert_eq!(workdir.run(&format!("solve {name}")).exits(0).out, ANSWERS, "{name}");
     }
-    let report = desk.run("grade judge.txt boards.csv folder saved --format json").exits(0).json();
+    let report =
+        workdir.run("grade judge.txt boards.csv folder saved --format json").exits(0).json();
     assert_eq!(report["test_counts"]["right"], 10);
 }
 
 #[test]
 fn the_same_commands_write_the_same_files() {
-    let desk = with_stored_files();
+    let workdir = with_stored_files();
     for (line, name) in [
         ("gen --seed 1 --count 3", "lines.txt"),
         ("gen --seed 1 --count 3 --layout judge --answers", "judge.txt"),
@@ -95,40 +96,41 @@ fn the_same_commands_write_the_same_files() {
         ("solve boards.csv --route", "answers.csv"),
         ("solve boards.csv --route", "answers.jsonl"),
     ] {
-        desk.run(&format!("{line} -o new-{name}")).exits(0);
-        assert_eq!(desk.read(&format!("new-{name}")), desk.read(name));
+        workdir.run(&format!("{line} -o new-{name}")).exits(0);
+        assert_eq!(workdir.read(&format!("new-{name}")), workdir.read(name));
     }
-    desk.run("gen --seed 1 --count 3 --dir new").exits(0);
-    for name in desk.files("folder") {
-        assert_eq!(desk.read(&format!("new/{name}")), desk.read(&format!("folder/{name}")));
+    workdir.run("gen --seed 1 --count 3 --dir new").exits(0);
+    for name in workdir.files("folder") {
+        assert_eq!(workdir.read(&format!("new/{name}")), workdir.read(&format!("folder/{name}")));
     }
 }
 
 #[test]
 fn checks_keep_their_fields_and_exit_codes() {
-    let desk = Desk::with_sample();
-    desk.write("sample.out", "34");
+    let workdir = Workdir::with_sample();
+    workdir.write("sample.out", "34");
     let old = json!({
         "faulty_tests": [{"name": "", "problem": "", "stated": 0, "answer": 0, "message": ""}],
         "test_counts": {"right": 0, "wrong": 0, "missing": 0, "invalid": 0},
         "submissions": [],
     });
-    assert_has_fields(&desk.run("grade sample.in --format json").exits(1).json(), &old);
-    let csv = desk.run("grade sample.in --format csv").exits(1).out;
+    assert_has_fields(&workdir.run("grade sample.in --format json").exits(1).json(), &old);
+    let csv = workdir.run("grade sample.in --format csv").exits(1).out;
     assert!(csv.starts_with("name,problem,stated,answer,message"), "{csv}");
-    let bad = desk.feed("solve --keep-going --format jsonl", "1 2 3").exits(2).json();
+    let bad = workdir.feed("solve --keep-going --format jsonl", "1 2 3").exits(2).json();
     assert_has_fields(&bad, &json!({"file": "", "id": "", "answer": null, "error": ""}));
-    desk.write("bad.in", "1 2 3");
+    workdir.write("bad.in", "1 2 3");
     for line in ["grade sample.in bad.in", "grade", "solve", "solve absent", "solve --absent"] {
-        desk.run(line).exits(2);
+        workdir.run(line).exits(2);
     }
 }
 
 #[cfg(unix)]
 #[test]
 fn reports_on_programs_keep_their_fields_and_exit_codes() {
-    let desk = with_stored_files();
-    let grade = |format| desk.run(&format!("grade folder -c 'echo 1' --format {format}")).exits(1);
+    let workdir = with_stored_files();
+    let grade =
+        |format| workdir.run(&format!("grade folder -c 'echo 1' --format {format}")).exits(1);
     let test = json!({
         "name": "", "verdict": "", "expected": 0, "got": "", "cpu_ms": 0, "memory_kb": 0,
     });
@@ -141,16 +143,16 @@ fn reports_on_programs_keep_their_fields_and_exit_codes() {
                   message,hints";
     assert!(grade("csv").out.starts_with(header));
     assert!(grade("junit").out.contains(r#"<failure message="expected 16, got 1" type="WA""#));
-    desk.run(&format!("grade folder -c {}", right_command())).exits(0);
+    workdir.run(&format!("grade folder -c {}", right_command())).exits(0);
 
     let old = json!({
         "compile_error": null, "diagnosis": [], "hints": [], "seed": "", "tried": 0,
         "counterexample": {"board": [0], "expected": 0, "got": "", "message": "", "verdict": ""},
     });
-    let found = desk.run("stress -c 'echo 1' --seed 1 --save new --format json").exits(1);
+    let found = workdir.run("stress -c 'echo 1' --seed 1 --save new --format json").exits(1);
     assert_has_fields(&found.json(), &old);
-    desk.run("grade new").exits(0);
-    let clean = desk.run("stress --count 10 --format json").exits(0).json();
+    workdir.run("grade new").exits(0);
+    let clean = workdir.run("stress --count 10 --format json").exits(0).json();
     assert_eq!((clean.get("counterexample"), &clean["tried"]), (Some(&Value::Null), &json!(10)));
 }
 
@@ -160,7 +162,7 @@ fn bench_keeps_its_fields() {
         "boards": "", "boards_per_second": 0, "engine": "", "ns_per_board": 0, "ns_quartiles": [0],
         "samples": 0, "scaling": null, "split": null, "stage": "", "threads": 0,
     });
-    let report = Desk::with_sample().run("bench sample.in --duration 0.01 --format json");
+    let report = Workdir::with_sample().run("bench sample.in --duration 0.01 --format json");
     assert_has_fields(
         &report.exits(0).json(),
         &json!({"boards": 0, "cpu": "", "results": [result]}),

@@ -32,10 +32,10 @@ fn repository() -> Vec<(String, String)> {
     files.into_iter().map(|(name, text)| (name.to_owned(), text)).collect()
 }
 
-fn desk() -> Desk {
-    let desk = Desk::with_sample();
-    repository().iter().for_each(|(name, text)| desk.write(&format!("study/{name}"), text));
-    desk
+fn workdir() -> Workdir {
+    let workdir = Workdir::with_sample();
+    repository().iter().for_each(|(name, text)| workdir.write(&format!("study/{name}"), text));
+    workdir
 }
 
 /// Each row's name after the folder that was given to `-s`.
@@ -52,29 +52,29 @@ fn the_advice_leads_to_a_report_with_every_member_and_no_other_problem() {
     if !has("javac") || !has("python3") {
         return;
     }
-    let desk = desk();
+    let workdir = workdir();
     let grade = "grade sample.in --time-limit 10";
-    let first = desk.run(&format!("{grade} -s study")).exits(1).err;
+    let first = workdir.run(&format!("{grade} -s study")).exits(1).err;
     assert!(first.contains("3 of 5 submissions passed"), "{first}");
     let advice = first.split_once("named for this one, add ").expect(&first).1.trim();
     assert_eq!(advice, r#"--include "*19236*" --include "*청소년*""#);
 
     let files = repository();
-    zip(&desk, &files.iter().map(|(name, text)| (&**name, text.as_bytes())).collect::<Vec<_>>());
+    zip(&workdir, &files.iter().map(|(name, text)| (&**name, text.as_bytes())).collect::<Vec<_>>());
     let reports = ["r.json", "r.csv", "r.xml", "r.html", "r.txt"];
-    let second = desk
+    let second = workdir
         .run(&format!("{grade} -s tests.zip {advice} -o {}", reports.join(" -o ")))
         .exits(0)
         .err;
     assert!(second.contains("Left out 2 sources") && !second.contains("--include"), "{second}");
-    let report: Value = serde_json::from_str(&desk.read("r.json")).unwrap();
+    let report: Value = serde_json::from_str(&workdir.read("r.json")).unwrap();
     assert_eq!(
         names(&report["submissions"]),
         ["week2/가람/19236/Main.java", "week2/나래/19236/Main.java", "week2/마루/청소년 상어.py"]
     );
     assert_eq!(names(&report["not_graded"]), ["week2/다온/19236.hs", "week2/라온/19236.txt"]);
     for (report, start) in reports.into_iter().zip(["{", "name,verdict", "<?xml", "<!", ""]) {
-        let text: String = desk.read(report).nfc().collect();
+        let text: String = workdir.read(report).nfc().collect();
         assert!(text.starts_with(start), "{text}");
         for words in ["가람", "나래", "다온", "라온", "마루", "not in a known language"] {
             assert!(text.contains(words), "{report} lacks {words}");
@@ -84,8 +84,8 @@ fn the_advice_leads_to_a_report_with_every_member_and_no_other_problem() {
 
 #[test]
 fn exclude_outranks_include_and_choosing_nothing_is_an_error() {
-    let desk = desk();
-    let run = |flags| desk.run(&format!("grade sample.in -s study --format json {flags}"));
+    let workdir = workdir();
+    let run = |flags| workdir.run(&format!("grade sample.in -s study --format json {flags}"));
     run("--include 19236").complains("leave no source");
     run("--include '[a'").complains("unclosed");
     if has("python3") {
@@ -98,11 +98,12 @@ fn exclude_outranks_include_and_choosing_nothing_is_an_error() {
 
 #[test]
 fn no_report_replaces_another_or_a_source() {
-    let desk = desk();
-    desk.run("grade sample.in -s study -o r.csv -o ./r.csv").complains("twice");
+    let workdir = workdir();
+    workdir.run("grade sample.in -s study -o r.csv -o ./r.csv").complains("twice");
     for source in ["study/week2/나래/19236/sea/Fish.java", "study/week1/가람/1000.py"] {
-        desk.run(&format!("grade sample.in -s study --include '*Main*' -o r.csv -o {source}"))
+        workdir
+            .run(&format!("grade sample.in -s study --include '*Main*' -o r.csv -o {source}"))
             .complains("also an input");
     }
-    assert_eq!(desk.files(""), ["sample.in", "study"]);
+    assert_eq!(workdir.files(""), ["sample.in", "study"]);
 }

@@ -4,16 +4,16 @@ use crate::support::*;
 
 #[test]
 fn what_cannot_be_graded_is_in_every_report_and_the_rest_are_graded() {
-    let desk = Desk::with_sample();
-    desk.write("class/no_toolchain.go", "");
-    desk.write("class/unknown.hs", "");
-    std::os::unix::fs::symlink("gone", desk.path("class/unreadable.py")).unwrap();
+    let workdir = Workdir::with_sample();
+    workdir.write("class/no_toolchain.go", "");
+    workdir.write("class/unknown.hs", "");
+    std::os::unix::fs::symlink("gone", workdir.path("class/unreadable.py")).unwrap();
     let run = |format| {
         let line = format!(
             "grade sample.in -s class -c ./absent -c {} --format {format}",
             right_command()
         );
-        finish(desk.command(&line).env("PATH", "").spawn().unwrap()).exits(2)
+        finish(workdir.command(&line).env("PATH", "").spawn().unwrap()).exits(2)
     };
     let report = run("json").json();
     assert_eq!(report["submissions"][0]["verdict"], "AC");
@@ -30,29 +30,30 @@ fn what_cannot_be_graded_is_in_every_report_and_the_rest_are_graded() {
 
 #[test]
 fn a_file_in_an_unknown_language_does_not_fail_the_run() {
-    let desk = Desk::with_sample();
-    desk.program("class/a.rs", r#"print!("33")"#);
-    desk.write("class/b.hs", "");
-    assert!(desk.run("grade sample.in -s class").exits(0).err.contains("1 not graded"));
+    let workdir = Workdir::with_sample();
+    workdir.program("class/a.rs", r#"print!("33")"#);
+    workdir.write("class/b.hs", "");
+    assert!(workdir.run("grade sample.in -s class").exits(0).err.contains("1 not graded"));
 }
 
 #[test]
 fn a_finished_build_is_deleted_before_the_next_submission_runs() {
-    let desk = Desk::with_sample();
-    desk.program("a.rs", r#"print!("33")"#);
-    desk.write("count.sh", "echo $((33 + $(find tmp -type f | wc -l)))");
-    std::fs::create_dir(desk.path("tmp")).unwrap();
-    let mut command = desk.command("grade sample.in -s a.rs -c 'sh count.sh' -j1");
-    finish(command.env("TMPDIR", desk.path("tmp")).spawn().unwrap()).exits(0);
+    let workdir = Workdir::with_sample();
+    workdir.program("a.rs", r#"print!("33")"#);
+    workdir.write("count.sh", "echo $((33 + $(find tmp -type f | wc -l)))");
+    std::fs::create_dir(workdir.path("tmp")).unwrap();
+    let mut command = workdir.command("grade sample.in -s a.rs -c 'sh count.sh' -j1");
+    finish(command.env("TMPDIR", workdir.path("tmp")).spawn().unwrap()).exits(0);
 }
 
 #[test]
 fn junit_has_the_diagnosis_in_each_failure_and_a_class_for_each_case() {
-    let desk = Desk::new();
+    let workdir = Workdir::new();
     let solver = env!("CARGO_BIN_EXE_teenshark");
-    desk.write("twice.sh", format!("set -- $('{solver}' solve -q -j1 --route); echo $(($1 + $2))"));
-    desk.program("p.rs", "oops");
-    let xml = desk.run("grade -s p.rs -c 'sh twice.sh' --format junit").exits(1).out;
+    workdir
+        .write("twice.sh", format!("set -- $('{solver}' solve -q -j1 --route); echo $(($1 + $2))"));
+    workdir.program("p.rs", "oops");
+    let xml = workdir.run("grade -s p.rs -c 'sh twice.sh' --format junit").exits(1).out;
     assert_eq!(xml.matches("<testcase ").count(), 151);
     assert_eq!(xml.matches(r#"classname="sh twice.sh""#).count(), 150);
     assert_eq!(xml.matches(r#"classname="p.rs""#).count(), 1);

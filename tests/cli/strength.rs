@@ -6,29 +6,29 @@ use crate::support::*;
 
 #[test]
 fn the_published_cases_miss_a_mistake_until_the_command_that_is_given_is_run() {
-    let desk = Desk::new();
-    desk.copy("data/published.csv", "published.csv");
+    let workdir = Workdir::new();
+    workdir.copy("data/published.csv", "published.csv");
     let strength =
-        &desk.run("grade published.csv --strength --format json").exits(0).json()["strength"];
+        &workdir.run("grade published.csv --strength --format json").exits(0).json()["strength"];
     assert!(strength["missed"].as_array().unwrap().contains(&json!("score-only-at-wall")));
     let command = strength["command"].as_str().unwrap();
-    let table = desk.run("grade published.csv --strength").out;
+    let table = workdir.run("grade published.csv --strength").out;
     assert!(table.contains("score-only-at-wall") && table.contains(command), "{table}");
-    assert!(desk.run("grade published.csv --strength -o r.html").err.contains(command));
+    assert!(workdir.run("grade published.csv --strength -o r.html").err.contains(command));
 
-    desk.run(command.strip_prefix("teenshark ").unwrap()).exits(0);
-    assert!(desk.files("more-tests").contains(&format!("suite-{}.out", strength["closing"][0])));
+    workdir.run(command.strip_prefix("teenshark ").unwrap()).exits(0);
+    assert!(workdir.files("more-tests").contains(&format!("suite-{}.out", strength["closing"][0])));
     let mended =
-        &desk.run("grade published.csv more-tests --strength --format json").json()["strength"];
+        &workdir.run("grade published.csv more-tests --strength --format json").json()["strength"];
     assert_eq!([&mended["missed"], &mended["unmet"]], [&json!([]); 2]);
 }
 
 #[test]
 fn the_suite_misses_nothing_and_is_in_the_judges_format() {
-    let desk = Desk::new();
-    desk.run("gen --kind suite --dir suite").exits(0);
+    let workdir = Workdir::new();
+    workdir.run("gen --kind suite --dir suite").exits(0);
     for tests in ["suite --strict", ""] {
-        let strength = &desk
+        let strength = &workdir
             .run(&format!("grade {tests} --strength --format json"))
             .exits(0)
             .json()["strength"];
@@ -38,7 +38,7 @@ fn the_suite_misses_nothing_and_is_in_the_judges_format() {
 
 #[test]
 fn missing_answers_are_written_where_they_are_found_and_nothing_is_replaced() {
-    let desk = Desk::new();
+    let workdir = Workdir::new();
     let pairs = [
         ("t/1.in", "t/1.out"),
         ("t/input2.txt", "t/output2.txt"),
@@ -46,22 +46,22 @@ fn missing_answers_are_written_where_they_are_found_and_nothing_is_replaced() {
         ("t/04", "t/04.out"),
         ("t/입력5.txt", "t/출력5.txt"),
     ];
-    pairs.iter().for_each(|(input, _)| desk.write(input, SAMPLE));
-    desk.write("t/two.txt", SAMPLE.repeat(2));
-    desk.write("t/stated.txt", format!("{SAMPLE}=> 33\n"));
-    desk.write("t/wrong.in", SAMPLE);
-    desk.write("t/wrong.ans", "34");
-    assert!(desk.run("grade t").out.contains("add --write-answers"));
-    assert!(desk.run("grade t --write-answers").exits(1).err.contains("Wrote 6 answer files"));
-    pairs.iter().for_each(|(_, answer)| assert_eq!(desk.read(answer), "33\n"));
-    assert_eq!([desk.read("t/two.out"), desk.read("t/wrong.ans")], ["33\n33\n", "34"]);
-    assert!(desk.run("grade t").out.contains("8 right, 1 wrong, 0 missing, 0 invalid"));
+    pairs.iter().for_each(|(input, _)| workdir.write(input, SAMPLE));
+    workdir.write("t/two.txt", SAMPLE.repeat(2));
+    workdir.write("t/stated.txt", format!("{SAMPLE}=> 33\n"));
+    workdir.write("t/wrong.in", SAMPLE);
+    workdir.write("t/wrong.ans", "34");
+    assert!(workdir.run("grade t").out.contains("add --write-answers"));
+    assert!(workdir.run("grade t --write-answers").exits(1).err.contains("Wrote 6 answer files"));
+    pairs.iter().for_each(|(_, answer)| assert_eq!(workdir.read(answer), "33\n"));
+    assert_eq!([workdir.read("t/two.out"), workdir.read("t/wrong.ans")], ["33\n33\n", "34"]);
+    assert!(workdir.run("grade t").out.contains("8 right, 1 wrong, 0 missing, 0 invalid"));
 }
 
 #[test]
 fn strict_names_the_file_and_line_of_what_is_otherwise_forgiven() {
-    let desk = Desk::new();
-    desk.write("1.out", "33\n");
+    let workdir = Workdir::new();
+    workdir.write("1.out", "33\n");
     for (text, fault) in [
         (format!("\u{feff}{SAMPLE}"), "line 1: it starts with a byte-order mark"),
         (SAMPLE.replace('\n', "\r\n"), "line 1: it ends in CR"),
@@ -72,32 +72,34 @@ fn strict_names_the_file_and_line_of_what_is_otherwise_forgiven() {
         (format!("{SAMPLE}=> 33\n"), "line 5: more follows"),
         (format!("# sample\n{SAMPLE}"), "line 1: the judge would have `7 6 2 3 15 6 9 8`"),
     ] {
-        desk.write("1.in", text);
-        desk.run("grade 1.in").exits(0);
-        let out = desk.run("grade 1.in --strict").complains(&format!("1.in: {fault}")).out;
+        workdir.write("1.in", text);
+        workdir.run("grade 1.in").exits(0);
+        let out = workdir.run("grade 1.in --strict").complains(&format!("1.in: {fault}")).out;
         assert!(out.contains("1 test: 0 right"), "{out}");
     }
-    desk.write("1.in", SAMPLE);
-    desk.run("grade 1.in --strict").exits(0);
-    desk.write("2.in", SAMPLE);
-    desk.write("2.out", "33\n");
-    let out = desk.run("grade . --strict").complains("2.in: line 1: it repeats the board of").out;
+    workdir.write("1.in", SAMPLE);
+    workdir.run("grade 1.in --strict").exits(0);
+    workdir.write("2.in", SAMPLE);
+    workdir.write("2.out", "33\n");
+    let out =
+        workdir.run("grade . --strict").complains("2.in: line 1: it repeats the board of").out;
     assert!(out.contains("2 tests: 1 right"), "{out}");
-    desk.write("1.out", "33");
-    desk.run("grade 1.in --strict").complains("1.out: line 1: no final newline");
-    desk.feed("grade - --strict", SAMPLE.trim_end()).complains("line 4: no final newline");
+    workdir.write("1.out", "33");
+    workdir.run("grade 1.in --strict").complains("1.out: line 1: no final newline");
+    workdir.feed("grade - --strict", SAMPLE.trim_end()).complains("line 4: no final newline");
 }
 
 #[test]
 fn an_answer_file_with_too_few_answers_is_a_fault() {
-    let desk = Desk::new();
+    let workdir = Workdir::new();
     // Enough boards to be read in several pieces.
     for boards in [2, 20_000] {
-        desk.write("1.in", SAMPLE.repeat(boards));
-        desk.write("1.out", "33\n".repeat(boards - 1));
-        desk.run("grade 1.in")
+        workdir.write("1.in", SAMPLE.repeat(boards));
+        workdir.write("1.out", "33\n".repeat(boards - 1));
+        workdir
+            .run("grade 1.in")
             .complains(&format!("1.out has {} answer(s) for {boards} board(s)", boards - 1));
-        desk.write("1.out", "33\n".repeat(boards));
-        desk.run("grade 1.in").exits(0);
+        workdir.write("1.out", "33\n".repeat(boards));
+        workdir.run("grade 1.in").exits(0);
     }
 }

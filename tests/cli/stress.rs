@@ -3,8 +3,8 @@ use serde_json::json;
 use crate::support::*;
 
 /// Right, except that it answers 127 where the answer is more.
-fn capped(desk: &Desk) -> &'static str {
-    desk.write(
+fn capped(workdir: &Workdir) -> &'static str {
+    workdir.write(
         "cap.sh",
         format!(
             "n=$('{}' solve -q -j1); echo $((n > 127 ? 127 : n))",
@@ -16,7 +16,7 @@ fn capped(desk: &Desk) -> &'static str {
 
 #[test]
 fn a_right_program_passes() {
-    let report = Desk::new()
+    let report = Workdir::new()
         .run(&format!("stress -c {} --count 40 --seed 1 --format json", right_command()))
         .exits(0)
         .json();
@@ -26,22 +26,27 @@ fn a_right_program_passes() {
 
 #[test]
 fn a_duration_ends_the_run() {
-    let desk = Desk::new();
+    let workdir = Workdir::new();
     for program in [format!("-c {}", right_command()), String::new()] {
         let report =
-            desk.run(&format!("stress {program} --duration 0.05 --format json")).exits(0).json();
+            workdir.run(&format!("stress {program} --duration 0.05 --format json")).exits(0).json();
         assert!(report["tried"].as_u64().unwrap() > 0);
     }
 }
 
 #[test]
 fn the_first_failure_is_the_same_at_any_thread_count_and_gets_no_false_diagnosis() {
-    let desk = Desk::new();
-    let answers =
-        desk.feed("solve", &desk.run("gen --kind hard --seed 4 --skip 9 --count 200").out).out;
-    let first = answers.lines().position(|it| it.parse::<u8>().unwrap() > 127).unwrap();
+    let workdir = Workdir::new();
+    let answers = workdir
+        .feed("solve", &workdir.run("gen --kind hard --seed 4 --skip 9 --count 200").out)
+        .out;
+    let first = answers.lines().position(|answer| answer.parse::<u8>().unwrap() > 127).unwrap();
     let run = |threads| {
-        desk.run(&format!("stress {} --seed 4 --skip 9 -j{threads} --format json", capped(&desk)))
+        workdir
+            .run(&format!(
+                "stress {} --seed 4 --skip 9 -j{threads} --format json",
+                capped(&workdir)
+            ))
             .exits(1)
             .json()
     };
@@ -53,36 +58,37 @@ fn the_first_failure_is_the_same_at_any_thread_count_and_gets_no_false_diagnosis
 
 #[test]
 fn the_printed_command_reproduces_the_run_and_the_saved_test_fails_again() {
-    let desk = Desk::new();
-    let out = desk.run(&format!("stress {} --save kept", capped(&desk))).exits(1).out;
+    let workdir = Workdir::new();
+    let out = workdir.run(&format!("stress {} --save kept", capped(&workdir))).exits(1).out;
     assert!(out.contains("No known mistake matches"), "{out}");
-    assert_eq!(desk.run(out.split_once("Run again: teenshark ").unwrap().1).exits(1).out, out);
-    assert!(out.contains(&desk.read(&format!("kept/{}", desk.files("kept")[0]))));
-    assert_eq!(desk.grade(&format!("kept {}", capped(&desk)))["verdict"], "WA");
+    assert_eq!(workdir.run(out.split_once("Run again: teenshark ").unwrap().1).exits(1).out, out);
+    assert!(out.contains(&workdir.read(&format!("kept/{}", workdir.files("kept")[0]))));
+    assert_eq!(workdir.grade(&format!("kept {}", capped(&workdir)))["verdict"], "WA");
 }
 
 #[test]
 fn a_failure_is_shrunk_and_diagnosed_with_a_picture() {
-    let desk = Desk::new();
+    let workdir = Workdir::new();
     let solver = env!("CARGO_BIN_EXE_teenshark");
-    desk.write("twice.sh", format!("set -- $('{solver}' solve -q -j1 --route); echo $(($1 + $2))"));
-    let out = desk.run("stress -c 'sh twice.sh' --seed 1").exits(1).out;
+    workdir
+        .write("twice.sh", format!("set -- $('{solver}' solve -q -j1 --route); echo $(($1 + $2))"));
+    let out = workdir.run("stress -c 'sh twice.sh' --seed 1").exits(1).out;
     assert!(
         out.contains("Mistake: first-fish-twice") && out.contains("They part at the first bite."),
         "{out}"
     );
     let board = out.split("\n\n").nth(1).unwrap();
     assert!(
-        !desk.feed("solve --route", board).exits(0).out.contains(' '),
+        !workdir.feed("solve --route", board).exits(0).out.contains(' '),
         "more than one bite: {out}"
     );
 }
 
 #[test]
 fn a_program_that_never_searches_or_adds_a_label_gets_a_hint_and_no_diagnosis() {
-    let desk = Desk::new();
-    desk.write("first.sh", "read fish rest; echo $fish");
-    desk.write(
+    let workdir = Workdir::new();
+    workdir.write("first.sh", "read fish rest; echo $fish");
+    workdir.write(
         "label.sh",
         format!("'{}' solve -q -j1; echo elapsed 0", env!("CARGO_BIN_EXE_teenshark")),
     );
@@ -91,7 +97,7 @@ fn a_program_that_never_searches_or_adds_a_label_gets_a_hint_and_no_diagnosis() 
         ("sh first.sh", "second bite"),
         ("sh label.sh", "debugging"),
     ] {
-        let report = desk.grade(&format!("-c '{command}'"));
+        let report = workdir.grade(&format!("-c '{command}'"));
         assert_eq!(report["diagnosis"], json!([]), "{command}");
         assert_mentions(&report["hints"], hint);
     }
@@ -99,15 +105,15 @@ fn a_program_that_never_searches_or_adds_a_label_gets_a_hint_and_no_diagnosis() 
 
 #[test]
 fn a_hint_says_no_more_than_the_runs_bear_out() {
-    let desk = Desk::new();
-    desk.write("dump.sh", "seq 0 137");
-    desk.write("trace.sh", "read fish rest; echo eating $fish");
+    let workdir = Workdir::new();
+    workdir.write("dump.sh", "seq 0 137");
+    workdir.write("trace.sh", "read fish rest; echo eating $fish");
     let solver = env!("CARGO_BIN_EXE_teenshark");
-    desk.write("crash.sh", format!("'{solver}' solve -q -j1 --route | grep -qv ' ' && echo 0"));
+    workdir.write("crash.sh", format!("'{solver}' solve -q -j1 --route | grep -qv ' ' && echo 0"));
     for (script, false_claim) in
         [("dump", "right answer"), ("trace", "second bite"), ("crash", "always")]
     {
-        let report = desk.grade(&format!("-c 'sh {script}.sh'"));
+        let report = workdir.grade(&format!("-c 'sh {script}.sh'"));
         assert_ne!(report["verdict"], "AC");
         assert!(!report["hints"].to_string().contains(false_claim), "{}", report["hints"]);
         assert_eq!(report["diagnosis"], json!([]), "{script}");
@@ -116,53 +122,59 @@ fn a_hint_says_no_more_than_the_runs_bear_out() {
 
 #[test]
 fn a_compile_error_is_a_failed_check() {
-    let desk = Desk::new();
-    desk.program("p.rs", "oops");
-    desk.run("stress p.rs").complains("type -s p.rs");
-    assert!(desk.run("stress -s p.rs").exits(1).out.starts_with("CE"));
+    let workdir = Workdir::new();
+    workdir.program("p.rs", "oops");
+    workdir.run("stress p.rs").complains("type -s p.rs");
+    assert!(workdir.run("stress -s p.rs").exits(1).out.starts_with("CE"));
 }
 
 #[test]
 fn with_no_program_the_engines_are_compared() {
     assert_eq!(
-        Desk::new().run("stress --count 20200 --format json").exits(0).json()["tried"],
+        Workdir::new().run("stress --count 20200 --format json").exits(0).json()["tried"],
         20200
     );
 }
 
 #[test]
 fn a_bug_that_shows_on_few_boards_of_two_bites_gets_one_of_them() {
-    let desk = Desk::new();
+    let workdir = Workdir::new();
     let solver = env!("CARGO_BIN_EXE_teenshark");
     let script = "[ $1 -gt 100 ] || [ $# = 3 -a $1 = 29 ] && echo 0 || echo $1";
-    desk.write("rare.sh", format!("set -- $('{solver}' solve -q -j1 --route); {script}"));
-    let report = desk.run("stress -c 'sh rare.sh' --seed 1 --format json").exits(1).json();
+    workdir.write("rare.sh", format!("set -- $('{solver}' solve -q -j1 --route); {script}"));
+    let report = workdir.run("stress -c 'sh rare.sh' --seed 1 --format json").exits(1).json();
     assert_eq!(report["counterexample"]["expected"], 29);
 }
 
 #[test]
 fn the_advice_for_one_board_and_for_a_folder_works() {
-    let desk = Desk::new();
-    let out = desk.run("stress -c 'echo 0' --seed 1 --save kept").exits(1).out;
+    let workdir = Workdir::new();
+    let out = workdir.run("stress -c 'echo 0' --seed 1 --save kept").exits(1).out;
     let line = out.lines().find_map(|line| line.strip_prefix("echo ")).unwrap();
     let (board, command) = line.split_once(" | teenshark ").unwrap();
-    assert!(desk.feed(command, board).exits(1).out.contains("0/1"));
-    assert_eq!(desk.files("kept").len(), 2, "the first board is replaced by the simplest");
+    assert!(workdir.feed(command, board).exits(1).out.contains("0/1"));
+    assert_eq!(workdir.files("kept").len(), 2, "the first board is replaced by the simplest");
 
-    let advice = desk.run("stress -c 'echo 0' kept/").exits(2).err;
-    assert!(desk.run(advice.split_once("type teenshark ").unwrap().1).exits(1).out.contains("0/1"));
+    let advice = workdir.run("stress -c 'echo 0' kept/").exits(2).err;
+    assert!(
+        workdir.run(advice.split_once("type teenshark ").unwrap().1).exits(1).out.contains("0/1")
+    );
 }
 
 #[test]
 fn an_interruption_does_not_lose_the_board() {
-    let desk = Desk::new();
-    let first = desk.run("gen --kind hard --seed 1 --count 1 --layout judge").out;
-    desk.write("first.in", first.trim_end().to_owned() + "\n");
-    desk.write("slow.sh", "cmp -s first.in - || { touch shrinking; sleep 60; }; echo 0");
-    let child = desk.start("stress -c 'sh slow.sh' --seed 1 --count 1 --save kept --time-limit 60");
-    eventually(|| desk.path("shrinking").exists());
+    let workdir = Workdir::new();
+    let first = workdir.run("gen --kind hard --seed 1 --count 1 --layout judge").out;
+    workdir.write("first.in", first.trim_end().to_owned() + "\n");
+    workdir.write("slow.sh", "cmp -s first.in - || { touch shrinking; sleep 60; }; echo 0");
+    let child =
+        workdir.start("stress -c 'sh slow.sh' --seed 1 --count 1 --save kept --time-limit 60");
+    eventually(|| workdir.path("shrinking").exists());
     std::process::Command::new("kill").args(["-INT", &child.id().to_string()]).status().unwrap();
     let done = finish(child);
     assert!(done.code.is_none() && done.err.contains(first.trim_end()), "{}", done.err);
-    assert_eq!(desk.read(&format!("kept/{}", desk.files("kept")[0])), desk.read("first.in"));
+    assert_eq!(
+        workdir.read(&format!("kept/{}", workdir.files("kept")[0])),
+        workdir.read("first.in")
+    );
 }

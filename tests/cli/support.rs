@@ -64,23 +64,23 @@ impl Done {
 
 pub fn finish(child: Child) -> Done {
     let output = child.wait_with_output().unwrap();
-    let [out, err] = [output.stdout, output.stderr].map(|it| String::from_utf8(it).unwrap());
+    let [out, err] = [output.stdout, output.stderr].map(|bytes| String::from_utf8(bytes).unwrap());
     Done { code: output.status.code(), out, err }
 }
 
 /// A temporary folder to run commands in.
-pub struct Desk(TempDir);
+pub struct Workdir(TempDir);
 
-impl Desk {
+impl Workdir {
     pub fn new() -> Self {
         Self(tempfile::tempdir().unwrap())
     }
 
     /// With the first sample as `sample.in`.
     pub fn with_sample() -> Self {
-        let desk = Self::new();
-        desk.write("sample.in", SAMPLE);
-        desk
+        let workdir = Self::new();
+        workdir.write("sample.in", SAMPLE);
+        workdir
     }
 
     pub fn path(&self, name: &str) -> PathBuf {
@@ -110,7 +110,7 @@ impl Desk {
     pub fn files(&self, folder: &str) -> Vec<String> {
         let entries = fs::read_dir(self.path(folder)).unwrap();
         let mut names: Vec<_> =
-            entries.map(|it| it.unwrap().file_name().into_string().unwrap()).collect();
+            entries.map(|entry| entry.unwrap().file_name().into_string().unwrap()).collect();
         names.sort();
         names
     }

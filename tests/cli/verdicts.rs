@@ -7,9 +7,9 @@ use crate::support::*;
 
 /// Grades a Rust program on the first sample.
 fn graded(body: &str, flags: &str) -> serde_json::Value {
-    let desk = Desk::with_sample();
-    desk.program("p.rs", body);
-    desk.grade(&format!("sample.in -s p.rs {flags}"))
+    let workdir = Workdir::with_sample();
+    workdir.program("p.rs", body);
+    workdir.grade(&format!("sample.in -s p.rs {flags}"))
 }
 
 #[track_caller]
@@ -57,7 +57,7 @@ fn spinning_and_sleeping_both_run_out_of_time() {
 
 #[test]
 fn a_submission_that_keeps_timing_out_is_cut_short() {
-    let report = Desk::new().grade("-c 'sh -c \"while :; do :; done\"' --time-limit 0.02 -j3");
+    let report = Workdir::new().grade("-c 'sh -c \"while :; do :; done\"' --time-limit 0.02 -j3");
     assert_eq!((&report["skipped"], &report["total"]), (&json!(147), &json!(150)));
     assert_mentions(&report["hints"], "147 tests were skipped");
 }
@@ -66,15 +66,15 @@ fn a_submission_that_keeps_timing_out_is_cut_short() {
 fn a_borderline_timeout_is_run_again() {
     // Only the run after the first, which looks for habits, burns 24 ticks of 10 ms, by its own account.
     let body = r#"
-        let ticks = || fs::read_to_string("/proc/self/stat").unwrap().split(' ').skip(13).take(2).map(|it| it.parse::<u32>().unwrap()).sum::<u32>();
+        let ticks = || fs::read_to_string("/proc/self/stat").unwrap().split(' ').skip(13).take(2).map(|ticks| ticks.parse::<u32>().unwrap()).sum::<u32>();
         let runs = fs::read(MARK).unwrap_or_default().len();
         fs::write(MARK, vec![0; runs + 1]).unwrap();
         if runs == 1 { while ticks() < 24 {} }
         print!("33")"#;
-    let desk = Desk::with_sample();
-    desk.program("p.rs", &body.replace("MARK", &format!("{:?}", desk.path("ran"))));
-    assert_eq!(desk.grade("sample.in -s p.rs --no-sandbox --time-limit 0.22")["verdict"], "AC");
-    assert_eq!(desk.read("ran").len(), 3);
+    let workdir = Workdir::with_sample();
+    workdir.program("p.rs", &body.replace("MARK", &format!("{:?}", workdir.path("ran"))));
+    assert_eq!(workdir.grade("sample.in -s p.rs --no-sandbox --time-limit 0.22")["verdict"], "AC");
+    assert_eq!(workdir.read("ran").len(), 3);
 }
 
 #[test]
@@ -94,11 +94,11 @@ fn a_failed_allocation_is_over_the_memory_limit_and_a_word_is_not() {
 
 #[test]
 fn memory_is_the_programs_own_however_large_the_grader_is() {
-    let desk = Desk::with_sample();
+    let workdir = Workdir::with_sample();
     // 100,000 listed faults make the grader far larger than 20 MB.
-    desk.write("junk.txt", "1 2 3 4\n\n\nnext\n".repeat(400_000));
-    desk.program("p.rs", r#"print!("33")"#);
-    assert_eq!(desk.grade("junk.txt sample.in -s p.rs --memory-limit 20")["verdict"], "AC");
+    workdir.write("junk.txt", "1 2 3 4\n\n\nnext\n".repeat(400_000));
+    workdir.program("p.rs", r#"print!("33")"#);
+    assert_eq!(workdir.grade("junk.txt sample.in -s p.rs --memory-limit 20")["verdict"], "AC");
 }
 
 #[test]
@@ -115,34 +115,34 @@ fn a_flood_of_output_is_capped() {
 const ESCAPE: &str = r#"setsid sh -c 'trap "" TERM; echo $$ > pid.new; mv pid.new pid; exec sleep 60' &
 while [ ! -e pid ]; do sleep 0.01; done"#;
 
-fn is_running(desk: &Desk) -> bool {
-    Path::new("/proc").join(desk.read("pid").trim()).exists()
+fn is_running(workdir: &Workdir) -> bool {
+    Path::new("/proc").join(workdir.read("pid").trim()).exists()
 }
 
 #[test]
 fn no_descendant_outlives_its_test() {
-    let desk = Desk::with_sample();
-    desk.write("p.sh", format!("{ESCAPE}\necho 33"));
-    assert_eq!(desk.grade("sample.in -c 'sh p.sh' --time-limit 20")["verdict"], "AC");
-    assert!(!is_running(&desk));
+    let workdir = Workdir::with_sample();
+    workdir.write("p.sh", format!("{ESCAPE}\necho 33"));
+    assert_eq!(workdir.grade("sample.in -c 'sh p.sh' --time-limit 20")["verdict"], "AC");
+    assert!(!is_running(&workdir));
 }
 
 #[test]
 fn nothing_outlives_an_interrupted_or_killed_grader() {
     for signal in [Signal::INT, Signal::TERM, Signal::USR1, Signal::KILL] {
-        let desk = Desk::with_sample();
-        desk.write("p.sh", format!("{ESCAPE}\nsleep 60"));
-        std::fs::create_dir(desk.path("tmp")).unwrap();
-        let mut command = desk.command("grade sample.in -c 'sh p.sh' --time-limit 30");
-        let mut grader = command.env("TMPDIR", desk.path("tmp")).spawn().unwrap();
-        eventually(|| desk.path("pid").exists());
+        let workdir = Workdir::with_sample();
+        workdir.write("p.sh", format!("{ESCAPE}\nsleep 60"));
+        std::fs::create_dir(workdir.path("tmp")).unwrap();
+        let mut command = workdir.command("grade sample.in -c 'sh p.sh' --time-limit 30");
+        let mut grader = command.env("TMPDIR", workdir.path("tmp")).spawn().unwrap();
+        eventually(|| workdir.path("pid").exists());
         kill_process(Pid::from_child(&grader), signal).unwrap();
         assert!(!grader.wait().unwrap().success());
         if signal != Signal::KILL {
             assert_eq!(finish(grader).out, "");
-            assert!(!is_running(&desk) && desk.files("tmp").is_empty());
+            assert!(!is_running(&workdir) && workdir.files("tmp").is_empty());
         }
-        eventually(|| !is_running(&desk));
+        eventually(|| !is_running(&workdir));
     }
 }
 
@@ -162,11 +162,11 @@ fn a_program_that_uses_files_gets_a_hint() {
 
 #[test]
 fn a_wrong_test_is_the_tests_fault_and_a_missing_answer_is_supplied() {
-    let desk = Desk::with_sample();
-    desk.write("wrong.txt", format!("Sample\r\n{}=> 34", SAMPLE.replace(' ', "\t")));
-    desk.write("clean.sh", "cmp -s - sample.in && echo 33");
+    let workdir = Workdir::with_sample();
+    workdir.write("wrong.txt", format!("Sample\r\n{}=> 34", SAMPLE.replace(' ', "\t")));
+    workdir.write("clean.sh", "cmp -s - sample.in && echo 33");
     let report =
-        desk.run("grade sample.in wrong.txt -c 'sh clean.sh' --format json").exits(1).json();
+        workdir.run("grade sample.in wrong.txt -c 'sh clean.sh' --format json").exits(1).json();
     assert_eq!(report["submissions"][0]["passed"], 2);
     let [faulty] = &report["faulty_tests"].as_array().unwrap()[..] else { panic!("{report}") };
     assert_eq!((&faulty["stated"], &faulty["answer"]), (&json!(34), &json!(33)));
@@ -174,33 +174,34 @@ fn a_wrong_test_is_the_tests_fault_and_a_missing_answer_is_supplied() {
 
 #[test]
 fn what_cannot_start_is_our_error_and_no_verdict() {
-    let desk = Desk::with_sample();
-    desk.run("grade -c ./no-such-program").complains("cannot start `./no-such-program`");
-    desk.run("grade -c \"echo 'open\"").complains("close any quote");
-    desk.write("p.go", "");
-    finish(desk.command("grade -s p.go").env("PATH", "").spawn().unwrap())
+    let workdir = Workdir::with_sample();
+    workdir.run("grade -c ./no-such-program").complains("cannot start `./no-such-program`");
+    workdir.run("grade -c \"echo 'open\"").complains("close any quote");
+    workdir.write("p.go", "");
+    finish(workdir.command("grade -s p.go").env("PATH", "").spawn().unwrap())
         .complains("install golang");
 }
 
 #[test]
 fn a_shell_pattern_after_s_grades_every_source() {
-    let desk = Desk::with_sample();
-    ["a.rs", "b.rs"].iter().for_each(|name| desk.program(name, r#"print!("33")"#));
-    let done = desk.run("grade sample.in -s a.rs b.rs").exits(0);
+    let workdir = Workdir::with_sample();
+    ["a.rs", "b.rs"].iter().for_each(|name| workdir.program(name, r#"print!("33")"#));
+    let done = workdir.run("grade sample.in -s a.rs b.rs").exits(0);
     assert!(done.err.contains("2 of 2 submissions passed 1 test"), "{}", done.err);
 }
 
 #[test]
 fn names_and_output_stay_text_in_every_report() {
-    let desk = Desk::with_sample();
-    desk.program(
+    let workdir = Workdir::with_sample();
+    workdir.program(
         "=<b>\x1b[2J 김상어 청소년 상어 풀이 최종 진짜 최종 마지막 수정본.rs",
         r#"print!("</script><i>\x1b]0;x\x07")"#,
     );
-    desk.program("ok.rs", r#"print!("33")"#);
-    let name = desk.files("").remove(0);
+    workdir.program("ok.rs", r#"print!("33")"#);
+    let name = workdir.files("").remove(0);
     for format in ["table", "csv", "junit", "html"] {
-        let mut command = desk.command(&format!("grade sample.in -s ok.rs --format {format} -s"));
+        let mut command =
+            workdir.command(&format!("grade sample.in -s ok.rs --format {format} -s"));
         let out = finish(command.arg(&name).spawn().unwrap()).exits(1).out;
         assert!(!out.contains(['\x1b', '\x07']), "{format}");
         match format {
@@ -208,11 +209,13 @@ fn names_and_output_stay_text_in_every_report() {
                 let width = textwrap::core::display_width;
                 let table = &out[out.find("submission ").unwrap()..];
                 let starts: Vec<_> = ["verdict", "AC", "WA"]
-                    .map(|it| width(table[..table.find(it).unwrap()].rsplit('\n').next().unwrap()))
+                    .map(|word| {
+                        width(table[..table.find(word).unwrap()].rsplit('\n').next().unwrap())
+                    })
                     .into();
                 assert!(
-                    starts.iter().all(|it| *it == starts[0])
-                        && table.lines().all(|it| width(it) <= 80),
+                    starts.iter().all(|start| *start == starts[0])
+                        && table.lines().all(|line| width(line) <= 80),
                     "{out}"
                 );
             }

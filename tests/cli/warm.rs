@@ -22,17 +22,17 @@ fn stress((file, tool): (&str, &str), code: &str, flags: &str) -> Option<Stresse
     if !has(tool) {
         return None;
     }
-    let desk = Desk::new();
-    let answers = desk.feed("solve", &desk.run(&format!("gen --kind hard {BOARDS}")).out).out;
+    let workdir = Workdir::new();
+    let answers = workdir.feed("solve", &workdir.run(&format!("gen --kind hard {BOARDS}")).out).out;
     let last = answers.lines().last().unwrap();
     assert_eq!(answers.lines().filter(|answer| *answer == last).count(), 1);
     let source = std::fs::read_to_string(project(&format!("tests/warm/{file}"))).unwrap();
     let source = source.replace("HERE", &format!("\n{}", code.replace("LAST", last)));
-    desk.write(file, source.replace("LOG", desk.path("log").to_str().unwrap()));
-    desk.write("log", "");
-    let done = desk.run(&format!("stress -s {file} {BOARDS} -j1 --format json {flags}"));
+    workdir.write(file, source.replace("LOG", workdir.path("log").to_str().unwrap()));
+    workdir.write("log", "");
+    let done = workdir.run(&format!("stress -s {file} {BOARDS} -j1 --format json {flags}"));
     can_test(!done.err.contains("confinement is incomplete"), &done.err)
-        .then(|| Stressed { report: done.json(), log: desk.read("log") })
+        .then(|| Stressed { report: done.json(), log: workdir.read("log") })
 }
 
 /// The log of a run in which every board passes. The generous limit keeps a slow machine's boards

@@ -5,7 +5,7 @@ use serde_json::Value;
 use crate::support::*;
 
 struct Edited {
-    desk: Desk,
+    workdir: Workdir,
     name: &'static str,
     source: String,
 }
@@ -16,15 +16,15 @@ fn edited(name: &'static str, edits: &[(&str, &str)]) -> Edited {
         assert_eq!(source.matches(old).count(), 1, "{name}: {old}");
         source.replace(old, new)
     });
-    let desk = Desk::with_sample();
-    desk.write(name, &source);
-    desk.copy("data/published.csv", "tests.csv");
-    Edited { desk, name, source }
+    let workdir = Workdir::with_sample();
+    workdir.write(name, &source);
+    workdir.copy("data/published.csv", "tests.csv");
+    Edited { workdir, name, source }
 }
 
 impl Edited {
     fn graded(&self) -> Value {
-        self.desk.grade(&format!("tests.csv -s {} --time-limit 5", self.name))
+        self.workdir.grade(&format!("tests.csv -s {} --time-limit 5", self.name))
     }
 
     /// The first wrong step says `words`, on the line that holds `code`.
@@ -109,7 +109,7 @@ fn a_program_that_crashes_or_never_ends_is_watched_until_then() {
                 "padded_flat.c",
                 &[skips, ("  swim(shark);", &format!("  swim(shark); {ending}"))],
             );
-            let report = program.desk.grade("sample.in -s padded_flat.c --time-limit 0.2");
+            let report = program.workdir.grade("sample.in -s padded_flat.c --time-limit 0.2");
             assert_eq!(report["verdict"], verdict);
             assert_mentions(&report["first_wrong_step"], "fish 1 at row 2, column 2 should");
         }
@@ -127,7 +127,7 @@ fn right_moves_are_never_faulted_and_a_wrong_number_is_a_clue() {
     ];
     for (_, name, old, new) in spoilt.into_iter().filter(|(tool, ..)| has(tool)) {
         let out = edited(name, &[(old, new)])
-            .desk
+            .workdir
             .run(&format!("explain sample.in -s {name} --time-limit 5"))
             .exits(1)
             .out;
@@ -143,13 +143,13 @@ fn right_moves_are_never_faulted_and_a_wrong_number_is_a_clue() {
 fn printed_boards_stand_in_for_a_recorder_and_explain_shows_the_whole_output() {
     if has("node") {
         let right = edited("prints_boards.js", &[])
-            .desk
+            .workdir
             .run("explain sample.in -s prints_boards.js")
             .exits(0)
             .out;
         assert!(right.contains("| . 2 15 9\n") && right.contains("right answer, 33"), "{right}");
         let wrong = edited("prints_boards.js", &[("fish <= 16", "fish <= 13")]);
-        let step = &wrong.desk.grade("tests.csv -c 'node prints_boards.js'")["first_wrong_step"];
+        let step = &wrong.workdir.grade("tests.csv -c 'node prints_boards.js'")["first_wrong_step"];
         assert!(step["line"].is_null());
         assert_mentions(step, "prints a board that the right game never reaches");
     }
@@ -160,14 +160,14 @@ fn the_step_is_drawn_by_stress_and_on_the_pages() {
     if has("python3") {
         let program =
             edited("nested_lists.py", &[("(y, x) != shark", "(fish > 9 or (y, x) != shark)")]);
-        let out = program.desk.run("stress -s nested_lists.py --seed 1").exits(1).out;
+        let out = program.workdir.run("stress -s nested_lists.py --seed 1").exits(1).out;
         assert!(
             out.contains("First wrong step, nested_lists.py line 20")
                 && out.contains("The program's fish"),
             "{out}"
         );
         let page =
-            program.desk.run("grade tests.csv -s nested_lists.py --format html").exits(1).out;
+            program.workdir.run("grade tests.csv -s nested_lists.py --format html").exits(1).out;
         assert!(page.contains("nested_lists.py line 20") && page.contains("<mark>"));
     }
 }

@@ -20,18 +20,18 @@ fn load(list: &str) -> Vec<Wrong> {
 }
 
 impl Wrong {
-    /// A desk with this program as `p.cpp`.
-    fn desk(&self) -> Desk {
+    /// A workdir with this program as `p.cpp`.
+    fn workdir(&self) -> Workdir {
         let base = std::fs::read_to_string(project("tests/solutions").join(&self.base)).unwrap();
-        let desk = Desk::new();
-        desk.write(
+        let workdir = Workdir::new();
+        workdir.write(
             "p.cpp",
             self.edits.iter().fold(base, |source, (old, new)| {
                 assert_eq!(source.matches(old).count(), 1, "{}: {old}", self.name);
                 source.replace(old, new)
             }),
         );
-        desk
+        workdir
     }
 
     #[track_caller]
@@ -50,7 +50,7 @@ impl Wrong {
 
     fn assert_caught_within(&self, boards: u32) {
         let report = self
-            .desk()
+            .workdir()
             .run(&format!("stress -s p.cpp --seed 1 --count {boards} --format json"))
             .json();
         assert!(report["counterexample"].is_object(), "{} was not caught", self.name);
@@ -58,7 +58,7 @@ impl Wrong {
     }
 
     fn assert_caught_by_the_suite_and_by_stress(&self) {
-        let report = self.desk().grade("-s p.cpp");
+        let report = self.workdir().grade("-s p.cpp");
         assert!(
             report["passed"].as_u64().unwrap() + 2 <= report["total"].as_u64().unwrap(),
             "{}",
@@ -73,7 +73,7 @@ impl Wrong {
 fn the_right_solutions_pass_the_suite() {
     if has("g++") {
         let done = finish(
-            Desk::new().command("grade -s").arg(project("tests/solutions")).spawn().unwrap(),
+            Workdir::new().command("grade -s").arg(project("tests/solutions")).spawn().unwrap(),
         );
         assert!(done.exits(0).err.contains("3 of 3"));
     }
@@ -100,7 +100,7 @@ fn every_listed_mistake_is_caught_by_the_suite_and_within_100_boards_and_named()
 #[ignore = "compiles every wrong solution, which takes minutes"]
 fn rare_unlisted_bugs_are_caught_by_the_suite_and_within_1000_boards_with_no_diagnosis() {
     load("rare.json").par_iter().for_each(|wrong| {
-        let report = wrong.desk().grade("-s p.cpp");
+        let report = wrong.workdir().grade("-s p.cpp");
         assert!(report["verdict"] == "WA" || wrong.passes_suite, "{}", wrong.name);
         wrong.assert_named(&report);
         wrong.assert_caught_within(1000);

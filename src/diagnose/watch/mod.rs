@@ -24,7 +24,7 @@ use crate::judge::{Ending, Limits, Outcome, Program, Runner, Variant};
 use crate::mistakes::Frame;
 use game::{Game, PositionId};
 use moves::Witness;
-use probes::{Family, add_probes};
+use probes::{Syntax, add_probes};
 use record::Record;
 use storage::Arrangement;
 
@@ -50,7 +50,7 @@ pub(crate) struct WrongStep {
 }
 
 /// A [`WrongStep`] as the matcher finds it.
-struct Draft {
+struct Slip {
     right: PositionId,
     is_move: bool,
     seen: Option<Arrangement>,
@@ -73,7 +73,7 @@ fn recording(program: &Program) -> Option<Variant> {
             ..Variant::default()
         },
         "C" | "C++" => Variant {
-            text: Some(add_probes(source, Family::C)),
+            text: Some(add_probes(source, Syntax::C)),
             files: vec![
                 file("teenshark.h", include_str!("recorders/record.h")),
                 file("teenshark.c", include_str!("recorders/record.c")),
@@ -84,7 +84,7 @@ fn recording(program: &Program) -> Option<Variant> {
             ..Variant::default()
         },
         "Java" => Variant {
-            text: Some(add_probes(source, Family::Java) + include_str!("recorders/Recorder.java")),
+            text: Some(add_probes(source, Syntax::Java) + include_str!("recorders/Recorder.java")),
             ..Variant::default()
         },
         _ => return None,
@@ -167,16 +167,16 @@ impl Runner<'_> {
         }
         let witness = Witness { record: &record, game: &game, followed: &followed };
         let has_result = printed.is_some() || output.trim().is_empty();
-        let draft =
+        let slip =
             witness.wrong_move().or_else(|| has_result.then(|| witness.wrong_result(printed))?);
-        draft.map_or(Watched::NothingSeen, |draft| {
-            Watched::Wrong(self.wrong_step(draft, &game, outcome.board).into())
+        slip.map_or(Watched::NothingSeen, |slip| {
+            Watched::Wrong(self.wrong_step(slip, &game, outcome.board).into())
         })
     }
 
     fn wrong_step(
         &self,
-        Draft { right, is_move, seen, line, text }: Draft,
+        Slip { right, is_move, seen, line, text }: Slip,
         game: &Game,
         board: Board,
     ) -> WrongStep {

@@ -4,7 +4,7 @@ use super::follow::{Departure, Followed};
 use super::game::{BiteId, Game, PositionId};
 use super::record::{Moment, Record};
 use super::storage::Arrangement;
-use super::{Draft, list};
+use super::{Slip, list};
 use crate::board::{Cell, Direction, Fish};
 use crate::mistakes::Step;
 
@@ -50,11 +50,11 @@ fn first_free(from: Cell, way: Direction, shark: Cell) -> Option<Cell> {
 }
 
 impl Witness<'_> {
-    pub fn wrong_move(&self) -> Option<Draft> {
+    pub fn wrong_move(&self) -> Option<Slip> {
         self.followed.departures.iter().find_map(|departure| self.explain(departure))
     }
 
-    fn explain(&self, departure: &Departure) -> Option<Draft> {
+    fn explain(&self, departure: &Departure) -> Option<Slip> {
         let position = self.position(departure);
         let (bite, seen) = (self.game.bite_at(position), departure.wrong.arrangement);
         let difference = Difference::between(&self.game.positions[position].arrangement, &seen);
@@ -134,8 +134,8 @@ impl Witness<'_> {
             && position == self.game.bite_at(position).positions.start
     }
 
-    fn draft(&self, right: PositionId, seen: Arrangement, moment: Moment, text: String) -> Draft {
-        Draft {
+    fn slip(&self, right: PositionId, seen: Arrangement, moment: Moment, text: String) -> Slip {
+        Slip {
             right,
             is_move: false,
             seen: Some(seen),
@@ -150,7 +150,7 @@ impl Witness<'_> {
         position: PositionId,
         departure: &Departure,
         difference: &Difference,
-    ) -> Option<Draft> {
+    ) -> Option<Slip> {
         let before = &self.game.positions[position].frame;
         let Step::Swim { fish, from, to, direction: right_way, .. } =
             self.game.positions[position + 1].frame.step
@@ -203,13 +203,13 @@ impl Witness<'_> {
             }
             _ => return None,
         };
-        let draft = self.draft(
+        let slip = self.slip(
             position + 1,
             departure.wrong.arrangement,
             departure.wrong.moment,
             format!("{should}; {does}"),
         );
-        Some(Draft { is_move: true, ..draft })
+        Some(Slip { is_move: true, ..slip })
     }
 
     /// Notes that a fish swam as it would with a direction that it had at some other time.
@@ -244,7 +244,7 @@ impl Witness<'_> {
         })
     }
 
-    fn wrong_bite(&self, position: PositionId, departure: &Departure, prey: Fish) -> Draft {
+    fn wrong_bite(&self, position: PositionId, departure: &Departure, prey: Fish) -> Slip {
         let (bite, frame) = (self.game.bite_at(position), &self.game.positions[position].frame);
         let choices =
             list(bite.next.iter().filter_map(|&next| self.game.bites[next].route.last()), " or ");
@@ -258,7 +258,7 @@ impl Witness<'_> {
             false => "the fish should move before the shark eats again".to_owned(),
         };
         let text = format!("{should}; instead fish {prey} is taken off the board.");
-        self.draft(position, departure.wrong.arrangement, departure.left, text)
+        self.slip(position, departure.wrong.arrangement, departure.left, text)
     }
 
     /// A branch is over, and the program plays on without putting the board back.
@@ -267,7 +267,7 @@ impl Witness<'_> {
         position: PositionId,
         departure: &Departure,
         difference: &Difference,
-    ) -> Option<Draft> {
+    ) -> Option<Slip> {
         let (here, bite) = (&self.game.positions[position], self.game.bite_at(position));
         let fork = self
             .game
@@ -304,11 +304,11 @@ impl Witness<'_> {
             (None, _) => return self.unreachable(position, departure),
         };
         let seen = if fork.is_some() { departure.last_right } else { departure.wrong };
-        Some(self.draft(fork.unwrap_or(position), seen.arrangement, departure.left, text))
+        Some(self.slip(fork.unwrap_or(position), seen.arrangement, departure.left, text))
     }
 
     /// All that can be said is that the board is wrong. It is set beside the right one most like it.
-    fn unreachable(&self, position: PositionId, departure: &Departure) -> Option<Draft> {
+    fn unreachable(&self, position: PositionId, departure: &Departure) -> Option<Slip> {
         let seen = departure.wrong.arrangement;
         let wrong_fish = |right: PositionId| -> Vec<Fish> {
             let right = self.game.positions[right].arrangement;
@@ -349,6 +349,6 @@ impl Witness<'_> {
             "it {} a board that the right game never reaches. In the nearest right one fish {fish} is at {place}; here it {actual}.",
             if is_printed { "prints" } else { "makes" }
         );
-        Some(self.draft(nearest, seen, departure.wrong.moment, text))
+        Some(self.slip(nearest, seen, departure.wrong.moment, text))
     }
 }

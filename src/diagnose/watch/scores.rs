@@ -8,14 +8,14 @@ use std::collections::HashMap;
 use super::game::{Bite, BiteId};
 use super::moves::Witness;
 use super::record::{Change, Moment, Value};
-use super::{Draft, list};
+use super::{Slip, list};
 
 /// No fish and no counter of cells goes higher, so a greater number is a score by more than chance.
 const GREATEST_FISH: i64 = 16;
 
 impl Witness<'_> {
     /// `printed` is absent if the program gave no number.
-    pub fn wrong_result(&self, printed: Option<i64>) -> Option<Draft> {
+    pub fn wrong_result(&self, printed: Option<i64>) -> Option<Slip> {
         let best = self.game.best();
         let has_moved = self.followed.seen.iter().flatten().count() > 1;
         if !self.record.is_whole || !self.followed.departures.is_empty() {
@@ -90,7 +90,7 @@ impl Witness<'_> {
         calls.rev().min_by_key(|call| call.returned)?.last_line.or(self.record.changes[moment].line)
     }
 
-    fn never_tried(&self, missed: BiteId) -> Option<Draft> {
+    fn never_tried(&self, missed: BiteId) -> Option<Slip> {
         let bite = &self.game.bites[missed];
         let fork = &self.game.bites[bite.parent?];
         let frame = &self.game.positions[fork.swum()].frame;
@@ -116,10 +116,10 @@ impl Witness<'_> {
             frame.heading.arrow()
         );
         let line = self.turning_line(since).or(self.record.changes[since].line);
-        Some(Draft { is_move: false, right: fork.swum(), seen: None, line, text })
+        Some(Slip { is_move: false, right: fork.swum(), seen: None, line, text })
     }
 
-    fn never_recorded(&self, best: BiteId, printed: Option<i64>) -> Option<Draft> {
+    fn never_recorded(&self, best: BiteId, printed: Option<i64>) -> Option<Slip> {
         let bite = &self.game.bites[best];
         let since = bite.parent.and_then(|parent| self.first_seen(parent)).unwrap_or(0);
         if self.is_kept(self.score(best), since) {
@@ -154,7 +154,7 @@ impl Witness<'_> {
             bite.score,
             change.name
         );
-        Some(Draft { is_move: false, right: bite.swum(), seen: None, line: Some(line), text })
+        Some(Slip { is_move: false, right: bite.swum(), seen: None, line: Some(line), text })
     }
 
     /// Whether some variable outside the search is left with `score`, alone or in a list.
@@ -189,7 +189,7 @@ impl Witness<'_> {
         of_it.count() <= 2 * self.game.bites.len() + 2
     }
 
-    fn wrong_score(&self, printed: i64, is_a_score: &dyn Fn(i64) -> bool) -> Option<Draft> {
+    fn wrong_score(&self, printed: i64, is_a_score: &dyn Fn(i64) -> bool) -> Option<Slip> {
         let since = self.first_seen(0)?;
         let is_telling = |(_, change): &(Moment, &Change)| {
             printed > GREATEST_FISH || self.changes_seldom(change)
@@ -222,7 +222,7 @@ impl Witness<'_> {
             list(&bite.route, ", "),
             bite.score
         );
-        Some(Draft {
+        Some(Slip {
             is_move: false,
             right: bite.positions.start,
             seen: None,

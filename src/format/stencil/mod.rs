@@ -11,9 +11,9 @@
 //! A record that differs only in the holes means what the sample meant, with its own values. Any
 //! other is left to the grammar, and may become the next sample.
 
-mod batch;
 mod cut;
 mod free_text;
+mod group;
 mod numbers;
 mod regular;
 
@@ -21,9 +21,9 @@ use fearless_simd::Level;
 
 use super::{Chunk, Records};
 use crate::solver::with_shuffles;
-use batch::Batch;
 pub(super) use cut::{Hole, Sample};
 pub(super) use free_text::Spelling;
+use group::Group;
 use numbers::Numbers;
 pub(super) use numbers::Spacing;
 
@@ -67,7 +67,7 @@ struct Stencil {
 }
 
 /// Records that stencils have read, one after another.
-pub(super) struct Run {
+pub(super) struct Streak {
     pub end: usize,
     pub lines: u64,
     /// Whether each stood on one line.
@@ -79,7 +79,7 @@ pub(crate) struct Stencils {
     level: Option<Level>,
     list: Vec<Stencil>,
     credit: u32,
-    batch: Box<Batch>,
+    group: Box<Group>,
     #[cfg(test)]
     pub(super) boards_read: usize,
 }
@@ -96,7 +96,7 @@ impl Stencils {
             level,
             list: Vec::new(),
             credit: MOST_CREDIT,
-            batch: Box::default(),
+            group: Box::default(),
             #[cfg(test)]
             boards_read: 0,
         }
@@ -127,30 +127,30 @@ impl Stencils {
         most: usize,
         out: &mut Records,
         before: &mut dyn FnMut(&mut Records),
-    ) -> Option<Run> {
-        let (level, text, batch) = (self.level?, chunk.padded(), &mut *self.batch);
-        let mut run = Run { end: start, lines: 0, one_line: true };
+    ) -> Option<Streak> {
+        let (level, text, group) = (self.level?, chunk.padded(), &mut *self.group);
+        let mut streak = Streak { end: start, lines: 0, one_line: true };
         let (mut index, mut count) = (0, 0);
         while let Some(stencil) = self.list.get(index).filter(|_| count < most) {
             let options = out.options();
-            let read = with_shuffles!(level, simd => batch.read(simd, stencil, text, (run.end, count > 0), most - count, options), else 0);
+            let read = with_shuffles!(level, simd => group.read(simd, stencil, text, (streak.end, count > 0), most - count, options), else 0);
             if read > 0 {
                 if count == 0 {
                     before(out);
                 }
-                batch.deliver(read, text, out, &mut run);
-                (count, run.one_line) = (count + read, stencil.lines == 1);
+                group.deliver(read, text, out, &mut streak);
+                (count, streak.one_line) = (count + read, stencil.lines == 1);
                 // The first stencil keeps its place, since it is the newest or the fastest.
                 self.list.swap(index, index.min(1));
             }
             match (read, count) {
                 (0, 0) => index += 1,
-                (batch::SIZE, _) => index = 0,
+                (group::SIZE, _) => index = 0,
                 _ => break,
             }
         }
         #[cfg(test)]
         (self.boards_read += count);
-        (count > 0).then_some(run)
+        (count > 0).then_some(streak)
     }
 }

@@ -6,7 +6,7 @@ mod watch;
 
 use std::io::{self, BufRead};
 
-use super::protocol::{Orders, Reply, Request};
+use super::protocol::{Orders, Request, Response};
 use watch::Warden;
 
 /// Obeys the grader until its pipe closes, which also happens if the grader is killed.
@@ -17,9 +17,9 @@ pub(crate) fn serve() -> io::Result<()> {
     };
     let mut warden = match Warden::new(serde_json::from_str::<Orders>(&orders)?) {
         Ok(warden) => warden,
-        Err(error) => return Reply::Failed(error.into()).send(&mut grader),
+        Err(error) => return Response::Failed(error.into()).send(&mut grader),
     };
-    Reply::Ready.send(&mut grader)?;
+    Response::Ready.send(&mut grader)?;
     let mut requests = lines.map(|line| Ok(serde_json::from_str::<Request>(&line?)?));
     while let Some(request) = requests.next().transpose()? {
         if request.warm {
@@ -29,7 +29,7 @@ pub(crate) fn serve() -> io::Result<()> {
             break;
         }
         match warden.run(&request).transpose() {
-            Some(run) => run.map_or_else(Reply::Failed, Reply::Ran).send(&mut grader)?,
+            Some(run) => run.map_or_else(Response::Failed, Response::Ran).send(&mut grader)?,
             None => break,
         }
     }

@@ -13,7 +13,7 @@ use super::meter::Meter;
 use super::watch::{first_made, is_overfull, place_files};
 use crate::judge::folder;
 use crate::judge::os::{Event, Launcher, Running, Streams, Usage};
-use crate::judge::protocol::{Ending, Observation, Orders, Reply, Request};
+use crate::judge::protocol::{Ending, Observation, Orders, Request, Response};
 
 /// For the runtime to come up, which is no part of any board's time.
 const START_UP: Duration = Duration::from_secs(5);
@@ -73,7 +73,7 @@ impl Resident<'_> {
     ) -> io::Result<()> {
         self.answer(&Orders { cpu: START_UP, wall: START_UP, ..self.orders.clone() })?;
         for request in requests {
-            self.run(&request?)?.map_or(Reply::Ready, Reply::Ran).send(grader)?;
+            self.run(&request?)?.map_or(Response::Ready, Response::Ran).send(grader)?;
         }
         Ok(())
     }

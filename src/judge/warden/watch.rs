@@ -23,7 +23,7 @@ pub(super) struct Warden {
     pub launcher: Launcher,
 }
 
-enum Watched {
+enum WatchEnd {
     Exited,
     Breached(Breach),
     Starved,
@@ -57,14 +57,14 @@ impl Warden {
             folder::empty(scratch, left)?;
         }
         let ending = match watched? {
-            Watched::Dismissed => return Ok(None),
-            Watched::Starved => return Err(Trouble::Starved),
-            Watched::Breached(breach) => Ending::Stopped(breach),
-            Watched::Exited if streams.output.len() > MOST_OUTPUT => {
+            WatchEnd::Dismissed => return Ok(None),
+            WatchEnd::Starved => return Err(Trouble::Starved),
+            WatchEnd::Breached(breach) => Ending::Stopped(breach),
+            WatchEnd::Exited if streams.output.len() > MOST_OUTPUT => {
                 Ending::Stopped(Breach::Output)
             }
-            Watched::Exited if too_large => Ending::Stopped(Breach::Disk),
-            Watched::Exited => exit.ending,
+            WatchEnd::Exited if too_large => Ending::Stopped(Breach::Disk),
+            WatchEnd::Exited => exit.ending,
         };
         let (cpu, memory_kb) = (meter.cpu.max(exit.cpu), meter.memory_kb.max(exit.memory_kb));
         let Streams { output, errors } = streams;
@@ -77,24 +77,24 @@ fn watch(
     orders: &Orders,
     meter: &mut Meter,
     streams: &mut Streams,
-) -> io::Result<Watched> {
+) -> io::Result<WatchEnd> {
     let start = Instant::now();
     loop {
         match running.wait(meter.next_look().saturating_sub(start.elapsed()), streams)? {
-            Event::Exited => return Ok(Watched::Exited),
-            Event::Dismissed => return Ok(Watched::Dismissed),
+            Event::Exited => return Ok(WatchEnd::Exited),
+            Event::Dismissed => return Ok(WatchEnd::Dismissed),
             Event::StillRunning => forget_middle(&mut streams.errors),
         }
         if streams.output.len() > MOST_OUTPUT {
-            return Ok(Watched::Breached(Breach::Output));
+            return Ok(WatchEnd::Breached(Breach::Output));
         }
         if start.elapsed() >= meter.next_look() {
             let breach = meter.look(running.measure(), start.elapsed(), orders);
             if let Some(breach) = breach.or_else(|| is_overfull(orders).then_some(Breach::Disk)) {
-                return Ok(Watched::Breached(breach));
+                return Ok(WatchEnd::Breached(breach));
             }
             if meter.is_starved(orders) {
-                return Ok(Watched::Starved);
+                return Ok(WatchEnd::Starved);
             }
         }
     }

@@ -2,7 +2,7 @@
 //!
 //! From a record's bytes to its checked board is one long chain of dependent instructions, and the
 //! processor cannot look far enough ahead to overlap two. So the chain is cut into passes over a
-//! batch, each short enough to overlap. What follows a board that proves illegal is thrown away.
+//! group, each short enough to overlap. What follows a board that proves illegal is thrown away.
 
 use std::ops::Range;
 
@@ -11,7 +11,7 @@ use fearless_simd::{prelude::*, u8x16, u8x32};
 use super::free_text::past_note;
 use super::numbers::Codes;
 use super::regular::{self, Folded};
-use super::{Literal, Meaning, Run, Spelling, Stencil, Step};
+use super::{Literal, Meaning, Spelling, Stencil, Step, Streak};
 use crate::board::Board;
 use crate::format::columns::answer_in;
 use crate::format::kept::RowKind;
@@ -28,11 +28,11 @@ struct Place {
     /// Without its last line end.
     bytes: Range<usize>,
     next: usize,
-    /// From the batch's start to `next`.
+    /// From the group's start to `next`.
     lines: u64,
 }
 
-pub(super) struct Batch {
+pub(super) struct Group {
     places: [Place; SIZE],
     folded: [Folded; SIZE],
     /// The sixteen fish, then their directions.
@@ -45,7 +45,7 @@ pub(super) struct Batch {
     unescaped: Vec<u8>,
 }
 
-impl Default for Batch {
+impl Default for Group {
     fn default() -> Self {
         Self {
             places: std::array::from_fn(|_| Place::default()),
@@ -61,7 +61,7 @@ impl Default for Batch {
     }
 }
 
-impl Batch {
+impl Group {
     /// Reads up to `most` records from `at`, passing over what lies between them, and says how many.
     #[inline(always)]
     pub fn read<S: Simd>(
@@ -125,17 +125,17 @@ impl Batch {
         count
     }
 
-    /// Adds the first `count` records to `out` and to `run`.
+    /// Adds the first `count` records to `out` and to `streak`.
     #[inline]
-    pub fn deliver(&self, count: usize, text: &[u8], out: &mut Records, run: &mut Run) {
+    pub fn deliver(&self, count: usize, text: &[u8], out: &mut Records, streak: &mut Streak) {
         out.extend(&self.boards[..count], &self.ids, &self.id_ends[..count], &self.stated[..count]);
         if out.options().wanted.rows {
             self.places[..count]
                 .iter()
                 .for_each(|place| out.keep(RowKind::Board, &text[place.bytes.clone()]));
         }
-        (run.end, run.lines) =
-            (self.places[count - 1].next, run.lines + self.places[count - 1].lines);
+        (streak.end, streak.lines) =
+            (self.places[count - 1].next, streak.lines + self.places[count - 1].lines);
     }
 
     /// The stencils of the two commonest files, without the cost of following steps: a regular board
