@@ -1,7 +1,6 @@
 //! The instruction sets that vector code is compiled for.
 //!
-//! Only those with a byte shuffle gain from it, and only those that the tests can run are used. So
-//! a processor with AVX-512 runs the AVX2 code.
+//! Only those with a byte shuffle gain from it, so SSE2 is not among them.
 
 use fearless_simd::Level;
 
@@ -11,7 +10,13 @@ macro_rules! with_shuffles {
         'chosen: {
             let _level: fearless_simd::Level = $level;
             #[cfg(any(target_arch = "x86", target_arch = "x86_64"))]
-            if let Some($simd) = _level.as_avx2() {
+            if let Some($simd) = _level.as_avx512() {
+                break 'chosen fearless_simd::Simd::vectorize(
+                    $simd,
+                    #[inline(always)]
+                    || $vector,
+                );
+            } else if let Some($simd) = _level.as_avx2() {
                 break 'chosen fearless_simd::Simd::vectorize(
                     $simd,
                     #[inline(always)]
@@ -42,6 +47,8 @@ pub(crate) use with_shuffles;
 /// Every instruction set that this processor can run, by name, the best first.
 pub(crate) fn simd_levels() -> Vec<(&'static str, Level)> {
     let vector: &[(&str, Option<Level>)] = &[
+        #[cfg(any(target_arch = "x86", target_arch = "x86_64"))]
+        ("avx512", Level::new().as_avx512().map(Level::Avx512)),
         #[cfg(any(target_arch = "x86", target_arch = "x86_64"))]
         ("avx2", Level::new().as_avx2().map(Level::Avx2)),
         #[cfg(any(target_arch = "x86", target_arch = "x86_64"))]

@@ -32,7 +32,9 @@ fn pool(threads: usize) -> rayon::ThreadPool {
 fn every_solver() -> Vec<Solver> {
     let vector = simd_levels().into_iter().map(|(_, level)| Solver::new().level(level));
     let engines = vector.chain([Solver::new().engine(Engine::Reference)]);
-    engines.flat_map(|it| [it.split(Split::Branches), it.split(Split::Boards)]).collect()
+    engines
+        .flat_map(|solver| [Split::Branches, Split::Boards].map(|split| solver.split(split)))
+        .collect()
 }
 
 fn assert_all_agree_with_the_reference(boards: &[Board]) {
@@ -50,10 +52,10 @@ fn every_engine_and_level_gives_the_published_and_golden_answers() {
     let records =
         files.iter().flat_map(|text| read_boards(text.as_bytes(), None)).map(Result::unwrap);
     let (boards, expected): (Vec<_>, Vec<_>) =
-        records.map(|it| (it.board, Score(it.expected.unwrap() as u8))).unzip();
+        records.map(|record| (record.board, Score(record.expected.unwrap() as u8))).unzip();
     assert_eq!(boards.len(), 1508);
     assert_eq!(boards.iter().map(solve).collect::<Vec<_>>(), expected);
-    assert_eq!(boards.iter().map(|it| best_route(it).score()).collect::<Vec<_>>(), expected);
+    assert_eq!(boards.iter().map(|board| best_route(board).score()).collect::<Vec<_>>(), expected);
     assert!(simd_levels().iter().any(|(_, level)| matches!(level, Level::Fallback(_))));
     for solver in every_solver() {
         assert_eq!(solver.solve_all(&boards), expected, "{solver:?}");
@@ -110,8 +112,10 @@ fn among_equal_routes_the_nearest_bite_comes_first() {
     }
     let mut ties = 0;
     for board in Stream::Uniform.boards(1, 0..3000) {
-        let best: Vec<_> =
-            routes(Sea::enter(&board)).into_iter().filter(|it| it.0 == solve(&board)).collect();
+        let best: Vec<_> = routes(Sea::enter(&board))
+            .into_iter()
+            .filter(|route| route.0 == solve(&board))
+            .collect();
         assert_eq!(best_route(&board).fish(), best[0].1);
         ties += usize::from(best.len() > 1);
     }
@@ -138,6 +142,7 @@ proptest! {
 #[test]
 fn a_stream_of_one_chunk_shares_its_branches_while_its_input_is_still_open() {
     use crate::batch::{Batch, Reading};
+    use crate::files::Input;
     use crate::format::BoardLayout;
 
     let folder = tempfile::tempdir().unwrap();
@@ -157,11 +162,13 @@ fn a_stream_of_one_chunk_shares_its_branches_while_its_input_is_still_open() {
         let is_shared = |_| {
             // The second input is a pipe that stays open and silent, as a terminal does.
             let (silent, _open) = std::io::pipe().unwrap();
-            let mut inputs = vec![crate::files::Input::named(&path)];
-            #[cfg(target_os = "linux")]
-            inputs.push(crate::files::Input::named(
-                format!("/proc/self/fd/{}", std::os::fd::AsRawFd::as_raw_fd(&silent)).as_ref(),
-            ));
+            let inputs = vec![
+                Input::named(&path),
+                #[cfg(target_os = "linux")]
+                Input::named(
+                    format!("/proc/self/fd/{}", std::os::fd::AsRawFd::as_raw_fd(&silent)).as_ref(),
+                ),
+            ];
             let used = Reading::new(inputs, Default::default()).map(&pool, threads_used).next();
             drop(silent);
             used == Some(2)

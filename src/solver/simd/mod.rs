@@ -30,7 +30,7 @@ const MOST_BOARDS: usize = super::CHUNK;
 const _: () = assert!(MOST_BOARDS <= 1 << 16);
 
 /// The widest vector, in bytes.
-const MOST_LANES: usize = 32;
+const MOST_LANES: usize = 64;
 
 /// Which board each lane belongs to: the low and the high byte of its index.
 type Owners<S> = [<S as Simd>::u8s; 2];

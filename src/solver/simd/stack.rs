@@ -24,7 +24,7 @@ const ROWS: usize = POSITION_ROWS + 1 + LATER_BITES;
 /// Positions in a row. A pop takes one vector's worth and pushes at most three, all deeper than
 /// the shallowest it took, so a hunt of 16 bites adds at most 16 × 3 vectors to the
 /// positions that it starts with. The odd cache line keeps the rows in different cache sets.
-const STRIDE: usize = super::MOST_BOARDS + (16 * 3 + 6) * MOST_LANES;
+const STRIDE: usize = super::MOST_BOARDS + (16 * 3 + 7) * MOST_LANES;
 
 type Row = [u8; STRIDE];
 
