@@ -1,11 +1,13 @@
 //! For `--keep-columns`: each record as it came, and the same record with its answer added.
 
+use fearless_simd::Level;
+
 use super::fields::Fields;
 use super::results::{BoardResult, ResultWriter, push_csv_text};
 use super::untrusted::is_plain_number;
 use super::{Dialect, Entry, Records, columns, spreadsheet_text};
 use crate::board::Score;
-use crate::solver::Route;
+use crate::solver::{Route, with_shuffles};
 
 /// Goes before an added column's name if the record has one of that name already.
 const PREFIX: &str = "teenshark_";
@@ -59,24 +61,28 @@ impl ResultWriter {
             Entry::Fault { id, error } => id.map(|_| Err(error.to_string())),
         });
         let (mut out, mut start) = (Vec::with_capacity(text.len() + 8 * rows.len()), 0);
-        // One look at whole blocks clears most rows.
-        let is_clear = |block: &[u8; BLOCK]| {
-            block.iter().fold(true, |all, &byte| all & !is_odd(byte) & !is_sign(byte))
-        };
-        let clear: Vec<bool> = text.as_chunks().0.iter().map(is_clear).chain([false]).collect();
+        let doubts =
+            with_shuffles!(Level::new(), _simd => doubts_so_far(text), else doubts_so_far(text));
+        let adds_only_answers = !(self.routes || self.errors || records.has_faults());
+        let mut boards = 0;
         for &(end, kind) in rows {
-            let is_clear = clear[start / BLOCK..=end / BLOCK].iter().all(|&clear| clear);
+            let is_clear = doubts[start / BLOCK] == doubts[end / BLOCK + 1];
             let row = &text[std::mem::replace(&mut start, end)..end];
+            if let (Some(Dialect::Table { delimiter, .. }), RowKind::Board) = (dialect, kind)
+                && adds_only_answers
+            {
+                push_csv_row(&mut out, row, *delimiter, is_clear);
+                self.csv_result(&mut out, *delimiter, Ok((answers[boards], None)));
+                out.push(b'\n');
+                boards += 1;
+                continue;
+            }
             let result =
                 matches!(kind, RowKind::Board | RowKind::Bad).then(|| results.next()).flatten();
             match (dialect, result) {
                 (Some(Dialect::Json { .. }), Some(result)) => self.json_row(&mut out, row, result),
                 (Some(Dialect::Table { delimiter, .. }), result) => {
-                    if is_clear {
-                        out.extend_from_slice(row)
-                    } else {
-                        push_csv_row(&mut out, row, *delimiter)
-                    }
+                    push_csv_row(&mut out, row, *delimiter, is_clear);
                     match kind {
                         RowKind::Other => {}
                         RowKind::Header => self.added_names(&mut out, row, *delimiter),
@@ -147,10 +153,17 @@ impl ResultWriter {
 }
 
 /// Copies a row, changing only the fields that a spreadsheet or a terminal would obey.
-#[inline]
-fn push_csv_row(out: &mut Vec<u8>, row: &[u8], delimiter: u8) {
-    let fields = (!is_inert(row, delimiter)).then(|| Fields::split(row, delimiter)).flatten();
-    let Some(fields) = fields else {
+#[inline(always)]
+fn push_csv_row(out: &mut Vec<u8>, row: &[u8], delimiter: u8, is_clear: bool) {
+    if is_clear || is_inert(row, delimiter) {
+        out.extend_from_slice(row);
+    } else {
+        push_safe_fields(out, row, delimiter);
+    }
+}
+
+fn push_safe_fields(out: &mut Vec<u8>, row: &[u8], delimiter: u8) {
+    let Some(fields) = Fields::split(row, delimiter) else {
         return out.extend_from_slice(row);
     };
     for field in 0..fields.len() {
@@ -162,6 +175,24 @@ fn push_csv_row(out: &mut Vec<u8>, row: &[u8], delimiter: u8) {
             safe => push_csv_text(out, &safe),
         }
     }
+}
+
+/// For each block of `text`, and one more, how many before it have an odd byte or a sign. A row
+/// across which that count stays the same needs no closer look. The last, short block is in doubt.
+#[inline(always)]
+fn doubts_so_far(text: &[u8]) -> Vec<u32> {
+    let blocks = text.as_chunks::<BLOCK>().0;
+    let (mut doubts, mut count) = (vec![u32::MAX; blocks.len() + 2], 0);
+    for (doubts, block) in doubts.iter_mut().zip(blocks) {
+        *doubts = count;
+        let mut is_in_doubt = false;
+        for &byte in block {
+            is_in_doubt |= is_odd(byte) | is_sign(byte);
+        }
+        count += u32::from(is_in_doubt);
+    }
+    doubts[blocks.len()] = count;
+    doubts
 }
 
 /// Controls beyond ASCII, odd spaces and the marks that reorder text start with the last of these.
