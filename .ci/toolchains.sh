@@ -13,3 +13,8 @@ if ! command -v kotlinc > /dev/null; then
   # The launchers in the prefix's own `bin` work only in an activated environment.
   PATH=$PATH:$tools/kotlin/libexec/kotlin/bin
 fi
+
+if ! command -v dotnet > /dev/null; then
+  from_conda dotnet dotnet-sdk=10.0.401
+  PATH=$PATH:$tools/dotnet/lib/dotnet
+fi

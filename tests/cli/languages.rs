@@ -180,22 +180,53 @@ fn kotlin_is_compiled_and_a_crash_names_its_line() {
     }
 }
 
+/// Grades C# with `tool` alone on the `PATH`.
+#[cfg(unix)]
+fn csharp_report(tool: &str, source: &str) -> serde_json::Value {
+    let workdir = Workdir::with_sample();
+    workdir.write("a.cs", source);
+    std::os::unix::fs::symlink(which::which(tool).unwrap(), workdir.path(tool)).unwrap();
+    let mut command =
+        workdir.command("grade sample.in -s a.cs --time-limit 10 --memory-limit 128 --format json");
+    finish(command.env("PATH", workdir.path("")).spawn().unwrap()).json()["submissions"][0].clone()
+}
+
 #[test]
-fn csharp_is_compiled_and_may_read_the_offered_file() {
-    let program = |body| format!("using System;\nclass P {{ static void Main() {{\n{body} }} }}");
-    let right = program("Console.WriteLine(Console.Read() - '0' + 26);");
-    assert_graded("mcs", "a.cs", right, "AC", &[r#""hints":[]"#]);
-    let local =
-        program(r#"Console.WriteLine(System.IO.File.ReadAllText("in.txt")[0] - '0' + 26);"#);
-    assert_graded("mcs", "a.cs", local, "AC", &["It reads in.txt"]);
-    assert_graded(
-        "mcs",
-        "a.cs",
-        program(r#"int.Parse("x");"#),
-        "RE",
-        &["FormatException", "at a.cs:3"],
-    );
-    assert_graded("mcs", "a.cs", program("oops"), "CE", &["a.cs(3", "compiled by Mono"]);
+#[cfg(unix)]
+fn csharp_is_graded_by_either_toolchain_and_may_read_the_offered_file() {
+    let cases = [
+        ("Console.WriteLine(Console.Read() - '0' + 26);", "AC", r#""hints":[]"#),
+        (
+            r#"Console.Write(System.IO.File.ReadAllText("in.txt")[0] - 22);"#,
+            "AC",
+            "It reads in.txt",
+        ),
+        (r#"int.Parse("x");"#, "RE", "FormatException"),
+        (r#"Console.Write(int.Parse("x"));"#, "RE", "at a.cs:3"),
+        ("oops", "CE", "a.cs(3"),
+    ];
+    for tool in ["dotnet", "mono"].into_iter().filter(|tool| has(tool)) {
+        for (body, verdict, said) in cases {
+            let source = format!("using System;\nclass P {{ static void Main() {{\n{body} }} }}");
+            let report = csharp_report(tool, &source);
+            assert_eq!(report["verdict"], verdict, "{tool}: {report}");
+            assert_mentions(&report, said);
+        }
+    }
+}
+
+#[test]
+#[cfg(unix)]
+fn modern_csharp_needs_the_dotnet_sdk() {
+    let modern = "var (n, rest) = (Console.Read() - '0', new List<int> { 26 });\nConsole.Write(n + rest[^1]);";
+    if has("dotnet") {
+        assert_eq!(csharp_report("dotnet", modern)["verdict"], "AC");
+        let endless = "int Dive(int n) => Dive(n + 1) + 1;\nDive(0);";
+        assert_mentions(&csharp_report("dotnet", endless)["message"], "Stack overflow");
+    }
+    if has("mono") {
+        assert_mentions(&csharp_report("mono", modern)["hints"], "install the .NET SDK");
+    }
 }
 
 fn notebook(code: &[&str]) -> String {

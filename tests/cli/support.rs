@@ -2,6 +2,7 @@ use std::fs;
 use std::io::Write;
 use std::path::{Path, PathBuf};
 use std::process::{Child, Command, Stdio};
+use std::sync::LazyLock;
 use std::time::Duration;
 
 use serde_json::Value;
@@ -10,6 +11,11 @@ use tempfile::TempDir;
 /// The judge's first sample. Its answer is 33.
 pub const SAMPLE: &str =
     "7 6 2 3 15 6 9 8\n3 1 1 8 14 7 10 1\n6 1 13 6 4 3 11 4\n16 1 8 7 5 2 12 2\n";
+
+/// The binary under test. `TEENSHARK` names another, such as a release build for the slow tests.
+static BINARY: LazyLock<String> = LazyLock::new(|| {
+    std::env::var("TEENSHARK").unwrap_or_else(|_| env!("CARGO_BIN_EXE_teenshark").into())
+});
 
 pub fn project(path: &str) -> PathBuf {
     Path::new(env!("CARGO_MANIFEST_DIR")).join(path)
@@ -122,7 +128,7 @@ impl Workdir {
     }
 
     pub fn command(&self, line: &str) -> Command {
-        let mut command = Command::new(env!("CARGO_BIN_EXE_teenshark"));
+        let mut command = Command::new(BINARY.as_str());
         command.args(shlex::split(line).unwrap()).current_dir(self.0.path());
         command.stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::piped());
         command
@@ -150,9 +156,7 @@ impl Workdir {
 
 /// `teenshark solve` as a `-c` command: a right solution that needs no compiler.
 pub fn right_command() -> String {
-    shlex::try_quote(&format!("'{}' solve -q -j1", env!("CARGO_BIN_EXE_teenshark")))
-        .unwrap()
-        .into_owned()
+    shlex::try_quote(&format!("'{}' solve -q -j1", *BINARY)).unwrap().into_owned()
 }
 
 #[track_caller]
