@@ -143,6 +143,18 @@ class Pages(unittest.TestCase):
         self.assertNotIn("owned", self.browser.title)
         self.assert_sound("report")
 
+    def test_a_report_draws_the_first_wrong_step_and_lists_what_was_not_graded(self):
+        (self.folder / "study").mkdir()
+        shutil.copy(DATA / "solutions/shark.py", self.folder / "study")
+        (self.folder / "study/청소년상어.swift").write_text("print(33)")
+        self.open("grade", DATA / "published.csv", "-s", "study", code=1)
+        self.assertIn("study/청소년상어.swift", self.find(".faulty").text)
+        self.assertIn("into the shark's cell", self.find(".step p").text)
+        self.assertIn("shark.py line 24", self.find(".step h3").text)
+        self.assertEqual(len(self.browser.find_elements(By.CSS_SELECTOR, ".stills figure")), 2)
+        self.assertTrue(self.find(".stills mark").is_displayed())
+        self.assert_sound("step")
+
     def test_where_two_hunts_part_the_captions_and_marks_say_what_differs(self):
         self.open("explain", DATA / "published.csv", "--mistake", "turn-not-kept")
         right, wrong = self.captions()
