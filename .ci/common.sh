@@ -36,7 +36,7 @@ find_library() {
 }
 
 # cross TARGET COMMAND ARGUMENTS... is Cargo for another system. The standard library is built
-# from source, so that rustup need fetch nothing. Nothing is optimised.
+# from source, so that rustup need fetch nothing. It optimises only if it is asked to.
 cross() {
   find_library
   RUSTC_BOOTSTRAP=1 __CARGO_TESTS_ONLY_SRC_ROOT=$library CARGO_TARGET_DIR=$cross_builds \

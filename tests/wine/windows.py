@@ -17,7 +17,6 @@ DRIVE = Path(os.environ["WINEPREFIX"]) / "drive_c"
 SAMPLE = (PROJECT / "tests/programs/sample.in").read_text()
 # Wine counts no CPU time, so it is the clock that stops a program: after twice the limit and 1 s.
 PATIENT = ["--time-limit", "20"]
-# A wrong number would be diagnosed, which takes an unoptimised binary minutes.
 WRONG = 'int main() { puts("fish"); return 0; }'
 FEW_BOARDS = ["--count", "5", "--seed", "1", "--kind", "uniform", *PATIENT]
 # It starts a child, which leaves a sign that it lives and then waits far longer than any test.
@@ -160,6 +159,17 @@ class Windows(unittest.TestCase):
     def test_stress_passes_a_right_program(self):
         source = PROJECT / "benches/baseline.cpp"
         self.teenshark(0, "stress", "-s", source, *FEW_BOARDS)
+
+    def test_stress_shows_the_first_wrong_step(self):
+        source = PROJECT / "data/solutions/shark.py"
+        out, _ = self.teenshark(1, "stress", "-s", source, "--seed", "1", *PATIENT)
+        self.assertIn("WA on board 1", out)
+        self.assertIn("First wrong step, shark.py line 24", out)
+
+    def test_stress_finds_an_endless_loop(self):
+        self.write("a.c", "int main() { for (;;) {} }")
+        out, _ = self.teenshark(1, "stress", "-s", "a.c", "--seed", "1", "--time-limit", "0.5")
+        self.assertIn("TLE on board 1", out)
 
     def test_stress_finds_a_crash(self):
         self.write("a.c", "int main() { return 7; }")
