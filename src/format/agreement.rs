@@ -223,6 +223,18 @@ fn an_id_of_several_lines_does_not_shift_the_lines_after_it() {
 }
 
 #[test]
+fn json_indented_with_odd_spaces_is_kept_as_json() {
+    let options = wanting(false, false, true);
+    for (form, indent) in [(24, "\u{a0}"), (26, "\u{b}")] {
+        let text = String::from_utf8(file(&Stream::Uniform.boards(1, 0..4), form, "\n")).unwrap();
+        let text = text.replace("\n  ", &format!("\n{indent} "));
+        let seen = read(text.as_bytes(), options, Some(Level::new()), Cut::Stream(usize::MAX));
+        assert_eq!(seen.boards.len(), 4);
+        assert!(!seen.text[1].contains(indent), "{}", seen.text[1]);
+    }
+}
+
+#[test]
 fn an_endless_line_is_refused_at_the_same_place_in_parts() {
     let text = [file(&Stream::Uniform.boards(3, 0..3), 0, "\n"), vec![b'7'; 3 << 20]].concat();
     let options = ReadOptions::default();

@@ -129,6 +129,10 @@ pub(super) fn read(value: &str, garbled: bool, line_of: &dyn Fn(&str) -> u64, ou
 /// The holes of a good record, which may have blanks before it and a comma after.
 pub(super) fn holes(record: &[u8], options: ReadOptions) -> Option<Vec<(Range<usize>, Hole)>> {
     let record = str::from_utf8(record).ok()?;
+    // The grammar trims odd spaces off each line that it keeps, and a stencil would leave them in.
+    if options.wanted.rows {
+        serde_json::from_str::<&RawValue>(record.trim_ascii().trim_end_matches(',')).ok()?;
+    }
     let members = Members::of(record.trim().trim_end_matches(','), options).ok()?;
     let place = |part: &str| offset_in(record, part)..offset_in(record, part) + part.len();
     let each = 32_usize.checked_div(members.board.len())?;
