@@ -16,6 +16,10 @@ use crate::board::{Board, Cell, Fish};
 /// The board is read in early, so only so many lists are tried for the way that it is stored.
 const MOST_TRIED: usize = 1500;
 
+/// A program that never ends may leave the right game again and again, and each time takes a
+/// search of the record to explain. The first wrong step is among the early ones.
+const MOST_DEPARTURES: usize = 500;
+
 /// Changes that one move or swap may take.
 const LONGEST_MOVE: usize = 4;
 
@@ -159,13 +163,16 @@ impl Follower<'_> {
                     wrong: sighting,
                     is_proven: false,
                 });
-                departures.extend(self.departure(before, Some(sighting)));
+                if departures.len() < MOST_DEPARTURES {
+                    departures.extend(self.departure(before, Some(sighting)));
+                }
             }
             variables.insert(key, now);
         }
         departures
             .extend(variables.into_values().filter_map(|variable| self.departure(variable, None)));
         departures.sort_by_key(|departure| (departure.wrong.moment, departure.left));
+        departures.truncate(MOST_DEPARTURES);
         for departure in &mut departures {
             departure.is_proven = proven.contains(self.record.changes[departure.left].name);
         }

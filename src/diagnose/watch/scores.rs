@@ -185,8 +185,8 @@ impl Witness<'_> {
 
     /// A counter passes through every small number, and a score does not.
     fn changes_seldom(&self, change: &Change) -> bool {
-        let of_it = self.record.changes.iter().filter(|other| other.name == change.name);
-        of_it.count() <= 2 * self.game.bites.len() + 2
+        let mut of_it = self.record.changes.iter().filter(|other| other.name == change.name);
+        of_it.nth(2 * self.game.bites.len() + 2).is_none()
     }
 
     fn wrong_score(&self, printed: i64, is_a_score: &dyn Fn(i64) -> bool) -> Option<Slip> {
