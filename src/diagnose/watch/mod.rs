@@ -24,7 +24,7 @@ use crate::judge::{Ending, Limits, Outcome, Program, Runner, Variant};
 use crate::mistakes::Frame;
 use game::{Game, PositionId};
 use moves::Witness;
-use probes::{Syntax, add_probes};
+use probes::{Flavour, add_probes};
 use record::Record;
 use storage::Arrangement;
 
@@ -73,7 +73,7 @@ fn recording(program: &Program) -> Option<Variant> {
             ..Variant::default()
         },
         "C" | "C++" => Variant {
-            text: Some(add_probes(source, Syntax::C)),
+            text: Some(add_probes(source, Flavour::C)),
             files: vec![
                 file("teenshark.h", include_str!("recorders/record.h")),
                 file("teenshark.c", include_str!("recorders/record.c")),
@@ -84,7 +84,7 @@ fn recording(program: &Program) -> Option<Variant> {
             ..Variant::default()
         },
         "Java" => Variant {
-            text: Some(add_probes(source, Syntax::Java) + include_str!("recorders/Recorder.java")),
+            text: Some(add_probes(source, Flavour::Java) + include_str!("recorders/Recorder.java")),
             ..Variant::default()
         },
         _ => return None,

@@ -11,13 +11,13 @@ use super::tokens::{Token, closing, find_outside, tokens};
 const DEEPEST: usize = 100;
 
 #[derive(Clone, Copy, PartialEq, Eq)]
-pub(super) enum Syntax {
+pub(super) enum Flavour {
     C,
     Java,
 }
 
 struct Prober<'a> {
-    syntax: Syntax,
+    flavour: Flavour,
     tokens: &'a [Token<'a>],
     /// What to add, and at which byte of the source.
     additions: Vec<(usize, String)>,
@@ -28,10 +28,10 @@ struct Prober<'a> {
     depth: usize,
 }
 
-pub(super) fn add_probes(source: &str, syntax: Syntax) -> String {
+pub(super) fn add_probes(source: &str, flavour: Flavour) -> String {
     let tokens = tokens(source);
     let (additions, locals, classes) = Default::default();
-    let mut prober = Prober { syntax, tokens: &tokens, additions, locals, classes, depth: 0 };
+    let mut prober = Prober { flavour, tokens: &tokens, additions, locals, classes, depth: 0 };
     prober.members(0, tokens.len());
     prober.additions.sort_by_key(|(at, _)| *at);
     let (mut probed, mut copied) = (String::new(), 0);
@@ -69,7 +69,7 @@ impl<'a> Prober<'a> {
                 has("class struct union interface record").filter(|_| has("enum").is_none());
             match (self.text(stop), has("=").filter(|_| has("operator").is_none()), has("(")) {
                 (";", ..)
-                    if self.syntax == Syntax::C && has("typedef const constexpr").is_none() =>
+                    if self.flavour == Flavour::C && has("typedef const constexpr").is_none() =>
                 {
                     let unnamed = [Token { text: "Type", ..tokens[stop] }];
                     let statement = type_end.map_or(head.to_vec(), |at: usize| {
@@ -84,7 +84,7 @@ impl<'a> Prober<'a> {
                 }
                 (";", ..) => {}
                 (_, Some(_), _) => continue,
-                (_, None, Some(_)) if has("record").is_none() || self.syntax == Syntax::C => {
+                (_, None, Some(_)) if has("record").is_none() || self.flavour == Flavour::C => {
                     self.function(start, stop, &fields)
                 }
                 _ if has("namespace extern").is_some() || class.is_some() => {
@@ -92,13 +92,14 @@ impl<'a> Prober<'a> {
                     self.depth += 1;
                     self.members(stop + 1, last);
                     self.depth -= 1;
-                    if class.and_then(|_| self.classes.pop()).is_some() && self.syntax == Syntax::C
+                    if class.and_then(|_| self.classes.pop()).is_some()
+                        && self.flavour == Flavour::C
                     {
                         type_end = Some(last);
                         continue;
                     }
                 }
-                _ if self.syntax == Syntax::C => continue,
+                _ if self.flavour == Flavour::C => continue,
                 _ => {}
             }
             (start, type_end) = (from, None);
@@ -134,12 +135,12 @@ impl<'a> Prober<'a> {
         }
         let is_recursive =
             tokens[open..close].windows(2).any(|pair| pair[0].text == name && pair[1].text == "(");
-        let mut entry = match (self.syntax, self.classes.first()) {
-            (Syntax::Java, Some(owner)) => {
+        let mut entry = match (self.flavour, self.classes.first()) {
+            (Flavour::Java, Some(owner)) => {
                 format!(" TeensharkRecorder.enter({owner}.class, {is_recursive}); try {{")
             }
-            (Syntax::Java, None) => return,
-            (Syntax::C, _) => format!(" TEENSHARK_ENTER({});", u8::from(is_recursive)),
+            (Flavour::Java, None) => return,
+            (Flavour::C, _) => format!(" TEENSHARK_ENTER({});", u8::from(is_recursive)),
         };
         self.locals.clear();
         let parameters = parameters(head.get(list + 1..closing(head, list)).unwrap_or_default());
@@ -151,10 +152,10 @@ impl<'a> Prober<'a> {
         for field in fields.iter().filter(|field| !has("static friend") && !is_shadowed(field)) {
             entry += &self.local(field, false);
         }
-        self.locals.extend((self.syntax == Syntax::Java && !has("static")).then_some("this"));
+        self.locals.extend((self.flavour == Flavour::Java && !has("static")).then_some("this"));
         self.after(open, entry + &self.probe(open));
         self.block(open + 1, close);
-        if self.syntax == Syntax::Java {
+        if self.flavour == Flavour::Java {
             self.additions
                 .push((tokens[close].start, "} finally { TeensharkRecorder.leave(); } ".into()));
         }
@@ -162,10 +163,10 @@ impl<'a> Prober<'a> {
 
     /// Takes a variable into scope, and returns the code that tells the recorder of it.
     fn local(&mut self, variable: &Variable<'a>, is_parameter: bool) -> String {
-        let code = match self.syntax {
+        let code = match self.flavour {
             // Java refuses to read what may have no value yet.
-            Syntax::Java => variable.is_initialised.then(String::new),
-            Syntax::C => declare(self.locals.len() as isize, variable, is_parameter),
+            Flavour::Java => variable.is_initialised.then(String::new),
+            Flavour::C => declare(self.locals.len() as isize, variable, is_parameter),
         };
         self.locals.extend(code.is_some().then_some(variable.name));
         code.unwrap_or_default()
@@ -173,9 +174,9 @@ impl<'a> Prober<'a> {
 
     fn probe(&self, token: usize) -> String {
         let line = self.tokens[token].line;
-        match self.syntax {
-            Syntax::C => format!(" teenshark_at({line}, {});", self.locals.len()),
-            Syntax::Java => {
+        match self.flavour {
+            Flavour::C => format!(" teenshark_at({line}, {});", self.locals.len()),
+            Flavour::Java => {
                 let locals: String =
                     self.locals.iter().map(|name| format!(", \"{name}\", {name}")).collect();
                 format!(" TeensharkRecorder.at({line}{locals});")
@@ -243,7 +244,7 @@ impl<'a> Prober<'a> {
             },
             // The arms of Java's `case … ->` are no statements, and take no probe.
             "switch"
-                if self.syntax == Syntax::Java
+                if self.flavour == Flavour::Java
                     && past_brackets < end
                     && tokens[past_brackets..closing(tokens, past_brackets)]
                         .iter()
@@ -253,7 +254,7 @@ impl<'a> Prober<'a> {
             }
             "switch" => self.body(past_brackets, end),
             "case" | "default" => past(":"),
-            "class" if self.syntax == Syntax::Java => {
+            "class" if self.flavour == Flavour::Java => {
                 find_outside(tokens, at, "{").map_or(end, |open| closing(tokens, open) + 1)
             }
             "return" | "break" | "continue" | "goto" | "throw" => {
