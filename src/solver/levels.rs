@@ -2,7 +2,13 @@
 //!
 //! Only those with a byte shuffle gain from it, so SSE2 is not among them.
 
-use fearless_simd::Level;
+use fearless_simd::{Level, prelude::*};
+
+/// Whether this is AVX-512, which has twice the registers, and packs or shuffles 64 bytes in one
+/// step. Elsewhere those take many.
+pub(crate) const fn is_wide<S: Simd>() -> bool {
+    S::u8s::LEN == 64
+}
 
 /// Evaluates `$vector` with `$simd` as the best token that `$level` allows, or else `$plain`.
 macro_rules! with_shuffles {

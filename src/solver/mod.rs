@@ -12,7 +12,7 @@ use fearless_simd::Level;
 use rayon::prelude::*;
 
 use crate::board::{Board, Score};
-pub(crate) use levels::{simd_levels, with_shuffles};
+pub(crate) use levels::{is_wide, simd_levels, with_shuffles};
 pub(crate) use reference::{Sea, Stroke};
 pub use reference::{best_route, solve};
 pub use route::Route;

@@ -19,7 +19,7 @@ use std::cell::RefCell;
 use fearless_simd::prelude::*;
 
 use super::{Split, branches};
-use crate::board::{Board, Cell};
+use crate::board::{Board, Cell, Fish};
 pub(super) use prize::{Prize, Ranked};
 use round::Round;
 use stack::Stack;
@@ -82,13 +82,15 @@ fn first_choice<S: Simd, P: Prize<TRAIL>, const TRAIL: usize>(
     boards: &[Board],
     stacks: &mut [Stack; 3],
 ) -> Vec<P> {
-    let mut best: Vec<P> = boards.iter().map(|board| P::first(board.at(Cell::START).0)).collect();
+    let mut best: Vec<P> = vec![P::first(Fish::from_index(0)); boards.len()];
     let mut hunting: Vec<u16> = vec![0; boards.len()];
     let mut count = 0;
-    for (index, board) in boards.iter().enumerate() {
+    for (index, (board, best)) in boards.iter().zip(&mut best).enumerate() {
+        let (prey, direction) = board.at(Cell::START);
+        *best = P::first(prey);
         // Written always and kept sometimes: a branch here would be a coin toss.
         hunting[count] = index as u16;
-        count += usize::from(OPEN_AT_START >> board.at(Cell::START).1.index() & 1);
+        count += usize::from(OPEN_AT_START >> direction.index() & 1);
     }
     let mut round = Round::new(simd);
     for indices in hunting[..count].chunks(S::u8s::LEN) {

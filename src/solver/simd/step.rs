@@ -5,7 +5,10 @@
 
 use fearless_simd::prelude::*;
 
-use super::tables::{ALONE, CLEAR, FIRST_HIGH, FIRST_LOW, NEAR, ONWARD, OPEN, STEP};
+use super::tables::{
+    ALONE, CLEAR, FIRST_HIGH, FIRST_LOW, FIRST_WAY, NEAR, ONWARD, OPEN, SECOND_WAY, STEP,
+};
+use crate::solver::is_wide;
 
 /// A vector of positions just after a bite.
 #[derive(Clone, Copy)]
@@ -51,26 +54,33 @@ pub(super) fn advance<S: Simd>(simd: S, lanes: &mut Lanes<S>, bites: &mut [Bite<
 #[inline(always)]
 fn swim_and_look<S: Simd>(simd: S, lanes: &mut Lanes<S>) -> [Bite<S>; 3] {
     let (shark, heading) = (lanes.shark & 15, lanes.shark >> 4);
-    let near_shark = shark + NEAR;
     let (mut cells, mut raised, wake) = (lanes.fish, lanes.fish, lanes.wake);
     for cell in &mut cells {
         *cell &= 15;
         *cell = cell.simd_eq(wake).select(shark, *cell);
     }
 
-    // Sixteen cells do not fit in the registers, so each half of the fish moves among itself, and
-    // the other half learns of those moves afterwards.
+    // With few registers, each half of the fish moves among itself, and the other half learns of
+    // those moves afterwards. With many, it learns at once, while the next move is looked up.
+    let is_wide = is_wide::<S>();
     let mut moves = [(shark, shark); 8];
     unroll!(half in [0 8] {
         unroll!(member in [0 1 2 3 4 5 6 7] {
             let (fish, from) = (half + member, cells[half + member]);
-            let stroke = stroke(simd, from, lanes.fish[fish] >> 4, near_shark);
-            let to = from - NEAR + (stroke & 15);
-            displace::<S>(&mut cells[half..][..8], (from, to));
-            (cells[fish], raised[fish], moves[member]) = (to, stroke & 0x70, (from, to));
+            let (to, facing) = if is_wide {
+                let placed = lanes.fish[fish] & 0x70 | from;
+                let ways = [FIRST_WAY.get(simd, placed), SECOND_WAY.get(simd, placed)];
+                stroke_by_ways::<S>(ways, from, shark)
+            } else {
+                stroke_by_sets(simd, from, lanes.fish[fish], shark)
+            };
+            displace::<S>(if is_wide { &mut cells } else { &mut cells[half..][..8] }, (from, to));
+            (cells[fish], raised[fish], moves[member]) = (to, facing, (from, to));
         });
-        for swap in moves {
-            displace::<S>(&mut cells[8 - half..][..8], swap);
+        if !is_wide {
+            for swap in moves {
+                displace::<S>(&mut cells[8 - half..][..8], swap);
+            }
         }
     });
 
@@ -109,14 +119,28 @@ fn displace<S: Simd>(cells: &mut [S::u8s], (from, to): (S::u8s, S::u8s)) {
     }
 }
 
-/// The first direction, from a fish's own onward, with neither a wall nor the shark. It comes with
-/// its step, as in [`FIRST_LOW`].
+/// A fish's next cell, and its direction in the high nibble: the first, from its own onward, with
+/// neither a wall nor the shark. Only the direction is read from `fish`.
 #[inline(always)]
-fn stroke<S: Simd>(simd: S, cell: S::u8s, direction: S::u8s, near_shark: S::u8s) -> S::u8s {
-    let free = OPEN.get(simd, cell) & CLEAR.get(simd, (near_shark - cell).min(15));
-    let onward = free & ONWARD.get(simd, direction);
+fn stroke_by_sets<S: Simd>(simd: S, cell: S::u8s, fish: S::u8s, shark: S::u8s) -> (S::u8s, S::u8s) {
+    let free = OPEN.get(simd, cell) & CLEAR.get(simd, (shark + NEAR - cell).min(15));
+    let onward = free & ONWARD.get(simd, fish >> 4);
     let choice = onward.simd_eq(0).select(free, onward);
-    FIRST_LOW.get(simd, choice & 15).min(FIRST_HIGH.get(simd, choice >> 4))
+    let first = FIRST_LOW.get(simd, choice & 15).min(FIRST_HIGH.get(simd, choice >> 4));
+    (cell - NEAR + (first & 15), first & 0x70)
+}
+
+/// The same in half the steps, from the fish's [`FIRST_WAY`] and [`SECOND_WAY`]: the shark can block
+/// only one. Each fish waits for the one before it, so it is the number of steps that counts.
+#[inline(always)]
+fn stroke_by_ways<S: Simd>(
+    [first, second]: [S::u8s; 2],
+    cell: S::u8s,
+    shark: S::u8s,
+) -> (S::u8s, S::u8s) {
+    let is_blocked = (first & 15).simd_eq(shark);
+    let unblocked = cell.simd_eq(shark).select(cell, first & 15);
+    (is_blocked.select(second & 15, unblocked), is_blocked.select(second, first) & 0x70)
 }
 
 #[inline(always)]
@@ -133,5 +157,29 @@ fn bite<S: Simd>(simd: S, score: S::u8s, target: S::u8s, prey: S::u8s, nearness:
         mark: prey.simd_eq(NOWHERE).select(S::u8s::splat(simd, 0), prey & 15 | (nearness << 4)),
         // With no prey the direction is 15, which is open nowhere.
         goes_on: !faces_wall(simd, cell, prey >> 4),
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use fearless_simd::{Fallback, u8x16};
+
+    use super::*;
+
+    /// The search reaches the tables only on a processor with AVX-512. This runs on any.
+    #[test]
+    fn the_tables_and_the_sets_give_every_fish_the_same_stroke() {
+        let simd = Fallback::new();
+        let cell = u8x16::from_fn(simd, |lane| lane as u8);
+        for (direction, shark) in (0..8).flat_map(|way| (0..16).map(move |cell| (way, cell))) {
+            let (fish, sharks) = (u8x16::splat(simd, direction << 4), u8x16::splat(simd, shark));
+            let ways = [FIRST_WAY, SECOND_WAY]
+                .map(|ways| u8x16::from_slice(simd, &ways.0[usize::from(direction)]));
+            let (to, mut facing) = stroke_by_ways::<Fallback>(ways, cell, sharks);
+            let (expected_to, expected_facing) = stroke_by_sets(simd, cell, fish, sharks);
+            // The direction of an eaten fish means nothing.
+            facing[shark.into()] = expected_facing[shark.into()];
+            assert_eq!((*to, *facing), (*expected_to, *expected_facing), "{direction} {shark}");
+        }
     }
 }

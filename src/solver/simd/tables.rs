@@ -1,4 +1,4 @@
-//! The board's geometry as 16-entry tables, each one byte shuffle away.
+//! The board's geometry as tables, each one byte shuffle away.
 //!
 //! A set of directions is a byte with bit `d` for the direction of index `d`.
 
@@ -89,3 +89,39 @@ pub(super) const FIRST_HIGH: Table = table!(|set| first(set << 4));
 /// By direction: its offset, or none for [`STILL`].
 pub(super) const STEP: Table =
     table!(|way| if way < STILL as usize { offset(Direction::from_index(way)) } else { 0 });
+
+/// By a fish's direction and cell: its direction's index over its cell, after a move.
+pub(super) struct Ways(pub [[u8; 16]; 8]);
+
+/// The move that a fish makes unless the shark is in its way.
+pub(super) const FIRST_WAY: Ways = Ways::skipping(0);
+
+/// The move that it makes if the shark is.
+pub(super) const SECOND_WAY: Ways = Ways::skipping(1);
+
+impl Ways {
+    const fn skipping(blocked: usize) -> Self {
+        let (mut entries, mut index) = ([[0; 16]; 8], 0);
+        while index < 128 {
+            let (cell, mut way, mut open) = (Cell::from_index(index % 16), index / 16, 0);
+            while open <= blocked {
+                if let Some(to) = cell.neighbour(Direction::from_index(way)) {
+                    entries[index / 16][index % 16] = (way << 4 | to.index()) as u8;
+                    open += 1;
+                }
+                way = (way + 1) % 8;
+            }
+            index += 1;
+        }
+        Self(entries)
+    }
+
+    /// Looks up every lane, packed as an entry is. Only two vectors of 64 hold the whole table.
+    #[inline(always)]
+    pub fn get<S: Simd>(&self, simd: S, indices: S::u8s) -> S::u8s {
+        let half = |half: usize| {
+            S::u8s::from_slice(simd, &self.0.as_flattened()[64 * half..][..S::u8s::LEN])
+        };
+        half(0).concat_swizzle_dyn(half(1), indices)
+    }
+}
