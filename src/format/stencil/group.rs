@@ -17,7 +17,8 @@ use crate::format::columns::answer_in;
 use crate::format::kept::RowKind;
 use crate::format::{ReadOptions, Records, line};
 
-pub(super) const SIZE: usize = 48;
+/// Boards are checked four at a time.
+pub(super) const SIZE: usize = 4 * 12;
 
 /// Lines passed over between two boards. Many bare numbers could be a board in one column.
 const MOST_NOTES: usize = 8;
@@ -35,7 +36,7 @@ struct Place {
 pub(super) struct Group {
     places: [Place; SIZE],
     folded: [Folded; SIZE],
-    /// The sixteen fish, then their directions.
+    /// Each board's 32 numbers.
     values: [[u8; 32]; SIZE],
     boards: [Board; SIZE],
     ids: Vec<u8>,
@@ -114,12 +115,11 @@ impl Group {
                 *values = regular::values(simd, folded).to_array();
             }
         }
-        for (good, (values, board)) in self.values[..count].iter().zip(&mut self.boards).enumerate()
-        {
-            let (fish, directions) = (u8x32::from_slice(simd, values) - 1).split();
-            match Board::from_lanes(fish, directions) {
-                Some(legal) => *board = legal,
-                None => return good,
+        let fours = self.values.as_chunks().0.iter().zip(self.boards.as_chunks_mut().0);
+        for (first, (values, boards)) in (0..count).step_by(4).zip(fours) {
+            let legal = Board::from_lanes(simd, values, boards);
+            if legal < 4 {
+                return count.min(first + legal);
             }
         }
         count
@@ -269,5 +269,30 @@ fn past_line_end(text: &[u8], at: usize) -> Option<usize> {
         [b'\r', b'\n', ..] => Some(at + 2),
         [b'\r', ..] => Some(at + 1),
         _ => None,
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::solver::{simd_levels, with_shuffles};
+    use crate::uniform_board;
+
+    #[test]
+    fn any_one_wrong_number_among_four_boards_is_found_on_every_instruction_set() {
+        let good = [0, 1, 2, 3].map(|index| uniform_board(5, index).numbers().map(|n| n as u8));
+        for ((name, level), place) in
+            simd_levels().into_iter().flat_map(|level| (0..4 * 32).map(move |place| (level, place)))
+        {
+            for value in 0..=255 {
+                let (mut numbers, mut boards) = (good, [uniform_board(0, 0); 4]);
+                numbers.as_flattened_mut()[place] = value;
+                let plain = |numbers: &[u8; 32]| Board::from_numbers(&numbers.map(u32::from)).ok();
+                let expected: Vec<_> = numbers.iter().map_while(plain).collect();
+                let legal = with_shuffles!(level, simd => Board::from_lanes(simd, &numbers, &mut boards),
+                    else Board::from_lanes(fearless_simd::Fallback::new(), &numbers, &mut boards));
+                assert_eq!(boards[..legal], expected, "{name}: {value} at {place}");
+            }
+        }
     }
 }

@@ -80,7 +80,7 @@ struct Block {
     least: [u8; 32],
     /// By how much `least` may be exceeded.
     range: [u8; 32],
-    /// For each fish and then each direction, its lane in this block, or 255.
+    /// For each of the board's numbers, its lane in this block, or 255.
     gather: [u8; 32],
 }
 
@@ -128,7 +128,7 @@ impl Numbers {
                 (block.least[place], block.range[place]) =
                     match numbers.iter().find(|(last_digit, _)| *last_digit == at + lane) {
                         Some((_, index)) => {
-                            block.gather[index % 2 * 16 + index / 2] = place as u8;
+                            block.gather[*index] = place as u8;
                             (1, 15)
                         }
                         None if codes[lane] == 255 => return None,
@@ -152,7 +152,7 @@ impl Numbers {
         self.regular
     }
 
-    /// The fish and then the directions that the stretch at `start` holds, with zeros for those
+    /// The board's numbers that the stretch at `start` holds, with zeros for those
     /// that it does not, and where it ends.
     #[inline(always)]
     pub fn read<S: Simd>(

@@ -11,7 +11,9 @@
 //! Nothing else has to be checked. If the values make a legal board, they account for 32 last
 //! digits, the 31 separators after them and 7 ones before them, which is every byte.
 
-use fearless_simd::{i8x32, prelude::*, u8x16, u8x32};
+use fearless_simd::{i8x32, prelude::*, u8x16, u8x32, u8x64};
+
+use crate::solver::is_wide;
 
 pub(super) const BYTES: usize = 70;
 
@@ -24,49 +26,53 @@ const EARLY_NUMBERS: usize = 29;
 /// A board's text, a byte for each pair of its bytes.
 #[derive(Clone, Copy, Default)]
 pub(super) struct Folded {
+    /// The first 64 bytes. Where packing is one step, the holes are closed already.
     early: [u8; 32],
     /// The last sixteen bytes, with each pair's number in its first.
     late: [u8; 16],
 }
 
-/// For each pair of bytes in a vector from `$from`, the number that ends in it, or zero.
-macro_rules! fold {
+/// For each byte of a vector from `$from`, the number that ends in it, or zero.
+macro_rules! numbers {
     ($vector:ident, $simd:expr, $window:expr, $from:expr, $separator:expr) => {{
         let load = |at: usize| $vector::from_slice($simd, &$window[at..][..$vector::<S>::LEN]);
         let (before, digit, after) = (load($from), load($from + 1) - b'0', load($from + 2));
         let is_last = $vector::from_fn($simd, |lane| ($from + lane) as u8).simd_eq(BYTES as u8 - 1);
         let ends = (after.simd_eq($separator) | is_last) & digit.simd_le(9);
         let tens = before.simd_eq(b'1').to_vector().bitcast::<$vector<S>>() & 10;
-        ((digit + tens) & ends.to_vector().bitcast::<$vector<S>>()).pairwise_widening_add()
+        (digit + tens) & ends.to_vector().bitcast::<$vector<S>>()
     }};
 }
 
 #[inline(always)]
 pub(super) fn fold_board<S: Simd>(simd: S, window: &Window, separator: u8) -> Folded {
-    let (first, second) =
-        (fold!(u8x32, simd, window, 0, separator), fold!(u8x32, simd, window, 32, separator));
-    let late = fold!(u8x16, simd, window, BYTES - 16, separator).bitcast::<u8x16<S>>();
-    Folded { early: first.relaxed_narrow(second).to_array(), late: late.to_array() }
+    let early = if is_wide::<S>() {
+        let numbers = numbers!(u8x64, simd, window, 0, separator);
+        numbers.compress(!numbers.simd_eq(0)).split().0
+    } else {
+        let first = numbers!(u8x32, simd, window, 0, separator).pairwise_widening_add();
+        first.relaxed_narrow(numbers!(u8x32, simd, window, 32, separator).pairwise_widening_add())
+    };
+    let late = numbers!(u8x16, simd, window, BYTES - 16, separator).pairwise_widening_add();
+    Folded { early: early.to_array(), late: late.bitcast::<u8x16<S>>().to_array() }
 }
 
-/// The sixteen fish, then their directions. They are a legal board only if the text is regular.
+/// The board's 32 numbers. They are a legal board only if the text is regular.
 #[inline(always)]
 pub(super) fn values<S: Simd>(simd: S, folded: &Folded) -> u8x32<S> {
-    let (pairs, last) =
+    let (mut early, last) =
         (u8x32::from_slice(simd, &folded.early), u8x16::from_slice(simd, &folded.late));
-    let mut holes = pairs.simd_eq(0).to_bitmask() as u32;
-    let number_in = |lane: usize| lane % 16 * 2 + lane / 16;
-    let numbers = i8x32::from_fn(simd, |lane| number_in(lane) as i8);
-    let mut places = numbers;
-    for earlier_holes in 0..3 {
-        let last_before = holes.trailing_zeros() as i8 - earlier_holes - 1;
-        places -= numbers.simd_gt(last_before).to_vector();
-        holes &= holes.wrapping_sub(1);
+    let numbers = i8x32::from_fn(simd, |lane| lane as i8);
+    if !is_wide::<S>() {
+        let (mut holes, mut places) = (early.simd_eq(0).to_bitmask() as u32, numbers);
+        for earlier_holes in 0..3 {
+            let last_before = holes.trailing_zeros() as i8 - earlier_holes - 1;
+            places -= numbers.simd_gt(last_before).to_vector();
+            holes &= holes.wrapping_sub(1);
+        }
+        early = early.swizzle_dyn(places.bitcast::<u8x32<S>>() & 31);
     }
-    let early = pairs.swizzle_dyn(places.bitcast::<u8x32<S>>() & 31);
-
-    let low_byte_of_pair = |lane: usize| (number_in(lane).max(24) - 24) as u8 * 2;
-    let late =
-        u8x32::block_splat(last).swizzle_dyn_within_blocks(u8x32::from_fn(simd, low_byte_of_pair));
+    let low_byte_of_pair = u8x32::from_fn(simd, |number| (number.max(24) - 24) as u8 * 2);
+    let late = u8x32::block_splat(last).swizzle_dyn_within_blocks(low_byte_of_pair);
     numbers.simd_lt(EARLY_NUMBERS as i8).select(early, late)
 }
