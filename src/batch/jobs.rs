@@ -9,6 +9,7 @@ use std::sync::{Arc, Mutex, OnceLock};
 
 use super::Tally;
 use super::ordered::pieces;
+use super::spare::Spare;
 use crate::files::{Input, read_exact_at};
 use crate::format::{CHUNK_BYTES, Chunk, Chunks, Dialect, Parser, ReadOptions};
 
@@ -33,6 +34,14 @@ pub(super) struct Text {
     whole: Range<u64>,
 }
 
+impl Text {
+    pub fn read_part(&self, part: Range<u64>, chunk: &mut Chunk, tally: &Tally) {
+        tally.bytes.fetch_add(part.end - part.start, Relaxed);
+        let read = |buffer: &mut [u8], offset: u64| read_exact_at(&self.file, buffer, offset);
+        chunk.read_part(read, part, self.whole.clone());
+    }
+}
+
 pub(super) enum Lines {
     Read(Chunk),
     /// Left for the job's own thread to read.
@@ -47,41 +56,11 @@ pub(super) struct Job {
     pub to_next: SyncSender<Parser>,
 }
 
-/// Buffers that are not in use. The one that was returned last is likeliest to be in a cache.
-#[derive(Clone, Default)]
-pub(super) struct Buffers(Arc<Mutex<Vec<Chunk>>>);
-
-impl Buffers {
-    fn take(&self) -> Chunk {
-        self.0.lock().ok().and_then(|mut spare| spare.pop()).unwrap_or_default()
-    }
-
-    pub fn give_back(&self, chunk: Chunk) {
-        if let Ok(mut spare) = self.0.lock() {
-            spare.push(chunk);
-        }
-    }
-
-    pub fn fill(&self, lines: Lines, tally: &Tally) -> Chunk {
-        match lines {
-            Lines::Read(chunk) => chunk,
-            Lines::Part(text, part) => {
-                let mut chunk = self.take();
-                tally.bytes.fetch_add(part.end - part.start, Relaxed);
-                let read =
-                    |buffer: &mut [u8], offset: u64| read_exact_at(&text.file, buffer, offset);
-                chunk.read_part(read, part, text.whole.clone());
-                chunk
-            }
-        }
-    }
-}
-
 #[derive(Clone)]
 pub(super) struct Cutter {
     pub options: ReadOptions,
     pub threads: usize,
-    pub buffers: Buffers,
+    pub buffers: Spare<Chunk>,
     pub tally: Arc<Tally>,
 }
 

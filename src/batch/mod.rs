@@ -2,8 +2,10 @@
 
 mod jobs;
 mod ordered;
+mod queue;
 mod read;
 mod solve;
+mod spare;
 
 pub(crate) use ordered::ranges_in_order;
 pub(crate) use read::{Batch, Reading, Tally};

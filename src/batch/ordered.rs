@@ -1,15 +1,26 @@
 //! Runs jobs on a pool and delivers their results in order, with few in flight.
 //!
-//! Each job is a task of its own, and jobs are drawn outside the pool. So a pool thread never waits
-//! for input: with no job left it is idle, and takes a branch from a busy one. A job is drawn only
-//! when an earlier result is consumed, so a slow consumer stops the reading instead of filling
-//! memory.
+//! Jobs are drawn outside the pool, so a pool thread never waits for input: with no job left it is
+//! idle, and takes a branch from a busy one. A job is drawn only when an earlier result is consumed,
+//! so a slow consumer stops the reading instead of filling memory.
+//!
+//! Waking the consumer takes a core from the pool, and costs a tenth of a quick job. So results are
+//! left as news, and a bell is rung only when the pool is running out of jobs, or a job was slow.
 
 use std::collections::BTreeMap;
 use std::ops::Range;
 use std::sync::{Arc, Mutex, mpsc};
+use std::time::{Duration, Instant};
 
 use rayon::ThreadPool;
+
+use super::queue::Queue;
+
+/// Jobs drawn beyond one for each thread.
+const JOBS_AHEAD: u64 = 12;
+
+/// The result of a job that took this long is handed on at once, so that progress shows.
+const SLOW_JOB: Duration = Duration::from_millis(2);
 
 /// Whether drawing the next job can take any time at all, as reading from a terminal can.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -33,9 +44,13 @@ pub(super) fn in_order<J: Send + 'static, R: Send + 'static>(
 ) -> impl Iterator<Item = R> {
     // Only a consumer that has gone fails to listen, so failures to tell it are ignored.
     let (tell, news) = mpsc::channel::<News<J, R>>();
-    let (jobs, tell_drawn) = (Arc::new(Mutex::new(jobs.fuse())), tell.clone());
+    let (ring, bell) = mpsc::sync_channel::<()>(1);
+    let ring = move || _ = ring.try_send(());
+    let (jobs, tell_drawn, ring_drawn) =
+        (Arc::new(Mutex::new(jobs.fuse())), tell.clone(), ring.clone());
     let draw = move |()| {
-        drop(tell_drawn.send(News::Drawn(jobs.lock().expect("only one thread draws").next())))
+        drop(tell_drawn.send(News::Drawn(jobs.lock().expect("only one thread draws").next())));
+        ring_drawn();
     };
     // Results must not be held up while a job is awaited, so such jobs get a thread to wait on.
     let (order, orders) = mpsc::channel::<()>();
@@ -44,31 +59,42 @@ pub(super) fn in_order<J: Send + 'static, R: Send + 'static>(
         move || std::thread::Builder::new().spawn(move || orders.into_iter().for_each(draw_apart));
     let is_apart = supply == Supply::MayWait && start().is_ok();
 
-    let (work, mut early) = (Arc::new(work), BTreeMap::<u64, R>::new());
-    let in_flight = pool.current_num_threads() as u64 + 4;
-    let (mut ordered, mut started, mut all) = (0, 0, None);
+    let ring_done = ring.clone();
+    let run = move |(number, job): (u64, J)| {
+        let start = Instant::now();
+        drop(tell.send(News::Done(number, work(job))));
+        if start.elapsed() >= SLOW_JOB {
+            ring_done();
+        }
+    };
+    let queue = Queue::new(run, ring);
+    let in_flight = pool.current_num_threads() as u64 + JOBS_AHEAD;
+    let (mut ordered, mut started, mut all, mut early) = (0, 0, None, BTreeMap::<u64, R>::new());
     (0..).map_while(move |number: u64| {
-        while (!early.contains_key(&number) && all != Some(number)) || ordered < number + in_flight
-        {
-            if ordered < number + in_flight {
+        loop {
+            let has_room = ordered < number + in_flight;
+            if has_room {
                 ordered += 1;
                 if is_apart { order.send(()).ok()? } else { draw(()) }
             }
-            let has_more_to_do = early.contains_key(&number) || ordered < number + in_flight;
-            let first = if has_more_to_do || all == Some(number) { None } else { news.recv().ok() };
-            for news in first.into_iter().chain(news.try_iter()) {
+            for news in news.try_iter() {
                 match news {
                     News::Drawn(Some(job)) => {
-                        let (work, tell, number) = (Arc::clone(&work), tell.clone(), started);
-                        pool.spawn_fifo(move || drop(tell.send(News::Done(number, work(job)))));
+                        queue.push(pool, (started, job));
                         started += 1;
                     }
                     News::Drawn(None) => all = Some(started),
                     News::Done(number, result) => drop(early.insert(number, result)),
                 }
             }
+            if has_room {
+                continue;
+            }
+            if early.contains_key(&number) || all == Some(number) {
+                return early.remove(&number);
+            }
+            bell.recv().ok()?;
         }
-        early.remove(&number)
     })
 }
 
@@ -89,7 +115,6 @@ pub(super) fn pieces(range: Range<u64>, size: u64) -> impl Iterator<Item = Range
 
 #[cfg(test)]
 mod tests {
-    use std::sync::Arc;
     use std::sync::atomic::{AtomicU64, Ordering::SeqCst};
 
     use super::*;
@@ -109,8 +134,24 @@ mod tests {
             assert_eq!(result, consumed);
             consumed += 1;
             std::thread::yield_now();
-            assert!(started.load(SeqCst) <= consumed + 8);
+            assert!(started.load(SeqCst) <= consumed + 4 + JOBS_AHEAD);
         }
         assert_eq!(consumed, 500);
+    }
+
+    #[test]
+    fn a_quick_job_that_ends_after_all_the_others_is_still_delivered() {
+        let pool = rayon::ThreadPoolBuilder::new().num_threads(2).build().unwrap();
+        for _ in 0..200 {
+            let ended = AtomicU64::new(0);
+            let work = move |piece: Range<u64>| {
+                while piece.start == 0 && ended.load(SeqCst) < JOBS_AHEAD - 1 {
+                    std::thread::yield_now();
+                }
+                ended.fetch_add(1, SeqCst);
+                piece.start
+            };
+            assert!(ranges_in_order(&pool, 0..JOBS_AHEAD, 1, work).eq(0..JOBS_AHEAD));
+        }
     }
 }

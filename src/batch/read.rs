@@ -14,8 +14,9 @@ use std::time::{Duration, Instant};
 
 use rayon::ThreadPool;
 
-use super::jobs::{Buffers, Cutter, Job, OpenInput};
+use super::jobs::{Cutter, Job, Lines, OpenInput};
 use super::ordered::{Supply, in_order};
+use super::spare::Spare;
 use crate::files::{Input, PassedOver};
 use crate::format::{Chunk, Draft, Entry, Parser, ReadOptions, Records, Shortcuts};
 
@@ -73,6 +74,8 @@ impl Batch<'_> {
 struct Workspace {
     /// The reading that the shortcuts were learnt in. Another may want other fields.
     reading: Option<Arc<Tally>>,
+    /// For parts of a file. It stays with one thread, and so in one core's cache.
+    own_chunk: Option<Chunk>,
     shortcuts: Shortcuts,
     drafted: Records,
     records: Records,
@@ -96,7 +99,7 @@ impl Reading {
         let Self { inputs, options, tally } = self;
         let supply =
             if inputs.iter().any(Input::may_wait) { Supply::MayWait } else { Supply::Ready };
-        let (threads, buffers) = (pool.current_num_threads(), Buffers::default());
+        let (threads, buffers) = (pool.current_num_threads(), Spare::default());
         let cutter =
             Cutter { options, threads, buffers: buffers.clone(), tally: Arc::clone(&tally) };
         let jobs = inputs
@@ -104,22 +107,30 @@ impl Reading {
             .enumerate()
             .flat_map(move |(index, input)| cutter.clone().jobs(input, index));
         in_order(pool, jobs, supply, move |Job { source, lines, from_previous, to_next }| {
-            let mut chunk = buffers.fill(lines, &tally);
             let mut workspace = WORKSPACE.take().unwrap_or_default();
-            let Workspace { reading, shortcuts, drafted, records } = &mut *workspace;
+            let Workspace { reading, own_chunk, shortcuts, drafted, records } = &mut *workspace;
+            let mut streamed = None;
+            let chunk = match lines {
+                Lines::Read(chunk) => streamed.insert(chunk),
+                Lines::Part(text, part) => {
+                    let chunk = own_chunk.get_or_insert_default();
+                    text.read_part(part, chunk, &tally);
+                    chunk
+                }
+            };
             if !reading.replace(Arc::clone(&tally)).is_some_and(|last| Arc::ptr_eq(&last, &tally)) {
                 *shortcuts = Shortcuts::default();
             }
             let (draft, mut parser) = match from_previous {
                 Some(baton) => (
-                    draft(&source, &chunk, options, shortcuts, drafted),
+                    draft(&source, chunk, options, shortcuts, drafted),
                     baton.recv().expect("every chunk passes the parser on"),
                 ),
                 None => (None, Parser::new(options)),
             };
             let was_done = parser.is_done();
             let (taken, is_done) = tally.serially(|| {
-                let taken = parser.join(&mut chunk, draft, drafted, shortcuts, records);
+                let taken = parser.join(chunk, draft, drafted, shortcuts, records);
                 let known = source.dialect.get_or_init(|| Mutex::new(parser.dialect()));
                 *known.lock().unwrap_or_else(PoisonError::into_inner) = parser.dialect();
                 let is_done = parser.is_done();
@@ -129,7 +140,7 @@ impl Reading {
                 (taken, is_done)
             });
             taken.into_iter().for_each(|taken| taken.add(drafted, records));
-            buffers.give_back(chunk);
+            streamed.into_iter().for_each(|chunk| buffers.give_back(chunk));
             let is_last = is_done && !was_done;
             let result =
                 work(Batch { input: &source.input, input_index: source.index, is_last, records });

@@ -2,6 +2,7 @@
 
 use rayon::ThreadPool;
 
+use super::spare::Spare;
 use super::{Batch, Reading};
 use crate::board::Score;
 use crate::files::PassedOver;
@@ -27,6 +28,13 @@ pub(crate) struct Solved {
     pub passed_over: Option<PassedOver>,
     /// Whether kept records are JSON, if that is known.
     pub keeps_json: Option<bool>,
+    texts: Spare<Vec<u8>>,
+}
+
+impl Drop for Solved {
+    fn drop(&mut self) {
+        self.texts.give_back(std::mem::take(&mut self.text));
+    }
 }
 
 impl SolveJob {
@@ -34,10 +42,11 @@ impl SolveJob {
         reading.options.wanted.ids =
             self.writer.format != ResultFormat::Plain && !self.keep_columns;
         reading.options.wanted.rows = self.keep_columns;
-        reading.map(pool, move |batch| self.solve(batch))
+        let texts = Spare::default();
+        reading.map(pool, move |batch| self.solve(batch, texts.clone()))
     }
 
-    fn solve(&self, mut batch: Batch) -> Solved {
+    fn solve(&self, mut batch: Batch, texts: Spare<Vec<u8>>) -> Solved {
         let passed_over = batch.pass_over_if_stray();
         let Batch { input, records, .. } = batch;
         let goes_on = self.writer.errors || self.keep_columns;
@@ -48,13 +57,13 @@ impl SolveJob {
         } else {
             (self.solver.solve_all(records.boards()), Vec::new())
         };
-        let file = input.name();
-        let text = if self.keep_columns {
-            self.writer.write_kept(records, &answers, &routes)
+        let (file, mut text) = (input.name(), texts.take());
+        if self.keep_columns {
+            self.writer.write_kept(records, &answers, &routes, &mut text);
         } else {
-            self.writer.write(&file, records, &answers, &routes)
-        };
+            self.writer.write(&file, records, &answers, &routes, &mut text);
+        }
         let errors = stop.into_iter().chain(records.take_errors()).collect();
-        Solved { file, text, answers, errors, passed_over, keeps_json: records.keeps_json() }
+        Solved { file, text, answers, errors, passed_over, keeps_json: records.keeps_json(), texts }
     }
 }

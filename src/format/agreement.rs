@@ -135,7 +135,8 @@ fn read(bytes: &[u8], options: ReadOptions, level: Option<Level>, cut: Cut) -> S
             Entry::Fault { id, error } => format!("{id:?} {error}\n"),
         }));
         let writer = ResultWriter { format: ResultFormat::Csv, routes: false, errors: true };
-        let kept = writer.write_kept(&out, &vec![Score(1); out.boards().len()], &[]);
+        let mut kept = Vec::new();
+        writer.write_kept(&out, &vec![Score(1); out.boards().len()], &[], &mut kept);
         // Blanks and line ends inside a JSON record are not kept exactly.
         seen.text[1].extend(String::from_utf8_lossy(&kept).chars().filter(|&letter| letter != ' '));
         seen.boards.extend(out.boards());

@@ -53,26 +53,33 @@ impl Kept {
 }
 
 impl ResultWriter {
-    /// Every kept row of `records`, in the layout that it came in.
-    pub fn write_kept(&self, records: &Records, answers: &[Score], routes: &[Route]) -> Vec<u8> {
+    /// Replaces `out` with every kept row of `records`, in the layout that it came in.
+    pub fn write_kept(
+        &self,
+        records: &Records,
+        answers: &[Score],
+        routes: &[Route],
+        out: &mut Vec<u8>,
+    ) {
         let Kept { text, rows, dialect } = &records.kept;
         let mut results = records.entries().filter_map(|entry| match entry {
             Entry::Board { index, .. } => Some(Ok((answers[index], routes.get(index)))),
             Entry::Fault { id, error } => id.map(|_| Err(error.to_string())),
         });
-        let (mut out, mut start) = (Vec::with_capacity(text.len() + 8 * rows.len()), 0);
+        out.clear();
+        out.reserve(text.len() + 8 * rows.len());
         let doubts =
             with_shuffles!(Level::new(), _simd => doubts_so_far(text), else doubts_so_far(text));
         let adds_only_answers = !(self.routes || self.errors || records.has_faults());
-        let mut boards = 0;
+        let (mut start, mut boards) = (0, 0);
         for &(end, kind) in rows {
             let is_clear = doubts[start / BLOCK] == doubts[end / BLOCK + 1];
             let row = &text[std::mem::replace(&mut start, end)..end];
             if let (Some(Dialect::Table { delimiter, .. }), RowKind::Board) = (dialect, kind)
                 && adds_only_answers
             {
-                push_csv_row(&mut out, row, *delimiter, is_clear);
-                self.csv_result(&mut out, *delimiter, Ok((answers[boards], None)));
+                push_csv_row(out, row, *delimiter, is_clear);
+                self.csv_result(out, *delimiter, Ok((answers[boards], None)));
                 out.push(b'\n');
                 boards += 1;
                 continue;
@@ -80,24 +87,19 @@ impl ResultWriter {
             let result =
                 matches!(kind, RowKind::Board | RowKind::Bad).then(|| results.next()).flatten();
             match (dialect, result) {
-                (Some(Dialect::Json { .. }), Some(result)) => self.json_row(&mut out, row, result),
+                (Some(Dialect::Json { .. }), Some(result)) => self.json_row(out, row, result),
                 (Some(Dialect::Table { delimiter, .. }), result) => {
-                    push_csv_row(&mut out, row, *delimiter, is_clear);
+                    push_csv_row(out, row, *delimiter, is_clear);
                     match kind {
                         RowKind::Other => {}
-                        RowKind::Header => self.added_names(&mut out, row, *delimiter),
-                        _ => self.csv_result(
-                            &mut out,
-                            *delimiter,
-                            result.unwrap_or(Err(String::new())),
-                        ),
+                        RowKind::Header => self.added_names(out, row, *delimiter),
+                        _ => self.csv_result(out, *delimiter, result.unwrap_or(Err(String::new()))),
                     }
                 }
                 _ => {}
             }
             out.push(b'\n');
         }
-        out
     }
 
     fn added_names(&self, out: &mut Vec<u8>, header: &[u8], delimiter: u8) {

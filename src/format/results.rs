@@ -64,14 +64,16 @@ impl ResultWriter {
         }
     }
 
-    /// A line for each board of `records`, good or bad. `routes` is empty unless they are written.
+    /// Replaces `out` with a line for each board of `records`, good or bad. `routes` is empty
+    /// unless they are written.
     pub fn write(
         &self,
         file: &str,
         records: &Records,
         answers: &[Score],
         routes: &[Route],
-    ) -> Vec<u8> {
+        out: &mut Vec<u8>,
+    ) {
         let mut start = Vec::new();
         match self.format {
             ResultFormat::Plain => {}
@@ -87,19 +89,19 @@ impl ResultWriter {
         }
         // One look at all the ids is far cheaper than one at each.
         let plain_ids = records.own_ids().0.iter().fold(true, |all, &byte| all & is_plain(byte));
-        let quick = match self.format {
-            _ if records.has_faults() => None,
-            ResultFormat::Plain if self.routes => Some(bare_routes(routes)),
-            ResultFormat::Plain => Some(bare_answers(answers)),
+        match self.format {
+            _ if records.has_faults() => {}
+            ResultFormat::Plain if self.routes => return bare_routes(routes, out),
+            ResultFormat::Plain => return bare_answers(answers, out),
             ResultFormat::Csv if plain_ids && !self.routes && !self.errors => {
-                short_rows(&start, records, answers)
+                if short_rows(&start, records, answers, out).is_some() {
+                    return;
+                }
             }
-            _ => None,
-        };
-        if let Some(out) = quick {
-            return out;
+            _ => {}
         }
-        let mut out = Vec::with_capacity(answers.len() * (start.len() + 48));
+        out.clear();
+        out.reserve(answers.len() * (start.len() + 48));
         for entry in records.entries() {
             let (id, result) = match entry {
                 Entry::Board { id, index } => (id, Ok((answers[index], routes.get(index)))),
@@ -112,23 +114,22 @@ impl ResultWriter {
             let is_plain =
                 plain_ids && result.is_ok() && id.bytes().next().is_some_and(starts_plainly);
             match self.format {
-                ResultFormat::Plain => plain(&mut out, result),
+                ResultFormat::Plain => plain(out, result),
                 ResultFormat::Csv => {
                     if is_plain {
                         out.extend_from_slice(id.as_bytes())
                     } else {
-                        push_csv_text(&mut out, &spreadsheet_text(id))
+                        push_csv_text(out, &spreadsheet_text(id))
                     }
-                    self.csv_result(&mut out, b',', result);
+                    self.csv_result(out, b',', result);
                 }
                 ResultFormat::Jsonl => {
-                    push_json_string(&mut out, id);
-                    self.json_result(&mut out, "", result);
+                    push_json_string(out, id);
+                    self.json_result(out, "", result);
                 }
             }
             out.push(b'\n');
         }
-        out
     }
 
     /// The fields that end a CSV row.
@@ -191,29 +192,29 @@ pub(super) type BoardResult<'a> = Result<(Score, Option<&'a Route>), String>;
 
 /// CSV rows for plain ids, or `None` if some id is empty or long. Each piece is copied at a fixed
 /// length and partly overwritten by the next, which spares a call and a branch.
-fn short_rows(start: &[u8], records: &Records, answers: &[Score]) -> Option<Vec<u8>> {
+fn short_rows(start: &[u8], records: &Records, answers: &[Score], out: &mut Vec<u8>) -> Option<()> {
     const PIECE: usize = 32;
     let (ids, ends) = records.own_ids();
     let (ids, padded_start) = ([ids, &[0; PIECE]].concat(), [start, &[0; PIECE]].concat());
     let pieces = padded_start.as_chunks::<PIECE>().0;
-    let mut out = vec![0; ids.len() + answers.len() * (start.len() + 5) + 2 * PIECE];
-    let (mut len, mut from) = (0, 0);
+    out.resize(ids.len() + answers.len() * (start.len() + 5) + 2 * PIECE, 0);
+    let (room, mut len, mut from) = (&mut out[..], 0, 0);
     for (answer, &end) in answers.iter().zip(ends) {
         let (id, id_len) = (ids[from..].first_chunk::<PIECE>()?, end as usize - from);
         if !(1..=PIECE).contains(&id_len) || !starts_plainly(id[0]) {
             return None;
         }
         for (at, piece) in pieces.iter().enumerate() {
-            *out[len + at * PIECE..].first_chunk_mut()? = *piece;
+            *room[len + at * PIECE..].first_chunk_mut()? = *piece;
         }
-        let row: &mut [u8; PIECE + 5] = out[len + start.len()..].first_chunk_mut()?;
+        let row: &mut [u8; PIECE + 5] = room[len + start.len()..].first_chunk_mut()?;
         row[..PIECE].copy_from_slice(id);
         row[id_len] = b',';
         row[id_len + 1..][..4].copy_from_slice(&DECIMAL[usize::from(answer.get())][..4]);
         (len, from) = (len + start.len() + id_len + 2 + digits(answer.get()), end as usize);
     }
     out.truncate(len);
-    Some(out)
+    Some(())
 }
 
 /// Computed, not looked up, so that no store's address waits for a load.
@@ -222,10 +223,11 @@ fn digits(number: u8) -> usize {
     1 + usize::from(number >= 10) + usize::from(number >= 100)
 }
 
-fn bare_routes(routes: &[Route]) -> Vec<u8> {
+fn bare_routes(routes: &[Route], out: &mut Vec<u8>) {
     /// An answer and all sixteen fish, with room to copy too much.
     const LONGEST: usize = 64;
-    let (mut out, mut len) = (vec![0; routes.len() * 12 + LONGEST], 0);
+    out.resize(routes.len() * 12 + LONGEST, 0);
+    let mut len = 0;
     for route in routes {
         if out.len() < len + LONGEST {
             out.resize(2 * out.len(), 0);
@@ -242,21 +244,19 @@ fn bare_routes(routes: &[Route]) -> Vec<u8> {
         len += at;
     }
     out.truncate(len);
-    out
 }
 
-fn bare_answers(answers: &[Score]) -> Vec<u8> {
-    let mut out = vec![0; answers.len() * 4];
-    let mut len = 0;
+fn bare_answers(answers: &[Score], out: &mut Vec<u8>) {
+    out.resize(answers.len() * 4, 0);
+    let (room, mut len) = (&mut out[..], 0);
     let mut push = |answer: u8| {
-        out[len..len + 4].copy_from_slice(&DECIMAL[usize::from(answer)][..4]);
+        room[len..len + 4].copy_from_slice(&DECIMAL[usize::from(answer)][..4]);
         len += digits(answer) + 1;
     };
     let (groups, rest) = answers.as_chunks::<8>();
     groups.iter().for_each(|group| group.map(Score::get).into_iter().for_each(&mut push));
     rest.iter().for_each(|answer| push(answer.get()));
     out.truncate(len);
-    out
 }
 
 #[inline(always)]
