@@ -89,16 +89,17 @@ impl ResultWriter {
         }
         // One look at all the ids is far cheaper than one at each.
         let plain_ids = records.own_ids().0.iter().fold(true, |all, &byte| all & is_plain(byte));
-        match self.format {
-            _ if records.has_faults() => {}
+        let is_written = match self.format {
+            _ if records.has_faults() => false,
             ResultFormat::Plain if self.routes => return bare_routes(routes, out),
             ResultFormat::Plain => return bare_answers(answers, out),
             ResultFormat::Csv if plain_ids && !self.routes && !self.errors => {
-                if short_rows(&start, records, answers, out).is_some() {
-                    return;
-                }
+                short_rows(&start, records, answers, out).is_some()
             }
-            _ => {}
+            _ => false,
+        };
+        if is_written {
+            return;
         }
         out.clear();
         out.reserve(answers.len() * (start.len() + 48));
