@@ -138,7 +138,10 @@ fn read(bytes: &[u8], options: ReadOptions, level: Option<Level>, cut: Cut) -> S
         let mut kept = Vec::new();
         writer.write_kept(&out, &vec![Score(1); out.boards().len()], &[], &mut kept);
         // Blanks and line ends inside a JSON record are not kept exactly.
-        seen.text[1].extend(String::from_utf8_lossy(&kept).chars().filter(|&letter| letter != ' '));
+        if out.keeps_json() == Some(true) {
+            kept.retain(|byte| !b" \t".contains(byte));
+        }
+        seen.text[1] += &String::from_utf8_lossy(&kept);
         seen.boards.extend(out.boards());
     }
     CHUNK.set(Some(chunk));
