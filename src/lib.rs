@@ -24,7 +24,9 @@ mod board;
 
 mod solver;
 
-mod format;
+mod read;
+
+mod write;
 
 mod files;
 
@@ -47,8 +49,8 @@ mod report;
 mod cli;
 
 pub use board::{Board, BoardError, Cell, Direction, Fish, Score};
-pub use format::{Boards, Layout, ReadError, Record, read_boards};
 pub use generate::{hard_board, suite, uniform_board};
+pub use read::{Boards, Layout, ReadError, Record, read_boards};
 pub use solver::{Engine, Route, Solver, Split, best_route, solve};
 
 /// For the binary and the benchmarks alone. Unstable: it may change or go in any release.

@@ -5,115 +5,110 @@ use std::io::{self, Read};
 use std::ops::Range;
 use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 use std::sync::mpsc::{self, Receiver, SyncSender};
-use std::sync::{Arc, Mutex, OnceLock};
+use std::sync::{Arc, Mutex};
 
 use super::Tally;
-use super::ordered::pieces;
+use super::pipeline::pieces;
 use super::spare::Spare;
 use crate::files::{Input, read_exact_at};
-use crate::format::{CHUNK_BYTES, Chunk, Chunks, Dialect, Parser, ReadOptions};
-
-/// The other chunks wait for the first to show the file's dialect, so it is a small one.
-const FIRST_CHUNK_BYTES: usize = 32 << 10;
+use crate::read::{CHUNK_BYTES, Chunk, Parser, ReadOptions, Stencil, Stream};
 
 /// What all threads' chunks may hold together, so that memory does not grow with the pool.
-const ALL_CHUNKS_BYTES: usize = 6 << 20;
+const ALL_CHUNKS_BYTES: usize = 4 << 20;
+const SMALLEST_CHUNK_BYTES: usize = 32 << 10;
 
-/// What the chunks of one input share.
+/// What the jobs of one input share.
 pub(super) struct OpenInput {
     pub input: Input,
     pub index: usize,
-    /// The latest known. It is set once the first chunk has been parsed.
-    pub dialect: OnceLock<Mutex<Option<Dialect>>>,
-    pub abandoned: AtomicBool,
+    /// The one that fitted last.
+    pub stencil: Mutex<Option<Arc<Stencil>>>,
+    /// The parser has stopped, so no more of it need be read.
+    pub is_done: AtomicBool,
 }
 
-/// A regular file whose bytes are its text.
-pub(super) struct Text {
-    file: File,
-    whole: Range<u64>,
-}
-
-impl Text {
-    pub fn read_part(&self, part: Range<u64>, chunk: &mut Chunk, tally: &Tally) {
-        tally.bytes.fetch_add(part.end - part.start, Relaxed);
-        let read = |buffer: &mut [u8], offset: u64| read_exact_at(&self.file, buffer, offset);
-        chunk.read_part(read, part, self.whole.clone());
-    }
-}
-
-pub(super) enum Lines {
+pub(super) enum Bytes {
     Read(Chunk),
-    /// Left for the job's own thread to read.
-    Part(Arc<Text>, Range<u64>),
+    /// A part of a regular file, left for the job's own thread to read into its own cache.
+    Part {
+        file: Arc<File>,
+        range: Range<u64>,
+        is_last: bool,
+    },
 }
 
 pub(super) struct Job {
     pub source: Arc<OpenInput>,
-    pub lines: Lines,
-    /// Absent for a file's first chunk.
-    pub from_previous: Option<Receiver<Parser>>,
-    pub to_next: SyncSender<Parser>,
+    pub bytes: Bytes,
+    /// The input's one parser, from the job before. The first job has none to wait for.
+    pub parser_in: Option<Receiver<Parser>>,
+    pub parser_out: SyncSender<Parser>,
 }
 
 #[derive(Clone)]
 pub(super) struct Cutter {
     pub options: ReadOptions,
     pub threads: usize,
-    pub buffers: Spare<Chunk>,
+    pub chunks: Spare<Chunk>,
     pub tally: Arc<Tally>,
 }
 
 impl Cutter {
     pub fn jobs(self, input: Input, index: usize) -> impl Iterator<Item = Job> {
-        let size = (ALL_CHUNKS_BYTES / self.threads).clamp(FIRST_CHUNK_BYTES, CHUNK_BYTES);
-        let mut lines: Box<dyn Iterator<Item = Lines> + Send> = match self.text(&input) {
-            Some(text) => {
-                let Range { start, end } = text.whole;
-                let second = start + FIRST_CHUNK_BYTES as u64;
-                let parts = std::iter::once(start..second).chain(pieces(second..end, size as u64));
-                let text = Arc::new(text);
-                Box::new(parts.map(move |part| Lines::Part(Arc::clone(&text), part)))
+        let size = (ALL_CHUNKS_BYTES / self.threads).clamp(SMALLEST_CHUNK_BYTES, CHUNK_BYTES);
+        let mut pieces: Box<dyn Iterator<Item = Bytes> + Send> = match self.plain_file(&input) {
+            Some((file, text)) => {
+                let file = Arc::new(file);
+                Box::new(pieces(text.clone(), size as u64).map(move |range| Bytes::Part {
+                    file: Arc::clone(&file),
+                    is_last: range.end == text.end,
+                    range,
+                }))
             }
-            None => Box::new(self.stream(&input, size).map(Lines::Read)),
+            None => Box::new(self.stream(&input, size).map(Bytes::Read)),
         };
         let source =
-            Arc::new(OpenInput { input, index, dialect: OnceLock::new(), abandoned: false.into() });
-        let mut baton = None;
+            Arc::new(OpenInput { input, index, stencil: None.into(), is_done: false.into() });
+        let mut from_last_job = None;
         std::iter::from_fn(move || {
-            let lines = (!source.abandoned.load(Relaxed)).then(|| lines.next())??;
-            let (to_next, from_this) = mpsc::sync_channel(1);
-            let from_previous = baton.replace(from_this);
-            Some(Job { source: Arc::clone(&source), lines, from_previous, to_next })
+            if source.is_done.load(Relaxed) {
+                return None;
+            }
+            let bytes = pieces.next()?;
+            let (parser_out, from_this_job) = mpsc::sync_channel(1);
+            let parser_in = from_last_job.replace(from_this_job);
+            Some(Job { source: Arc::clone(&source), bytes, parser_in, parser_out })
         })
     }
 
-    /// The input, if it is worth reading in parts and needs no decoding.
-    fn text(&self, input: &Input) -> Option<Text> {
-        let is_large = input.size().is_some_and(|size| size > 2 * FIRST_CHUNK_BYTES as u64);
-        let (file, mut whole) =
-            (is_large && self.options.encoding.is_none()).then(|| input.open_in_place())??;
-        let mut start = [0; 3];
-        read_exact_at(&file, &mut start, whole.start).ok()?;
-        match encoding_rs::Encoding::for_bom(&start) {
-            Some((encoding, _)) if encoding != encoding_rs::UTF_8 => return None,
-            mark => whole.start += mark.map_or(0, |(_, len)| len as u64),
+    /// The file and where its text lies, if it is worth reading in parts and needs no decoding.
+    fn plain_file(&self, input: &Input) -> Option<(File, Range<u64>)> {
+        if input.size()? <= SMALLEST_CHUNK_BYTES as u64 || self.options.encoding.is_some() {
+            return None;
         }
-        (whole.start + (FIRST_CHUNK_BYTES as u64) < whole.end).then_some(Text { file, whole })
+        let (file, mut text) = input.open_in_place()?;
+        let mut start = [0; 3];
+        read_exact_at(&file, &mut start, text.start).ok()?;
+        match encoding_rs::Encoding::for_bom(&start) {
+            Some((encoding, len)) if encoding == encoding_rs::UTF_8 => text.start += len as u64,
+            Some(_) => return None,
+            None => {}
+        }
+        (!text.is_empty()).then_some((file, text))
     }
 
     fn stream(self, input: &Input, size: usize) -> impl Iterator<Item = Chunk> + use<> {
         let reader = input.open_through(|stored| Counted(stored, Arc::clone(&self.tally)));
-        let live = input.size().is_none();
-        let mut chunks =
-            Some(reader.map(|reader| Chunks::new(reader, self.options.encoding, live)));
-        let sizes = std::iter::once(FIRST_CHUNK_BYTES).chain(std::iter::repeat(size));
-        sizes.map_while(move |size| {
-            let (opened, mut chunk) = (chunks.take()?, self.buffers.take());
+        let is_live = input.size().is_none();
+        let mut unread =
+            Some(reader.map(|reader| Stream::new(reader, self.options.encoding, is_live)));
+        std::iter::from_fn(move || {
+            let opened = unread.take()?;
+            let mut chunk = self.chunks.take();
             match opened {
-                Ok(mut opened) => {
-                    self.tally.serially(|| opened.read_into(&mut chunk, size));
-                    chunks = (!chunk.is_last()).then_some(Ok(opened));
+                Ok(mut stream) => {
+                    self.tally.serially(|| stream.read_into(&mut chunk, size));
+                    unread = (!chunk.is_last()).then_some(Ok(stream));
                 }
                 Err(error) => chunk.fail(error),
             }
@@ -126,8 +121,8 @@ struct Counted<R>(R, Arc<Tally>);
 
 impl<R: Read> Read for Counted<R> {
     fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
-        self.0.read(buffer).inspect(|&count| {
-            self.1.bytes.fetch_add(count as u64, Relaxed);
-        })
+        let count = self.0.read(buffer)?;
+        self.1.bytes.fetch_add(count as u64, Relaxed);
+        Ok(count)
     }
 }

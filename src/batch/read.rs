@@ -1,24 +1,25 @@
 //! Streams many inputs through the pool as batches of boards.
 //!
-//! A file's parser is a baton. A job reads its chunk and drafts it, waits for the parser from the
-//! chunk before, joins the seam, and passes the parser on before it solves anything.
+//! A file has one parser, which goes from job to job. A job first previews its chunk with the file's
+//! stencil, which is nearly all the work. It then waits for the parser, lets it read the few records
+//! at the chunk's two ends, and passes it on before it solves anything.
 //!
 //! That wait cannot deadlock. Jobs start in order, so the chunk before is already on some thread.
 //! A thread sets its job aside for another only inside a fork of the solver, and by then that job
 //! has passed the parser on. So the earliest job that has not yet passed it on is always running.
 
-use std::cell::Cell;
+use std::cell::RefCell;
 use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
-use std::sync::{Arc, Mutex, PoisonError};
+use std::sync::{Arc, PoisonError};
 use std::time::{Duration, Instant};
 
 use rayon::ThreadPool;
 
-use super::jobs::{Cutter, Job, Lines, OpenInput};
-use super::ordered::{Supply, in_order};
+use super::jobs::{Bytes, Cutter, Job};
+use super::pipeline::{Supply, in_order};
 use super::spare::Spare;
-use crate::files::{Input, PassedOver};
-use crate::format::{Chunk, Draft, Entry, Parser, ReadOptions, Records, Shortcuts};
+use crate::files::{Input, PassedOver, read_exact_at};
+use crate::read::{Chunk, Entry, Parser, ReadOptions, Records, Run};
 
 /// Inputs, and how to read them.
 pub(crate) struct Reading {
@@ -38,7 +39,8 @@ pub(crate) struct Tally {
 impl Tally {
     /// Times a step that only one thread can take at a time.
     pub fn serially<R>(&self, step: impl FnOnce() -> R) -> R {
-        let (start, result) = (Instant::now(), step());
+        let start = Instant::now();
+        let result = step();
         self.serial_nanos.fetch_add(start.elapsed().as_nanos() as u64, Relaxed);
         result
     }
@@ -54,6 +56,8 @@ pub(crate) struct Batch<'a> {
     pub input_index: usize,
     pub is_last: bool,
     pub records: &'a mut Records,
+    /// The text that its kept rows stand in.
+    pub text: &'a [u8],
 }
 
 impl Batch<'_> {
@@ -63,26 +67,28 @@ impl Batch<'_> {
             Entry::Fault { error, .. } => self.input.excuse(error),
             Entry::Board { .. } => None,
         };
-        let is_empty = self.records.boards().is_empty() && self.records.starts_file();
-        let passed_over = is_empty.then(|| self.records.entries().find_map(excuse))??;
+        if !self.records.boards().is_empty() || !self.records.starts_file() {
+            return None;
+        }
+        let passed_over = self.records.entries().find_map(excuse)?;
+        self.records.skipped = Default::default();
         self.records.take_errors();
         Some(passed_over)
     }
 }
 
+/// Buffers that stay with one thread, and so in one core's cache.
 #[derive(Default)]
 struct Workspace {
-    /// The reading that the shortcuts were learnt in. Another may want other fields.
-    reading: Option<Arc<Tally>>,
-    /// For parts of a file. It stays with one thread, and so in one core's cache.
-    own_chunk: Option<Chunk>,
-    shortcuts: Shortcuts,
-    drafted: Records,
+    chunk: Chunk,
+    run: Run,
     records: Records,
 }
 
 thread_local! {
-    static WORKSPACE: Cell<Option<Box<Workspace>>> = const { Cell::new(None) };
+    /// A thread that waits for a branch may start another job, and then needs a second. None is ever
+    /// freed, since the allocator would clear all the pages of the next one.
+    static WORKSPACES: RefCell<Vec<Workspace>> = const { RefCell::new(Vec::new()) };
 }
 
 impl Reading {
@@ -97,66 +103,59 @@ impl Reading {
         work: impl Fn(Batch) -> R + Send + Sync + 'static,
     ) -> impl Iterator<Item = R> {
         let Self { inputs, options, tally } = self;
-        let supply =
-            if inputs.iter().any(Input::may_wait) { Supply::MayWait } else { Supply::Ready };
-        let (threads, buffers) = (pool.current_num_threads(), Spare::default());
-        let cutter =
-            Cutter { options, threads, buffers: buffers.clone(), tally: Arc::clone(&tally) };
-        let jobs = inputs
-            .into_iter()
-            .enumerate()
-            .flat_map(move |(index, input)| cutter.clone().jobs(input, index));
-        in_order(pool, jobs, supply, move |Job { source, lines, from_previous, to_next }| {
-            let mut workspace = WORKSPACE.take().unwrap_or_default();
-            let Workspace { reading, own_chunk, shortcuts, drafted, records } = &mut *workspace;
-            let mut streamed = None;
-            let chunk = match lines {
-                Lines::Read(chunk) => streamed.insert(chunk),
-                Lines::Part(text, part) => {
-                    let chunk = own_chunk.get_or_insert_default();
-                    text.read_part(part, chunk, &tally);
-                    chunk
-                }
-            };
-            if !reading.replace(Arc::clone(&tally)).is_some_and(|last| Arc::ptr_eq(&last, &tally)) {
-                *shortcuts = Shortcuts::default();
-            }
-            let (draft, mut parser) = match from_previous {
-                Some(baton) => (
-                    draft(&source, chunk, options, shortcuts, drafted),
-                    baton.recv().expect("every chunk passes the parser on"),
-                ),
-                None => (None, Parser::new(options)),
-            };
-            let was_done = parser.is_done();
-            let (taken, is_done) = tally.serially(|| {
-                let taken = parser.join(chunk, draft, drafted, shortcuts, records);
-                let known = source.dialect.get_or_init(|| Mutex::new(parser.dialect()));
-                *known.lock().unwrap_or_else(PoisonError::into_inner) = parser.dialect();
-                let is_done = parser.is_done();
-                source.abandoned.store(is_done, Relaxed);
-                // After a file's last chunk there is nobody to take it.
-                to_next.send(parser).ok();
-                (taken, is_done)
-            });
-            taken.into_iter().for_each(|taken| taken.add(drafted, records));
-            streamed.into_iter().for_each(|chunk| buffers.give_back(chunk));
-            let is_last = is_done && !was_done;
-            let result =
-                work(Batch { input: &source.input, input_index: source.index, is_last, records });
-            WORKSPACE.set(Some(workspace));
+        let may_wait = inputs.iter().any(Input::may_wait);
+        let chunks = Spare::default();
+        let threads = pool.current_num_threads();
+        let cutter = Cutter { options, threads, chunks: chunks.clone(), tally: Arc::clone(&tally) };
+        let jobs = inputs.into_iter().enumerate();
+        let jobs = jobs.flat_map(move |(index, input)| cutter.clone().jobs(input, index));
+        let jobs = if may_wait { Supply::awaited(jobs) } else { Supply::Ready(Box::new(jobs)) };
+        in_order(pool, jobs, move |job| {
+            let mut workspace = WORKSPACES.with_borrow_mut(Vec::pop).unwrap_or_default();
+            let result = workspace.run_job(job, options, &tally, &chunks, &work);
+            WORKSPACES.with_borrow_mut(|spare| spare.push(workspace));
             result
         })
     }
 }
 
-fn draft(
-    source: &OpenInput,
-    chunk: &Chunk,
-    options: ReadOptions,
-    shortcuts: &mut Shortcuts,
-    out: &mut Records,
-) -> Option<Draft> {
-    let dialect = source.dialect.wait().lock().unwrap_or_else(PoisonError::into_inner).clone();
-    Draft::read(chunk, options, &dialect?, shortcuts, out)
+impl Workspace {
+    fn run_job<R>(
+        &mut self,
+        Job { source, bytes, parser_in, parser_out }: Job,
+        options: ReadOptions,
+        tally: &Tally,
+        spare_chunks: &Spare<Chunk>,
+        work: impl Fn(Batch) -> R,
+    ) -> R {
+        let Self { chunk, run, records } = self;
+        match bytes {
+            Bytes::Read(read) => spare_chunks.give_back(std::mem::replace(chunk, read)),
+            Bytes::Part { file, range, is_last } => {
+                let len = range.end - range.start;
+                chunk.fill(len as usize, is_last, |buffer| {
+                    read_exact_at(&file, buffer, range.start)
+                });
+                tally.bytes.fetch_add(len, Relaxed);
+            }
+        }
+        let latest_stencil = || source.stencil.lock().unwrap_or_else(PoisonError::into_inner);
+        let stencil = latest_stencil().clone();
+        if let Some(stencil) = stencil {
+            run.preview(&stencil, chunk);
+        }
+        let mut parser = match parser_in {
+            Some(parser) => parser.recv().expect("every job passes the parser on"),
+            None => Parser::new(options),
+        };
+        let was_done = parser.is_done();
+        tally.serially(|| parser.read(chunk, run, records));
+        let is_last = parser.is_done() && !was_done;
+        *latest_stencil() = parser.stencil();
+        source.is_done.store(parser.is_done(), Relaxed);
+        // After a file's last chunk there is nobody to take it.
+        parser_out.send(parser).ok();
+        let text = chunk.padded();
+        work(Batch { input: &source.input, input_index: source.index, is_last, records, text })
+    }
 }

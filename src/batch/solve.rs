@@ -6,15 +6,16 @@ use super::spare::Spare;
 use super::{Batch, Reading};
 use crate::board::Score;
 use crate::files::PassedOver;
-use crate::format::{ReadError, ResultFormat, ResultWriter};
+use crate::read::{KeptLayout, ReadError, Skipped};
 use crate::solver::{Route, Solver};
+use crate::write::{ResultFormat, ResultWriter, Solutions};
 
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct SolveJob {
     pub solver: Solver,
     /// When it writes errors, the run goes on after them. Otherwise a batch ends at its first.
     pub writer: ResultWriter,
-    /// Every record is written back with its answer, a bad one too, and none ends the run.
+    /// Every record is written back with its answer.
     pub keep_columns: bool,
 }
 
@@ -26,8 +27,12 @@ pub(crate) struct Solved {
     pub errors: Vec<ReadError>,
     /// The file is a stray one in a folder, with no boards in it.
     pub passed_over: Option<PassedOver>,
-    /// Whether kept records are JSON, if that is known.
-    pub keeps_json: Option<bool>,
+    pub kept_layout: Option<KeptLayout>,
+    pub skipped: Skipped,
+    /// Whether the last error stands for all the rest of the file.
+    pub is_cut_short: bool,
+    /// Kept cells that were given an apostrophe.
+    pub guarded_cells: u64,
     texts: Spare<Vec<u8>>,
 }
 
@@ -43,27 +48,48 @@ impl SolveJob {
             self.writer.format != ResultFormat::Plain && !self.keep_columns;
         reading.options.wanted.rows = self.keep_columns;
         let texts = Spare::default();
-        reading.map(pool, move |batch| self.solve(batch, texts.clone()))
+        let mut is_first = true;
+        reading.map(pool, move |batch| self.solve(batch, texts.clone())).map(move |mut solved| {
+            if self.writer.format == ResultFormat::Json && is_first && !solved.text.is_empty() {
+                // No comma goes before an array's first item.
+                solved.text.remove(0);
+                is_first = false;
+            }
+            solved
+        })
     }
 
     fn solve(&self, mut batch: Batch, texts: Spare<Vec<u8>>) -> Solved {
         let passed_over = batch.pass_over_if_stray();
-        let Batch { input, records, .. } = batch;
-        let goes_on = self.writer.errors || self.keep_columns;
-        let stop = if goes_on { None } else { records.stop_at_first_fault() };
-        let (answers, routes) = if self.writer.routes {
-            let routes = self.solver.routes(records.boards());
-            (routes.iter().map(Route::score).collect(), routes)
+        let records = batch.records;
+        let stop = if self.writer.errors { None } else { records.stop_at_first_fault() };
+        let mut routes = Vec::new();
+        let answers = if self.writer.routes {
+            routes = self.solver.routes(records.boards());
+            routes.iter().map(Route::score).collect()
         } else {
-            (self.solver.solve_all(records.boards()), Vec::new())
+            self.solver.solve_all(records.boards())
         };
-        let (file, mut text) = (input.name(), texts.take());
+        let solutions = Solutions { answers: &answers, routes: &routes };
+        let file = batch.input.name();
+        let mut text = texts.take();
+        let mut guarded_cells = 0;
         if self.keep_columns {
-            self.writer.write_kept(records, &answers, &routes, &mut text);
+            guarded_cells = self.writer.write_kept(batch.text, records, solutions, &mut text);
         } else {
-            self.writer.write(&file, records, &answers, &routes, &mut text);
+            self.writer.write(&file, records, solutions, &mut text);
         }
-        let errors = stop.into_iter().chain(records.take_errors()).collect();
-        Solved { file, text, answers, errors, passed_over, keeps_json: records.keeps_json(), texts }
+        Solved {
+            file,
+            text,
+            answers,
+            errors: stop.into_iter().chain(records.take_errors()).collect(),
+            passed_over,
+            kept_layout: records.kept_layout,
+            skipped: std::mem::take(&mut records.skipped),
+            is_cut_short: records.is_cut_short,
+            guarded_cells,
+            texts,
+        }
     }
 }

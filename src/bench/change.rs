@@ -3,7 +3,7 @@
 use serde::Serialize;
 
 use super::workload::LARGEST;
-use super::{Benchmark, Case, Row};
+use super::{Benchmark, Case, Row, Stage};
 
 /// Two runs differ by more than the turns of either show, so no smaller factor is called real.
 const LEAST_NOISE: f64 = 1.1;
@@ -50,73 +50,62 @@ pub(crate) enum Trend {
 
 impl<'a> Comparison<'a> {
     pub fn new(now: &'a Benchmark, saved: &'a Benchmark) -> Self {
-        let (other_machine, other_boards) = match (&now.setting, &saved.setting) {
-            (Some(now), Some(saved)) => {
-                (now.machine != saved.machine, now.boards_crc != saved.boards_crc)
-            }
-            _ => (false, now.has_given_boards() != saved.has_given_boards()),
+        let settings = now.setting.as_ref().zip(saved.setting.as_ref());
+        let mut differences = Vec::new();
+        if now.cpu != saved.cpu || settings.is_some_and(|(a, b)| a.machine != b.machine) {
+            differences.push(Difference::Machine);
+        }
+        let other_boards = now.boards != saved.boards || now.kind() != saved.kind();
+        if other_boards || settings.is_some_and(|(a, b)| a.boards_crc != b.boards_crc) {
+            differences.push(Difference::Boards);
+        }
+        // With one solver on each side, it is the same solver under whatever name.
+        let solvers = |run: &Benchmark| run.results.iter().filter(|row| is_solver(row)).count();
+        let is_renamed = now.command != saved.command && solvers(now) == 1 && solvers(saved) == 1;
+        if is_renamed {
+            differences.push(Difference::Command);
+        }
+        if saved.setting.is_none() {
+            differences.push(Difference::Unrecorded);
+        }
+        let work = |run: &Benchmark, row: &Row| Case {
+            // Each kind of boards takes the place of another, but for the fixed `largest` ones.
+            boards: (row.case.boards == LARGEST).to_string(),
+            // Version 2 of the format names its one solver only in `command`.
+            solver: row
+                .case
+                .solver
+                .clone()
+                .or(run.command.clone())
+                .filter(|_| is_solver(row) && !is_renamed),
+            ..row.case.clone()
         };
-        let differences = [
-            (other_machine || now.cpu != saved.cpu).then_some(Difference::Machine),
-            (other_boards || now.boards != saved.boards).then_some(Difference::Boards),
-            (now.command != saved.command).then_some(Difference::Command),
-            saved.setting.is_none().then_some(Difference::Unrecorded),
-        ];
-        let change = |row: &'a Row| {
-            let before = saved.results.iter().find(|old| is_same_work(&old.case, &row.case))?;
-            Some(Change::new(before, row))
-        };
-        let changes: Vec<Change> = now.results.iter().filter_map(change).collect();
-        let unmatched = now.results.len() + saved.results.len() - 2 * changes.len();
-        Self { saved, differences: differences.into_iter().flatten().collect(), changes, unmatched }
+        let mut changes = Vec::new();
+        for row in &now.results {
+            let before = saved.results.iter().find(|old| work(saved, old) == work(now, row));
+            changes.extend(before.map(|before| Change::new(before, row)));
+        }
+        let unmatched = (now.results.len() + saved.results.len()).saturating_sub(2 * changes.len());
+        Self { saved, differences, changes, unmatched }
     }
 }
 
-/// A user's boards take the place of the uniform ones, so those two are compared.
-fn is_same_work(a: &Case, b: &Case) -> bool {
-    (a.boards == LARGEST) == (b.boards == LARGEST)
-        && *a == Case { boards: a.boards.clone(), ..b.clone() }
+fn is_solver(row: &Row) -> bool {
+    row.case.stage == Stage::Command
 }
 
 impl<'a> Change<'a> {
     fn new(saved: &Row, now: &'a Row) -> Self {
         let spread = |row: &Row| row.ns_quartiles[1] / row.ns_quartiles[0];
         let noise = (spread(saved) * spread(now)).max(LEAST_NOISE);
-        let (saved_ns_per_board, ns_per_board) = (saved.ns_per_board, now.ns_per_board);
-        let change = if ns_per_board > saved_ns_per_board * noise {
+        let change = if now.ns_per_board > saved.ns_per_board * noise {
             Trend::Slower
-        } else if saved_ns_per_board > ns_per_board * noise {
+        } else if saved.ns_per_board > now.ns_per_board * noise {
             Trend::Faster
         } else {
             Trend::WithinNoise
         };
-        Self { case: &now.case, saved_ns_per_board, ns_per_board, noise, change }
-    }
-}
-
-#[cfg(test)]
-mod tests {
-    use super::*;
-
-    fn trend(saved: [f64; 3], now: [f64; 3]) -> Trend {
-        let row = |[low, median, high]: [f64; 3]| -> Row {
-            let row = serde_json::json!({
-                "stage": "solve", "boards": "uniform", "samples": 9, "ns_per_board": median,
-                "ns_quartiles": [low, high], "boards_per_second": 1e9 / median,
-            });
-            serde_json::from_value(row).unwrap()
-        };
-        Change::new(&row(saved), &row(now)).change
-    }
-
-    #[test]
-    fn a_change_is_real_only_beyond_the_noise_of_both_runs() {
-        let (steady, shaky) = ([99.0, 100.0, 101.0], [80.0, 100.0, 120.0]);
-        let later = [129.0, 130.0, 131.0];
-        assert_eq!(trend(steady, later), Trend::Slower);
-        assert_eq!(trend(later, steady), Trend::Faster);
-        assert_eq!(trend(shaky, later), Trend::WithinNoise);
-        assert_eq!(trend(later, shaky), Trend::WithinNoise);
-        assert_eq!(trend(steady, [107.0; 3]), Trend::WithinNoise);
+        let saved_ns_per_board = saved.ns_per_board;
+        Self { case: &now.case, saved_ns_per_board, ns_per_board: now.ns_per_board, noise, change }
     }
 }

@@ -1,15 +1,14 @@
 //! A benchmark's result. These types are also its JSON, so a saved run reads back as one of them.
 
+use std::env::consts::{ARCH, OS};
 use std::fmt;
-use std::io::BufReader;
+use std::num::NonZero;
+use std::time::SystemTime;
 
-use encoding_rs_io::DecodeReaderBytesBuilder;
+use chrono::{DateTime, SecondsFormat, Utc};
 use serde::{Deserialize, Serialize};
 
-use super::BenchError;
-use super::setting::Setting;
-use crate::files::Input;
-use crate::solver::Split;
+use crate::board::Board;
 
 /// The machines for which a speed-up is estimated.
 pub(crate) const ESTIMATED_CORES: [u32; 2] = [16, 64];
@@ -18,38 +17,58 @@ pub(crate) const ESTIMATED_CORES: [u32; 2] = [16, 64];
 pub(crate) struct Benchmark {
     pub cpu: String,
     pub boards: usize,
-    /// The first release did not record it.
+    /// Version 1 of the format lacks it.
     #[serde(flatten)]
     pub setting: Option<Setting>,
-    /// The other solver, if one was timed.
+    /// The first of the user's solvers, if any was timed.
     pub command: Option<String>,
     pub results: Vec<Row>,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+/// When, where and on which boards a run was made.
+#[derive(Serialize, Deserialize)]
+pub(crate) struct Setting {
+    pub version: String,
+    pub date: String,
+    pub machine: Machine,
+    pub boards_crc: u32,
+}
+
+#[derive(PartialEq, Eq, Serialize, Deserialize)]
+pub(crate) struct Machine {
+    pub os: String,
+    pub arch: String,
+    /// Those that the process may use.
+    pub cores: usize,
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "kebab-case")]
 pub(crate) enum Stage {
     Parse,
     Solve,
     Routes,
+    #[default]
     FileToFile,
-    /// File to file, from one of the ordinary layouts.
+    /// File to file, from one of the layouts that people's files have.
     Layout,
     RoutesToFile,
     /// A whole process of `teenshark solve`.
     Process,
-    /// A whole process of the other solver.
+    /// A whole process of one of the user's solvers.
     Command,
 }
 
 /// What was measured.
-#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 pub(crate) struct Case {
     pub stage: Stage,
-    /// `uniform`, `given` or `largest`.
+    /// `uniform`, `hard`, `given` or `largest`.
     pub boards: String,
+    /// The user's solver. Nothing is known of its engine or its threads.
+    pub solver: Option<String>,
     pub layout: Option<String>,
-    /// An instruction set, or `reference`. Nothing is known of another solver's, or of its threads.
+    /// An instruction set, or `reference`.
     pub engine: Option<String>,
     pub split: Option<String>,
     pub threads: Option<usize>,
@@ -64,11 +83,11 @@ pub(crate) struct Row {
     pub ns_quartiles: [f64; 2],
     pub boards_per_second: f64,
     pub samples: usize,
-    /// How many times faster it is than the same case on one thread.
+    /// How many times as fast it is as the same case on one thread.
     pub scaling: Option<f64>,
     /// For a run from file to file on one thread.
     pub serial: Option<Serial>,
-    /// How many times as long the other solver took, turn by turn.
+    /// How many times as fast it is as the user's first solver, turn by turn.
     pub ratio: Option<Quartiles>,
 }
 
@@ -94,99 +113,48 @@ pub(crate) struct Estimate {
 }
 
 impl Benchmark {
-    /// Reads a run that was saved.
-    pub fn read(input: &Input) -> Result<Self, BenchError> {
-        let bad = |problem: String| BenchError::Input(format!("{}: {problem}", input.name()));
-        let not_a_run = |cause: &dyn fmt::Display| {
-            bad(format!("not a saved run ({cause}): save one with `teenshark bench -o FILE`"))
-        };
-        let bytes = input.open().map_err(|error| bad(format!("cannot read: {error}")))?;
-        let text = BufReader::new(DecodeReaderBytesBuilder::new().build(bytes));
-        let saved: Self = serde_json::from_reader(text).map_err(|error| not_a_run(&error))?;
-        let has_times = |row: &Row| row.ns_per_board > 0.0 && row.ns_quartiles[0] > 0.0;
-        if saved.boards == 0 || saved.results.is_empty() || !saved.results.iter().all(has_times) {
-            return Err(not_a_run(&"it lacks boards or times"));
+    /// Results that were taken here and now.
+    pub fn new(boards: &[Board], results: Vec<Row>) -> Self {
+        let mut crc = flate2::Crc::new();
+        for board in boards {
+            crc.update(board.packed());
         }
-        Ok(saved)
-    }
-
-    /// Whether the boards came from a file of the user's.
-    pub fn has_given_boards(&self) -> bool {
-        self.results.iter().any(|row| row.case.boards == super::workload::GIVEN)
-    }
-}
-
-impl Stage {
-    pub fn name(self) -> &'static str {
-        match self {
-            Self::Parse => "parse",
-            Self::Solve => "solve",
-            Self::Routes => "routes",
-            Self::FileToFile => "file-to-file",
-            Self::Layout => "layout",
-            Self::RoutesToFile => "routes-to-file",
-            Self::Process => "process",
-            Self::Command => "command",
-        }
-    }
-}
-
-impl Case {
-    pub(super) fn new(stage: Stage, boards: &str, engine: &str, threads: usize) -> Self {
-        let (boards, engine, threads) = (boards.into(), Some(engine.into()), Some(threads));
-        Self { stage, boards, layout: None, engine, split: None, threads }
-    }
-
-    pub(super) fn split(self, split: Split) -> Self {
-        let name = match split {
-            Split::Branches => "branches",
-            Split::Boards => "boards",
+        let cores = std::thread::available_parallelism().map_or(1, NonZero::get);
+        let now = DateTime::<Utc>::from(SystemTime::now());
+        let setting = Setting {
+            version: env!("CARGO_PKG_VERSION").into(),
+            date: now.to_rfc3339_opts(SecondsFormat::Secs, true),
+            machine: Machine { os: OS.into(), arch: ARCH.into(), cores },
+            boards_crc: crc.sum(),
         };
-        Self { split: Some(name.into()), ..self }
+        let command = results.iter().find_map(|row| row.case.solver.clone());
+        Self { cpu: cpu_name(), boards: boards.len(), setting: Some(setting), command, results }
+    }
+
+    /// The kind of boards, as in [`Case::boards`].
+    pub fn kind(&self) -> &str {
+        &self.results[0].case.boards
     }
 }
 
+fn cpu_name() -> String {
+    let linux = std::fs::read_to_string("/proc/cpuinfo").ok().and_then(|info| {
+        let line = info.lines().find(|line| line.starts_with("model name"))?;
+        Some(line.split_once(':')?.1.trim().to_owned())
+    });
+    let windows = || std::env::var("PROCESSOR_IDENTIFIER").ok();
+    linux.or_else(windows).unwrap_or_else(|| ARCH.to_owned())
+}
+
+/// As in `solve/uniform/avx2/branches/1`.
 impl fmt::Display for Case {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let Self { stage, boards, layout, engine, split, threads } = self;
-        write!(f, "{}/{boards}", stage.name())?;
-        let details = [layout, engine, split, &threads.map(|count| count.to_string())];
-        details.into_iter().flatten().try_for_each(|detail| write!(f, "/{detail}"))
-    }
-}
-
-impl Quartiles {
-    pub(super) fn of(values: impl Iterator<Item = f64>) -> Self {
-        let mut values: Vec<f64> = values.collect();
-        values.sort_by(f64::total_cmp);
-        let [low, median, high] = [1, 2, 3].map(|quarter| values[values.len() * quarter / 4]);
-        Self { low, median, high }
-    }
-}
-
-impl Serial {
-    /// Applies Amdahl's law to the sum of the two shares, as if the stages never overlapped.
-    pub(super) fn new(joining: f64, writing: f64) -> Self {
-        let share = (joining + writing).min(1.0);
-        let estimate = |cores: u32| Estimate {
-            cores,
-            speed_up: 1.0 / (share + (1.0 - share) / f64::from(cores)),
-        };
-        Self { joining, writing, estimates: ESTIMATED_CORES.map(estimate) }
-    }
-}
-
-#[cfg(test)]
-mod tests {
-    use super::*;
-
-    #[test]
-    fn the_estimate_counts_both_serial_stages() {
-        let speed_ups = |joining, writing| {
-            Serial::new(joining, writing).estimates.map(|one| format!("{:.2}", one.speed_up))
-        };
-        assert_eq!(speed_ups(0.0, 0.0), ["16.00", "64.00"]);
-        assert_eq!(speed_ups(0.06, 0.04), ["6.40", "8.77"]);
-        assert_eq!(speed_ups(0.9, 0.3), ["1.00", "1.00"]);
+        self.stage.serialize(&mut *f)?;
+        write!(f, "/{}", self.boards)?;
+        let threads = self.threads.map(|count| count.to_string());
+        for detail in [&self.layout, &self.engine, &self.split, &threads].into_iter().flatten() {
+            write!(f, "/{detail}")?;
+        }
+        Ok(())
     }
 }

@@ -4,56 +4,77 @@ use crate::board::Board;
 
 pub(super) struct Layout {
     pub name: &'static str,
-    header: fn() -> String,
-    /// A board's record, from its id and its numbers.
-    record: fn(usize, &[&str]) -> String,
+    /// In these two, `COLUMNS`, `ID`, `NUMBERS` and `ROWS` (the judge's four) are filled in.
+    header: &'static str,
+    record: &'static str,
+    /// What stands between two numbers, and the width that each is padded to.
+    between: &'static str,
+    width: usize,
+    is_utf16: bool,
+    pub writes: Writes,
 }
 
-pub(super) const LINES: Layout =
-    Layout { name: "lines", header: String::new, record: |_, numbers| numbers.join(" ") };
+/// What `solve` is asked to write.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(super) enum Writes {
+    Answers,
+    Routes,
+    Csv,
+    KeptColumns,
+}
 
-pub(super) const OTHERS: [Layout; 5] = [
-    Layout {
-        name: "padded",
-        header: String::new,
-        record: |_, numbers| {
-            numbers.iter().flat_map(|&number| [&"   "[number.len()..], number]).collect()
-        },
-    },
-    Layout {
-        name: "judge",
-        header: String::new,
-        record: |_, numbers| numbers.chunks(8).map(|row| row.join(" ") + "\n").collect(),
-    },
-    Layout {
-        name: "quoted-csv",
-        header: || {
-            let cells: String =
-                (1..=16).map(|cell| format!(r#","fish{cell}","dir{cell}""#)).collect();
-            format!("\"id\"{cells}\n")
-        },
-        record: |id, numbers| format!(r#""{id}","{}""#, numbers.join(r#"",""#)),
-    },
-    Layout {
-        name: "board-column",
-        header: || "id,board\n".into(),
-        record: |id, numbers| format!("{id},{}", numbers.join(" ")),
-    },
-    Layout {
-        name: "jsonl",
-        header: String::new,
-        record: |id, numbers| format!(r#"{{"id": "b{id}", "board": [{}]}}"#, numbers.join(", ")),
-    },
+pub(super) const LINES: Layout = Layout {
+    name: "lines",
+    header: "",
+    record: "NUMBERS\n",
+    between: " ",
+    width: 1,
+    is_utf16: false,
+    writes: Writes::Answers,
+};
+const CSV: Layout =
+    Layout { header: "id,COLUMNS\n", record: "ID,NUMBERS\n", between: ",", ..LINES };
+const TO_CSV: Layout = Layout { name: "csv-to-csv", writes: Writes::Csv, ..CSV };
+const KEPT: Layout = Layout { name: "keep-columns", writes: Writes::KeptColumns, ..CSV };
+const JSON_RECORD: &str = "{\"id\": \"bID\", \"board\": [NUMBERS]}\n";
+
+pub(super) const LAYOUTS: [Layout; 17] = [
+    LINES,
+    Layout { writes: Writes::Routes, ..LINES },
+    Layout { name: "crlf", record: "NUMBERS\r\n", ..LINES },
+    Layout { name: "trailing-space", record: "NUMBERS \n", ..LINES },
+    Layout { name: "comma-space", between: ", ", ..LINES },
+    Layout { name: "padded", between: "", width: 3, ..LINES },
+    Layout { name: "judge", record: "ROWS\n\n", ..LINES },
+    Layout { name: "headings", record: "예제 입력 ID\nROWS\n\n", ..LINES },
+    TO_CSV,
+    Layout { name: "korean-ids-to-csv", record: "상어 ID,NUMBERS\n", ..TO_CSV },
+    Layout { name: "board-column", header: "id,board\n", between: " ", ..CSV },
+    Layout { name: "id-last-csv", header: "COLUMNS,id\n", record: "NUMBERS,ID\n", ..CSV },
+    Layout { name: "quoted-csv", record: "\"ID\",\"NUMBERS\"\n", between: "\",\"", ..CSV },
+    Layout { name: "decimal-csv", record: "ID,NUMBERS.0\n", between: ".0,", ..CSV },
+    Layout { header: "id,COLUMNS,note\n", record: "ID,NUMBERS,note\n", ..KEPT },
+    Layout { name: "jsonl", record: JSON_RECORD, between: ", ", ..LINES },
+    Layout { name: "utf-16", header: "\u{feff}", is_utf16: true, ..LINES },
 ];
 
 impl Layout {
-    pub fn write(&self, boards: &[Board]) -> String {
-        let words: [String; 17] = std::array::from_fn(|number| number.to_string());
-        let mut text = (self.header)();
-        for (id, board) in (1..).zip(boards) {
-            text += &(self.record)(id, &board.numbers().map(|number| &*words[number as usize]));
-            text.push('\n');
+    pub fn write(&self, boards: &[Board]) -> Vec<u8> {
+        let columns: Vec<String> = (1..=16).map(|cell| format!("fish{cell},dir{cell}")).collect();
+        let words: [String; 17] = std::array::from_fn(|number| format!("{number:0$}", self.width));
+        let mut text = self.header.replace("COLUMNS", &columns.join(","));
+        for (id, board) in (1_u32..).zip(boards) {
+            let numbers = board.numbers().map(|number| &*words[number as usize]);
+            let record = self.record.replace("ID", &id.to_string());
+            text += &if record.contains("ROWS") {
+                record.replace("ROWS", &board.to_string())
+            } else {
+                record.replace("NUMBERS", &numbers.join(self.between))
+            };
         }
-        text
+        if self.is_utf16 {
+            return text.encode_utf16().flat_map(u16::to_le_bytes).collect();
+        }
+        text.into_bytes()
     }
 }

@@ -1,33 +1,33 @@
-//! Measures this machine, stage by stage, or another solver beside this one.
+//! Measures this machine, or other solvers beside this one.
+//!
+//! Whatever is measured is a [`Contender`]: a run that checks its own result. All of them take
+//! turns in one race, so that any two figures of a benchmark can be compared.
 
 mod change;
 mod figures;
 mod layouts;
-mod process;
-mod rival;
-mod setting;
+mod solvers;
 mod stages;
 mod timing;
 mod workload;
 
 pub(crate) use change::{Change, Comparison, Difference, Trend};
 pub(crate) use figures::{Benchmark, Case, ESTIMATED_CORES, Row, Stage};
-pub(crate) use rival::Rival;
-pub(crate) use stages::bench;
+pub(crate) use solvers::Solvers;
+pub(crate) use stages::Stages;
 pub use stages::each_benchmark;
+pub(crate) use timing::{Contender, race};
 pub(crate) use workload::Workload;
 
 #[derive(Debug, thiserror::Error)]
 pub(crate) enum BenchError {
     #[error("{0}")]
     Input(String),
-    #[error("a timed run gave a wrong result: {0}")]
-    WrongResult(String),
-    /// It answered wrongly, crashed or did not end.
-    #[error("`{command}` {fault}")]
-    CommandFailed { command: String, fault: String },
+    /// What was timed did not compile, answered wrongly, crashed or did not end.
+    #[error("{0}")]
+    Failed(String),
     #[error(transparent)]
-    Command(#[from] crate::judge::JudgeError),
+    Judge(#[from] crate::judge::JudgeError),
     #[error("the benchmark failed (its files go under TMPDIR)")]
     Io(#[from] std::io::Error),
     #[error(transparent)]

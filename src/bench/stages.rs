@@ -1,41 +1,28 @@
 //! This program's own cases: each stage, engine, layout, thread count and split.
 
 use std::fs::{self, File};
-use std::io::{self, Write};
-use std::path::PathBuf;
-use std::rc::Rc;
+use std::io::Write;
+use std::path::{Path, PathBuf};
 use std::sync::Arc;
-use std::time::Duration;
+use std::time::{Duration, Instant};
 
 use rayon::prelude::*;
 use rayon::{ThreadPool, ThreadPoolBuilder};
 
-use super::layouts::{self, Layout};
-use super::timing::{Contender, Sample, SerialTime, race, timed};
-use super::workload::{LARGEST, reference_answers};
-use super::{BenchError, Benchmark, Case, Stage, Workload};
+use super::layouts::{LAYOUTS, LINES, Writes};
+use super::timing::Sample;
+use super::workload::LARGEST;
+use super::{BenchError, Case, Contender, Stage, Workload};
 use crate::batch::{Batch, Reading, SolveJob};
 use crate::board::{Board, Fish, Score};
 use crate::files::Input;
-use crate::format::{BoardLayout, ReadOptions, ResultFormat, ResultWriter};
-use crate::generate::largest_trees;
+use crate::generate::{Stream, largest_trees};
+use crate::read::ReadOptions;
 use crate::solver::{Engine, Route, Solver, Split, best_route, simd_levels};
-
-const SPLITS: [Split; 2] = [Split::Branches, Split::Boards];
+use crate::write::{ResultFormat, ResultWriter};
 
 /// Each layout is a temporary file, so layouts and routes get no more boards than this.
 const LAYOUT_BOARDS: usize = 200_000;
-
-/// Spends about `time` on measuring, and tells `progress` what share of it has gone.
-pub(crate) fn bench(
-    workload: &Workload,
-    most_threads: usize,
-    time: Duration,
-    progress: impl Fn(f64),
-) -> Result<Benchmark, BenchError> {
-    let rows = with_contenders(workload, most_threads, |all| race(all, time, progress))??;
-    Ok(Benchmark::new(&workload.boards, None, rows))
-}
 
 /// Offers each of `teenshark bench`'s cases to another harness: its name, its number of boards,
 /// and a function that times one checked run.
@@ -45,179 +32,215 @@ pub(crate) fn bench(
 /// If a file cannot be written, or a result is wrong.
 pub fn each_benchmark(mut visit: impl FnMut(&str, usize, &mut dyn FnMut() -> Duration)) {
     let folder = tempfile::tempdir().expect("a temporary folder");
-    let workload = Workload::new(None, ReadOptions::default(), folder.path()).expect("boards");
-    let visit_all = |contenders: &[Contender]| {
-        for Contender { case, boards, run } in contenders {
-            visit(&case.to_string(), *boards, &mut || run().expect("a right result").took);
+    let workload = Workload::generated(Stream::Uniform);
+    let stages = Stages::new(&workload, folder.path(), rayon::current_num_threads());
+    for Contender { case, boards, run } in stages.as_ref().expect("a file").all().expect("files") {
+        visit(&case.to_string(), boards, &mut || run().expect("a right result").took);
+    }
+}
+
+/// A case of the best engine that this processor has.
+pub(super) fn own_case(stage: Stage, on: &Workload, split: Option<Split>, threads: usize) -> Case {
+    let split = split.map(|split| format!("{split:?}").to_lowercase());
+    let engine = Some(simd_levels()[0].0.into());
+    Case { stage, boards: on.name.into(), engine, split, threads: Some(threads), ..Case::default() }
+}
+
+pub(crate) struct Stages<'a> {
+    workload: &'a Workload,
+    /// All of its boards.
+    file: (Input, ReadOptions),
+    /// Of 1, 2, 4… threads.
+    pools: Vec<ThreadPool>,
+    folder: PathBuf,
+}
+
+impl<'a> Stages<'a> {
+    /// Its files go in `folder`.
+    pub fn new(
+        workload: &'a Workload,
+        folder: &Path,
+        most_threads: usize,
+    ) -> Result<Self, BenchError> {
+        let mut pools = Vec::new();
+        let doubling = std::iter::successors(Some(1), |threads| Some(threads * 2));
+        for threads in doubling.take_while(|&threads| threads < most_threads).chain([most_threads])
+        {
+            pools.push(ThreadPoolBuilder::new().num_threads(threads).build()?);
         }
-    };
-    with_contenders(&workload, rayon::current_num_threads(), visit_all).expect("threads and files");
-}
-
-fn with_contenders<R>(
-    workload: &Workload,
-    most_threads: usize,
-    run: impl FnOnce(&[Contender]) -> R,
-) -> Result<R, BenchError> {
-    let doubling = std::iter::successors(Some(1), |threads| Some(threads * 2));
-    let counts = doubling.take_while(|&threads| threads < most_threads).chain([most_threads]);
-    let pools: Vec<ThreadPool> = counts
-        .map(|threads| ThreadPoolBuilder::new().num_threads(threads).build())
-        .collect::<Result<_, _>>()?;
-    let Workload { name, boards, expected, .. } = workload;
-    let large: Vec<Board> = largest_trees(32_768);
-    let large_answers = reference_answers(&large);
-    let few = &boards[..boards.len().min(LAYOUT_BOARDS)];
-    let routes: Vec<Route> = few.par_iter().map(best_route).collect();
-    let (best, single) = (simd_levels()[0].0, &pools[0]);
-    let case =
-        |stage: Stage, pool: &ThreadPool| Case::new(stage, name, best, pool.current_num_threads());
-
-    let whole = FileRun::whole(workload)?;
-    let mut contenders = vec![whole.clone().parsing(case(Stage::Parse, single), boards, single)];
-    contenders.extend(solving(name, boards, expected, &pools));
-    contenders.extend(solving(LARGEST, &large, &large_answers, &pools));
-    let routing = || Solver::new().routes(few);
-    contenders.push(in_memory(case(Stage::Routes, single), single, &routes, routing));
-    for pool in &pools {
-        let case = case(Stage::FileToFile, pool);
-        contenders.extend(SPLITS.map(|split| whole.clone().solving(case.clone(), split, pool)));
+        let file = match workload.file.clone() {
+            Some(file) => file,
+            None => store(&folder.join("boards"), &LINES.write(&workload.boards))?,
+        };
+        Ok(Self { workload, file, pools, folder: folder.into() })
     }
 
-    let in_layout = |stage: Stage, layout: &Layout, run: FileRun| {
-        let case = Case { layout: Some(layout.name.into()), ..case(stage, single) };
-        run.solving(case, Split::Branches, single)
-    };
-    let lines = FileRun::laid_out(workload, &layouts::LINES, few.len())?;
-    contenders.push(in_layout(Stage::Layout, &layouts::LINES, lines.clone()));
-    for layout in &layouts::OTHERS {
-        let run = FileRun::laid_out(workload, layout, few.len())?;
-        contenders.push(in_layout(Stage::Layout, layout, run));
+    /// All of `solve` but its start-up, on each number of threads.
+    pub fn file_to_file(&self, split: Split) -> Vec<Contender<'_>> {
+        let expected = answer_lines(&self.workload.expected);
+        let run = FileRun { file: self.file.clone(), split, writes: Writes::Answers, expected };
+        let contender = |pool| {
+            run.contender(self.case(Stage::FileToFile, Some(split), pool), pool, &self.folder)
+        };
+        self.pools.iter().map(contender).collect()
     }
-    contenders.push(in_layout(Stage::RoutesToFile, &layouts::LINES, lines.with_routes(&routes)));
-    Ok(run(&contenders))
-}
 
-/// Every engine on one thread, and the best with each split on one thread and on all.
-fn solving<'a>(
-    name: &str,
-    boards: &'a [Board],
-    expected: &'a [Score],
-    pools: &'a [ThreadPool],
-) -> Vec<Contender<'a>> {
-    let contender = |engine: &str, solver: Solver, split: Split, pool: &'a ThreadPool| {
-        // The plain searches get fewer boards, so that every sample takes about as long.
-        let share = if matches!(engine, "reference" | "scalar") { 32 } else { 1 };
-        let count = boards.len().div_ceil(share);
-        let case = Case::new(Stage::Solve, name, engine, pool.current_num_threads()).split(split);
-        let solve = move || solver.split(split).solve_all(&boards[..count]);
-        in_memory(case, pool, &expected[..count], solve)
-    };
-    let (levels, single) = (simd_levels(), &pools[0]);
-    let (best, reference) = (levels[0].0, Solver::new().engine(Engine::Reference));
-    let mut contenders = vec![contender("reference", reference, Split::Branches, single)];
-    for &(engine, level) in levels.iter().rev() {
-        contenders.push(contender(engine, Solver::new().level(level), Split::Branches, single));
-    }
-    contenders.push(contender(best, Solver::new(), Split::Boards, single));
-    if let Some(pool) = pools[1..].last() {
-        contenders.extend(SPLITS.map(|split| contender(best, Solver::new(), split, pool)));
-    }
-    contenders
-}
+    pub fn all(&self) -> Result<Vec<Contender<'_>>, BenchError> {
+        let boards = &self.workload.boards;
+        let single = &self.pools[0];
+        let mut contenders = self.file_to_file(Split::Branches);
+        contenders.extend(self.file_to_file(Split::Boards));
+        let parse = move || {
+            let copy = |batch: Batch| batch.records.boards().to_vec();
+            let mut unread = &boards[..];
+            let matches = |read: Vec<Board>| unread.split_off(..read.len()) == Some(&read[..]);
+            reading(&self.file).map(single, copy).all(matches) && unread.is_empty()
+        };
+        contenders.push(in_memory(self.case(Stage::Parse, None, single), boards.len(), parse));
+        contenders.extend(self.searches(self.workload));
+        contenders.extend(self.searches(&Workload::new(LARGEST, largest_trees(32_768))));
 
-fn in_memory<'a, R: PartialEq + Send>(
-    case: Case,
-    pool: &'a ThreadPool,
-    expected: &'a [R],
-    work: impl Fn() -> Vec<R> + Sync + 'a,
-) -> Contender<'a> {
-    Contender::checked(case, expected.len(), move || {
-        let (took, results) = pool.install(|| timed(&work));
-        Ok((took.into(), results == expected))
-    })
+        let few = &boards[..boards.len().min(LAYOUT_BOARDS)];
+        let routes: Vec<Route> = few.par_iter().map(best_route).collect();
+        for (index, layout) in LAYOUTS.iter().enumerate() {
+            let (stage, expected) = match layout.writes {
+                Writes::Routes => (Stage::RoutesToFile, routes.iter().map(route_line).collect()),
+                _ => (Stage::Layout, answer_lines(&self.workload.expected[..few.len()])),
+            };
+            let file = store(&self.folder.join(index.to_string()), &layout.write(few))?;
+            let run = FileRun { file, split: Split::Branches, writes: layout.writes, expected };
+            for pool in self.least_and_most_threads() {
+                let case = Case {
+                    layout: Some(layout.name.into()),
+                    ..self.case(stage, Some(run.split), pool)
+                };
+                contenders.push(run.contender(case, pool, &self.folder));
+            }
+        }
+        let route = move || single.install(|| Solver::new().routes(few)) == routes;
+        contenders.push(in_memory(self.case(Stage::Routes, None, single), few.len(), route));
+        Ok(contenders)
+    }
+
+    fn case(&self, stage: Stage, split: Option<Split>, pool: &ThreadPool) -> Case {
+        own_case(stage, self.workload, split, pool.current_num_threads())
+    }
+
+    fn least_and_most_threads(&self) -> impl Iterator<Item = &ThreadPool> {
+        self.pools[..1].iter().chain(self.pools[1..].last())
+    }
+
+    /// Every engine on one thread, and the best with each split on one thread and on all.
+    fn searches(&self, workload: &Workload) -> Vec<Contender<'_>> {
+        let levels = simd_levels();
+        let single = &self.pools[0];
+        let mut searches =
+            vec![("reference", Solver::new().engine(Engine::Reference), Split::Branches, single)];
+        for &(engine, level) in levels[1..].iter().rev() {
+            searches.push((engine, Solver::new().level(level), Split::Branches, single));
+        }
+        for pool in self.least_and_most_threads() {
+            searches.extend(
+                [Split::Branches, Split::Boards]
+                    .map(|split| (levels[0].0, Solver::new(), split, pool)),
+            );
+        }
+        let mut contenders = Vec::new();
+        for (engine, solver, split, pool) in searches {
+            // The plain searches get fewer boards, so that every sample takes about as long.
+            let share = if matches!(engine, "reference" | "scalar") { 32 } else { 1 };
+            let count = workload.boards.len().div_ceil(share);
+            let boards = workload.boards[..count].to_vec();
+            let expected = workload.expected[..count].to_vec();
+            let solve = move || pool.install(|| solver.split(split).solve_all(&boards)) == expected;
+            let case = own_case(Stage::Solve, workload, Some(split), pool.current_num_threads());
+            contenders.push(in_memory(Case { engine: Some(engine.into()), ..case }, count, solve));
+        }
+        contenders
+    }
 }
 
 /// A file of boards, and what `solve` must write for it.
-#[derive(Clone)]
 struct FileRun {
-    input: Input,
-    options: ReadOptions,
-    boards: usize,
-    routes: bool,
-    output: PathBuf,
-    expected: Rc<str>,
+    file: (Input, ReadOptions),
+    split: Split,
+    writes: Writes,
+    /// The last field of each row, a line for each board.
+    expected: String,
 }
 
 impl FileRun {
-    fn new(workload: &Workload, input: Input, options: ReadOptions, boards: usize) -> Self {
-        let answers = workload.expected[..boards].iter().map(|answer| format!("{answer}\n"));
-        let (expected, output) =
-            (String::from_iter(answers).into(), workload.folder.join("answers"));
-        Self { input, options, boards, routes: false, output, expected }
-    }
-
-    fn whole(workload: &Workload) -> io::Result<Self> {
-        let (input, options) = match workload.file.clone() {
-            Some(file) => file,
-            None => {
-                let text = BoardLayout::Lines.write(&workload.boards, &[], 1, false);
-                (Input::named(&workload.store("boards", text)?), ReadOptions::default())
+    fn contender<'a>(&self, case: Case, pool: &'a ThreadPool, folder: &Path) -> Contender<'a> {
+        let wrong = format!("{case} gave a wrong result");
+        let keep_columns = self.writes == Writes::KeptColumns;
+        let format =
+            if self.writes == Writes::Csv { ResultFormat::Csv } else { ResultFormat::Plain };
+        let writer = ResultWriter {
+            format,
+            routes: self.writes == Writes::Routes,
+            errors: keep_columns,
+            guard: true,
+        };
+        let job = SolveJob { solver: Solver::new().split(self.split), writer, keep_columns };
+        let header_rows = if keep_columns { 1 } else { 0 };
+        let file = self.file.clone();
+        let expected = self.expected.clone();
+        let path = folder.join("answers");
+        let run = move || {
+            let mut output = File::create_new(&path)?;
+            let reading = reading(&file);
+            let tally = Arc::clone(&reading.tally);
+            let mut writing = Duration::ZERO;
+            let start = Instant::now();
+            for solved in job.run(pool, reading) {
+                let write_start = Instant::now();
+                output.write_all(&solved.text)?;
+                writing += write_start.elapsed();
             }
+            let took = start.elapsed();
+            drop(output);
+            let written = fs::read_to_string(&path)?;
+            fs::remove_file(&path)?;
+            let rows = written.lines().skip(header_rows);
+            if !rows
+                .filter_map(|row| row.trim_end_matches(',').rsplit(',').next())
+                .eq(expected.lines())
+            {
+                return Err(BenchError::Failed(wrong.clone()));
+            }
+            Ok(Sample { took, joining: tally.serial_time(), writing })
         };
-        Ok(Self::new(workload, input, options, workload.boards.len()))
+        Contender { case, boards: self.expected.lines().count(), run: Box::new(run) }
     }
+}
 
-    fn laid_out(workload: &Workload, layout: &Layout, boards: usize) -> io::Result<Self> {
-        let path = workload.store(layout.name, layout.write(&workload.boards[..boards]))?;
-        Ok(Self::new(workload, Input::named(&path), ReadOptions::default(), boards))
-    }
+/// For work that says itself whether its result was right. Comparing is a small part of it.
+fn in_memory<'a>(case: Case, boards: usize, is_right: impl Fn() -> bool + 'a) -> Contender<'a> {
+    let wrong = format!("{case} gave a wrong result");
+    let run = move || {
+        let start = Instant::now();
+        if !is_right() {
+            return Err(BenchError::Failed(wrong.clone()));
+        }
+        Ok(Sample { took: start.elapsed(), ..Sample::default() })
+    };
+    Contender { case, boards, run: Box::new(run) }
+}
 
-    fn with_routes(self, routes: &[Route]) -> Self {
-        let line = |route: &Route| {
-            let fish: Vec<String> = route.fish().iter().map(Fish::to_string).collect();
-            format!("{}\t{}\n", route.score(), fish.join(" "))
-        };
-        Self { routes: true, expected: String::from_iter(routes.iter().map(line)).into(), ..self }
-    }
+fn store(path: &Path, bytes: &[u8]) -> Result<(Input, ReadOptions), BenchError> {
+    fs::write(path, bytes)?;
+    Ok((Input::named(path), ReadOptions::default()))
+}
 
-    fn reading(&self) -> Reading {
-        Reading::new(vec![self.input.clone()], self.options)
-    }
+fn reading((input, options): &(Input, ReadOptions)) -> Reading {
+    Reading::new(vec![input.clone()], *options)
+}
 
-    /// Reading and parsing, with nothing solved.
-    fn parsing<'a>(self, case: Case, boards: &'a [Board], pool: &'a ThreadPool) -> Contender<'a> {
-        Contender::checked(case, self.boards, move || {
-            let copy = |batch: Batch| batch.records.boards().to_vec();
-            let mut expected = boards;
-            let matches = |read: Vec<Board>| expected.split_off(..read.len()) == Some(&read[..]);
-            let (took, is_right) = timed(|| self.reading().map(pool, copy).all(matches));
-            Ok((took.into(), is_right && expected.is_empty()))
-        })
-    }
+fn answer_lines(answers: &[Score]) -> String {
+    answers.iter().map(|answer| format!("{answer}\n")).collect()
+}
 
-    fn solving(self, case: Case, split: Split, pool: &ThreadPool) -> Contender<'_> {
-        let writer =
-            ResultWriter { format: ResultFormat::Plain, routes: self.routes, errors: false };
-        let job = SolveJob { solver: Solver::new().split(split), writer, keep_columns: false };
-        Contender::checked(case.split(split), self.boards, move || {
-            let (mut file, reading) = (File::create_new(&self.output)?, self.reading());
-            let (tally, mut writing) = (Arc::clone(&reading.tally), Duration::ZERO);
-            let (took, written) = timed(|| {
-                job.run(pool, reading).try_for_each(|solved| {
-                    let (took, written) = timed(|| file.write_all(&solved.text));
-                    writing += took;
-                    written
-                })
-            });
-            written?;
-            drop(file);
-            let is_right = fs::read(&self.output)? == self.expected.as_bytes();
-            fs::remove_file(&self.output)?;
-            // Amdahl's law starts from the shares of a run on one thread.
-            let serial = SerialTime { joining: tally.serial_time(), writing };
-            let serial = (pool.current_num_threads() == 1).then_some(serial);
-            Ok((Sample { took, serial }, is_right))
-        })
-    }
+fn route_line(route: &Route) -> String {
+    let fish: Vec<String> = route.fish().iter().map(Fish::to_string).collect();
+    format!("{}\t{}\n", route.score(), fish.join(" "))
 }

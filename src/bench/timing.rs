@@ -2,116 +2,100 @@
 
 use std::time::{Duration, Instant};
 
-use super::figures::{Quartiles, Serial};
-use super::{BenchError, Case, Row, Stage};
+use super::figures::{Estimate, Quartiles, Serial};
+use super::{BenchError, Case, ESTIMATED_CORES, Row, Stage};
 
 const LEAST_SAMPLES: usize = 3;
 
 /// One run whose result was right.
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, Default)]
 pub(super) struct Sample {
     pub took: Duration,
-    pub serial: Option<SerialTime>,
-}
-
-/// The time that went on steps which only one thread can take at a time.
-#[derive(Clone, Copy)]
-pub(super) struct SerialTime {
+    /// The parts of it that only one thread can do at a time. Zero unless it wrote a file.
     pub joining: Duration,
     pub writing: Duration,
 }
 
-impl From<Duration> for Sample {
-    fn from(took: Duration) -> Self {
-        Self { took, serial: None }
-    }
-}
-
-pub(super) struct Contender<'a> {
-    pub case: Case,
-    pub boards: usize,
+pub(crate) struct Contender<'a> {
+    pub(super) case: Case,
+    pub(super) boards: usize,
     /// Does the work once, and checks it.
-    pub run: Box<dyn Fn() -> Result<Sample, BenchError> + 'a>,
-}
-
-impl<'a> Contender<'a> {
-    /// For work that says itself whether its result was right.
-    pub fn checked(
-        case: Case,
-        boards: usize,
-        work: impl Fn() -> std::io::Result<(Sample, bool)> + 'a,
-    ) -> Self {
-        let name = case.to_string();
-        let run = move || {
-            let (sample, is_right) = work()?;
-            is_right.then_some(sample).ok_or_else(|| BenchError::WrongResult(name.clone()))
-        };
-        Self { case, boards, run: Box::new(run) }
-    }
-
-    fn summarise(&self, samples: &[Sample], rival: Option<&[Sample]>) -> Row {
-        let ns_per_board = |sample: &Sample| sample.took.as_secs_f64() * 1e9 / self.boards as f64;
-        let Quartiles { low, median, high } = Quartiles::of(samples.iter().map(ns_per_board));
-        let share = |stage: fn(SerialTime) -> Duration| {
-            let share = |sample: &Sample| Some(stage(sample.serial?).div_duration_f64(sample.took));
-            let shares: Vec<f64> = samples.iter().map(share).collect::<Option<_>>()?;
-            Some(Quartiles::of(shares.into_iter()).median)
-        };
-        let shares = share(|time| time.joining).zip(share(|time| time.writing));
-        let ratio = rival.filter(|_| self.case.stage != Stage::Command).map(|rival| {
-            let turns = rival.iter().zip(samples);
-            Quartiles::of(turns.map(|(theirs, ours)| theirs.took.div_duration_f64(ours.took)))
-        });
-        Row {
-            case: self.case.clone(),
-            ns_per_board: median,
-            ns_quartiles: [low, high],
-            boards_per_second: 1e9 / median,
-            samples: samples.len(),
-            scaling: None,
-            serial: shares.map(|(joining, writing)| Serial::new(joining, writing)),
-            ratio,
-        }
-    }
-}
-
-pub(super) fn timed<R>(work: impl FnOnce() -> R) -> (Duration, R) {
-    let start = Instant::now();
-    let result = work();
-    (start.elapsed(), result)
+    pub(super) run: Box<dyn Fn() -> Result<Sample, BenchError> + 'a>,
 }
 
 /// Spends about `time`, and tells `progress` what share of it has gone.
-pub(super) fn race(
+pub(crate) fn race(
     contenders: &[Contender],
     time: Duration,
     progress: impl Fn(f64),
 ) -> Result<Vec<Row>, BenchError> {
     let start = Instant::now();
     let mut samples: Vec<Vec<Sample>> = vec![Vec::new(); contenders.len()];
-    let mut is_warm = false;
-    while samples[0].len() < LEAST_SAMPLES || start.elapsed() < time {
-        for (contender, samples) in contenders.iter().zip(&mut samples) {
-            let sample = (contender.run)()?;
-            samples.extend(is_warm.then_some(sample));
+    let mut order: Vec<usize> = (0..contenders.len()).collect();
+    while samples[0].len() <= LEAST_SAMPLES || start.elapsed() < time {
+        for &at in &order {
+            samples[at].push((contenders[at].run)()?);
             progress(start.elapsed().div_duration_f64(time));
         }
-        is_warm = true;
+        // In a fixed order, the same case would always be the one to wake the other cores.
+        order.reverse();
     }
-    let all = || contenders.iter().zip(samples.iter().map(Vec::as_slice));
-    let rival =
-        all().find_map(|(one, samples)| (one.case.stage == Stage::Command).then_some(samples));
-    let mut rows: Vec<Row> = all().map(|(one, samples)| one.summarise(samples, rival)).collect();
-    for at in 0..rows.len() {
-        rows[at].scaling = scaling(&rows[at], &rows);
+    let mut rows = Vec::new();
+    for (at, contender) in contenders.iter().enumerate() {
+        // The first turn only warms up.
+        let mut row = contender.summarise(&samples[at][1..]);
+        if at > 0 && contenders[0].case.stage == Stage::Command {
+            let turns = samples[0].iter().zip(&samples[at]).skip(1);
+            row.ratio = Some(quartiles(turns.map(|(first, own)| {
+                contenders[0].ns_per_board(first) / contender.ns_per_board(own)
+            })));
+        }
+        let on_one_thread = Case { threads: Some(1), ..row.case.clone() };
+        let alone = rows.iter().find(|earlier: &&Row| earlier.case == on_one_thread);
+        row.scaling = alone.map(|alone| alone.ns_per_board / row.ns_per_board);
+        rows.push(row);
     }
     Ok(rows)
 }
 
-fn scaling(row: &Row, rows: &[Row]) -> Option<f64> {
-    let alone = Case { threads: Some(1), ..row.case.clone() };
-    let alone = rows.iter().find(|other| other.case == alone && row.case != alone)?;
-    Some(alone.ns_per_board / row.ns_per_board)
+impl Contender<'_> {
+    fn ns_per_board(&self, sample: &Sample) -> f64 {
+        sample.took.as_secs_f64() * 1e9 / self.boards as f64
+    }
+
+    fn summarise(&self, samples: &[Sample]) -> Row {
+        let times = quartiles(samples.iter().map(|sample| self.ns_per_board(sample)));
+        let share = |part: fn(&Sample) -> Duration| {
+            quartiles(samples.iter().map(|one| part(one).div_duration_f64(one.took))).median
+        };
+        let serial = serial(share(|sample| sample.joining), share(|sample| sample.writing));
+        Row {
+            case: self.case.clone(),
+            ns_per_board: times.median,
+            ns_quartiles: [times.low, times.high],
+            boards_per_second: 1e9 / times.median,
+            samples: samples.len(),
+            scaling: None,
+            // Amdahl's law starts from the shares of a run on one thread.
+            serial: Some(serial).filter(|one| one.writing > 0.0 && self.case.threads == Some(1)),
+            ratio: None,
+        }
+    }
+}
+
+fn quartiles(values: impl Iterator<Item = f64>) -> Quartiles {
+    let mut values: Vec<f64> = values.collect();
+    values.sort_by(f64::total_cmp);
+    let [low, median, high] = [1, 2, 3].map(|quarter| values[values.len() * quarter / 4]);
+    Quartiles { low, median, high }
+}
+
+/// Applies Amdahl's law to the sum of the two shares, as if they never overlapped.
+fn serial(joining: f64, writing: f64) -> Serial {
+    let share = (joining + writing).min(1.0);
+    let estimate =
+        |cores: u32| Estimate { cores, speed_up: 1.0 / (share + (1.0 - share) / f64::from(cores)) };
+    Serial { joining, writing, estimates: ESTIMATED_CORES.map(estimate) }
 }
 
 #[cfg(test)]
@@ -123,17 +107,18 @@ mod tests {
     #[test]
     fn contenders_alternate_and_the_ratio_pairs_their_turns_after_a_warm_up() {
         let log = &RefCell::new(Vec::new());
-        let contender = |stage, seconds: [u64; 4]| {
-            Contender::checked(Case::new(stage, "uniform", "scalar", 1), 1, move || {
+        let contender = |stage, boards, seconds: [u64; 4]| {
+            let run = move || {
                 let turn = log.borrow().len() / 2;
                 log.borrow_mut().push(stage);
-                Ok((Duration::from_secs(seconds[turn]).into(), true))
-            })
+                Ok(Sample { took: Duration::from_secs(seconds[turn]), ..Sample::default() })
+            };
+            Contender { case: Case { stage, ..Case::default() }, boards, run: Box::new(run) }
         };
-        let pair =
-            [contender(Stage::Command, [99, 8, 20, 12]), contender(Stage::Process, [1, 4, 2, 3])];
+        let [first, second] = [Stage::Command, Stage::Layout];
+        let pair = [contender(first, 1, [99, 8, 20, 12]), contender(second, 2, [1, 8, 4, 6])];
         let rows = race(&pair, Duration::ZERO, |_| {}).unwrap();
-        assert_eq!(*log.borrow(), [Stage::Command, Stage::Process].repeat(4));
+        assert_eq!(*log.borrow(), [first, second, second, first].repeat(2));
         assert_eq!(rows[1].ratio, Some(Quartiles { low: 2.0, median: 4.0, high: 10.0 }));
         assert_eq!((rows[0].ns_per_board, rows[0].ratio), (12e9, None));
     }

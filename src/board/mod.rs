@@ -5,8 +5,6 @@ mod pieces;
 use std::fmt;
 use std::str::FromStr;
 
-use fearless_simd::{prelude::*, u8x16};
-
 pub use pieces::{Cell, Direction, Fish, Score};
 
 /// A legal starting position: sixteen different fish, each facing some direction.
@@ -152,43 +150,11 @@ impl Board {
         &self.0
     }
 
-    /// [`Board::from_numbers`] for the vector parser, on four boards' numbers. Fills `boards` up to
-    /// the first that is illegal, and says how many those are.
+    /// The reverse of [`Board::packed`], for the vector reader, which checks 32 boards at once.
     #[inline(always)]
-    pub(crate) fn from_lanes<S: Simd>(
-        simd: S,
-        numbers: &[[u8; 32]; 4],
-        boards: &mut [Self; 4],
-    ) -> usize {
-        let table = |entries: u8x16<S>| S::u8s::block_splat(entries);
-        let low_bit = table(u8x16::from_fn(simd, |index| (1_u16 << index) as u8));
-        let high_bit = table(u8x16::from_fn(simd, |index| (1_u16 << index >> 8) as u8));
-        let (width, mut packed, mut faults) = (S::u8s::LEN, [[0; 16]; 4], 0_u64);
-        // Each block of sixteen lanes is one board.
-        for at in (0..64).step_by(width) {
-            let load = |at: usize| S::u8s::from_slice(simd, &numbers.as_flattened()[at..][..width]);
-            let (fish, directions) = (load(2 * at) - 1).deinterleave(load(2 * at + width) - 1);
-            let low = low_bit.swizzle_dyn_within_blocks(fish & 15);
-            let high = high_bit.swizzle_dyn_within_blocks(fish & 15);
-            // A bit for each fish. The block's first half gathers the low bits, its second the high.
-            let is_first_half = S::u8s::from_fn(simd, |lane| lane as u8 % 16).simd_lt(8);
-            let other = is_first_half.select(high, low);
-            let mut seen = is_first_half.select(low, high) | other.slide_within_blocks::<8>(other);
-            for distance in [4, 2, 1] {
-                let partners = table(u8x16::from_fn(simd, |lane| lane as u8 ^ distance));
-                seen |= seen.swizzle_dyn_within_blocks(partners);
-            }
-            // Sixteen lanes can set all sixteen bits only by holding every fish once.
-            faults |= (!(!seen | fish & !15 | directions & !7).simd_eq(0)).to_bitmask() << at;
-            (fish | directions << 4).store_slice(&mut packed.as_flattened_mut()[at..][..width]);
-        }
-        if faults == 0 {
-            *boards = packed.map(Self);
-            return 4;
-        }
-        let legal = faults.trailing_zeros() as usize / 16;
-        boards[..legal].copy_from_slice(&packed.map(Self)[..legal]);
-        legal
+    pub(crate) fn from_checked_cells(cells: [u8; 16]) -> Self {
+        debug_assert_eq!(Self::from_numbers(&Self(cells).numbers()), Ok(Self(cells)));
+        Self(cells)
     }
 }
 

@@ -7,31 +7,41 @@ use anyhow::bail;
 use clap::{Args, ValueEnum};
 use tempfile::TempDir;
 
-use super::flags::{ReadFlags, seconds};
-use super::output::{Output, extension, is_foreign};
+use super::flags::{JudgeFlags, Kind, ReadFlags, seconds};
+use super::output::{Output, format_for};
+use super::saved::read_saved;
 use super::{Context, Status, interrupt};
-use crate::bench::{BenchError, Benchmark, Comparison, Rival, Workload, bench};
+use crate::bench::{BenchError, Benchmark, Comparison, Row, Solvers, Stages, Workload, race};
 use crate::files::Input;
+use crate::judge::Submission;
 use crate::report;
+use crate::solver::Split;
 
-/// Measure this machine's throughput, or another solver's
+/// Measure this machine's throughput, or race other solvers
 #[derive(Args)]
 #[command(after_help = "\
 Examples:
   teenshark bench
-  teenshark bench boards.csv --format json
-  teenshark bench -c ./mine -o before.json
+  teenshark bench boards.csv --stages
+  teenshark bench -s old.cpp -s new.cpp --kind hard
   teenshark bench -c ./mine --against before.json")]
+#[command(mut_arg("time_limit", |flag| flag.default_value("10").help("CPU time for a solver's first 16 boards")))]
+#[command(mut_arg("memory_limit", |flag| flag.default_value("4096").help("Memory for a solver")))]
 pub(super) struct Flags {
-    /// Measure on this file's boards, up to 500,000 [default: uniform boards]
+    /// Measure on this file's boards, up to 500,000
     path: Option<PathBuf>,
-    /// Time another solver: it reads a board a line, and prints an answer a line
-    #[arg(short, long)]
-    command: Option<String>,
-    /// Stop a run of -c that is this much later than expected
-    #[arg(long, value_name = "SECONDS", default_value = "10", value_parser = seconds)]
-    #[arg(requires = "command")]
-    time_limit: Duration,
+    /// Without a file, which boards
+    #[arg(long, default_value = "uniform", conflicts_with = "path")]
+    kind: Kind,
+    /// A solver to compile and time: it reads a board a line, and prints an answer a line
+    #[arg(short, long = "source", value_name = "SOURCE")]
+    sources: Vec<PathBuf>,
+    /// Such a solver as a command, run with no shell and no confinement
+    #[arg(short, long = "command", value_name = "COMMAND")]
+    commands: Vec<String>,
+    /// Also show the parts of a run, each layout, and estimates for more cores
+    #[arg(long)]
+    stages: bool,
     /// How long to measure
     #[arg(long, value_name = "SECONDS", default_value = "9", value_parser = seconds)]
     duration: Duration,
@@ -45,33 +55,44 @@ pub(super) struct Flags {
     #[arg(long, default_value = "table")]
     format: Format,
     #[command(flatten)]
+    judge: JudgeFlags,
+    #[command(flatten)]
     read: ReadFlags,
 }
 
-#[derive(Clone, Copy, ValueEnum)]
+#[derive(Clone, Copy, PartialEq, Eq, ValueEnum)]
 enum Format {
     Table,
     Json,
 }
 
 impl Flags {
-    pub fn run(self, context: &Context) -> anyhow::Result<Status> {
+    pub fn run(mut self, context: &Context) -> anyhow::Result<Status> {
         let console = &context.console;
-        let given = self.path.as_deref().map(Input::named);
-        let saved = self.against.as_deref().map(|path| self.saved_run(path)).transpose()?;
-        let file = self.output.as_deref().filter(|&path| path != Path::new("-"));
-        let format =
-            if file.is_none() && self.output.is_some() { Format::Json } else { self.format };
-        let extension = extension(file);
-        if is_foreign(&extension) && !extension.starts_with("json") {
-            console.note(format_args!("-o saves a run as JSON, not as .{extension}"));
+        let mut solvers = Vec::new();
+        for path in &self.sources {
+            solvers.push(Submission::source(path, &self.judge.recipes())?);
         }
-        let file = file.map(|path| Output::open(Some(path), &given)).transpose()?;
+        for line in &self.commands {
+            solvers.push(Submission::command(line)?);
+        }
+        let saved = self.against.as_deref().map(|path| saved_run(path, &solvers)).transpose()?;
+        if self.output.take_if(|path| path == Path::new("-")).is_some() {
+            self.format = Format::Json;
+        }
+        format_for(self.output.as_deref(), None, &[("json", ())])?;
+        let mut inputs = Vec::from_iter(self.path.as_deref().map(Input::named));
+        for solver in &solvers {
+            inputs.extend(solver.paths().into_iter().map(Input::named));
+            if let Submission::Command { words, .. } = solver {
+                inputs.extend(words.iter().map(|word| Input::named(word.as_ref())));
+            }
+        }
+        let file =
+            self.output.as_deref().map(|path| Output::open(Some(path), &inputs)).transpose()?;
 
-        let folder = interrupt::guarded(tempfile::tempdir, TempDir::path)?;
-        console.start(Some(100), "measuring");
-        let benchmark = match self.measure(given.as_ref(), saved.as_ref(), folder.path(), context) {
-            Err(fault @ (BenchError::WrongResult(_) | BenchError::CommandFailed { .. })) => {
+        let benchmark = match self.measure(&solvers, saved.as_ref(), context) {
+            Err(BenchError::Failed(fault)) => {
                 console.error(fault);
                 return Ok(Status::Failed);
             }
@@ -80,8 +101,8 @@ impl Flags {
         console.stop();
         let comparison = saved.as_ref().map(|saved| Comparison::new(&benchmark, saved));
         // The figures are shown even if they cannot be saved, and saved if they cannot be shown.
-        let shown = Output::standard().finish_with_report(&match format {
-            Format::Table => report::bench::table(&benchmark, comparison.as_ref()),
+        let shown = Output::standard().finish_with_report(&match self.format {
+            Format::Table => report::bench::table(&benchmark, comparison.as_ref(), self.stages),
             Format::Json => report::bench::json(&benchmark, comparison.as_ref()),
         });
         if let Some(file) = file {
@@ -90,32 +111,57 @@ impl Flags {
         shown.map(|()| Status::Passed)
     }
 
-    fn saved_run(&self, path: &Path) -> anyhow::Result<Benchmark> {
-        let (saved, name) = (Benchmark::read(&Input::named(path))?, path.display());
-        match (&saved.command, &self.command) {
-            (Some(command), None) => bail!("{name} is a run of `{command}`: give a solver with -c"),
-            (None, Some(_)) => {
-                bail!("{name} was saved without -c: save a run with -c and -o first")
-            }
-            _ => Ok(saved),
-        }
-    }
-
     fn measure(
         &self,
-        given: Option<&Input>,
+        solvers: &[Submission],
         saved: Option<&Benchmark>,
-        folder: &Path,
         Context { pool, console }: &Context,
     ) -> Result<Benchmark, BenchError> {
-        let rival =
-            self.command.as_deref().map(|line| Rival::new(line, self.time_limit)).transpose()?;
-        let workload = pool.install(|| Workload::new(given, self.read.options(), folder))?;
+        let folder = interrupt::guarded(tempfile::tempdir, TempDir::path)?;
+        console.start(Some(100), "measuring");
+        let workload = pool.install(|| match &self.path {
+            Some(path) => Workload::given(Input::named(path), self.read.options()),
+            None => Ok(Workload::generated(self.kind.stream())),
+        })?;
         let threads = pool.current_num_threads();
+        let stages = Stages::new(&workload, folder.path(), threads)?;
         let progress = |share: f64| console.show_boards((share * 100.0) as u64, 0);
-        match rival {
-            Some(rival) => rival.bench(&workload, saved, threads, self.duration, progress),
-            None => bench(&workload, threads, self.duration, progress),
+        if solvers.is_empty() {
+            // JSON has every stage, whatever the table shows.
+            let is_whole = self.stages || self.format == Format::Json || self.output.is_some();
+            let cases = if is_whole { stages.all()? } else { stages.file_to_file(Split::Branches) };
+            return Ok(Benchmark::new(&workload.boards, race(&cases, self.duration, progress)?));
         }
+        let judge = self.judge.judge(solvers, console)?;
+        let mut solvers = Solvers::new(&judge, solvers, &workload, threads)?;
+        match saved.filter(|saved| saved.kind() == self.kind.stream().name()) {
+            _ if self.path.is_some() => solvers.grow(usize::MAX, Duration::MAX),
+            Some(saved) => solvers.grow(saved.boards, Duration::MAX),
+            None => solvers.grow(usize::MAX, self.duration / 20),
+        }?;
+        let mut cases = solvers.contenders();
+        if self.stages {
+            cases.extend(stages.all()?);
+        }
+        let rows = race(&cases, self.duration, progress)?;
+        Ok(Benchmark::new(&workload.boards[..solvers.boards], rows))
+    }
+}
+
+fn saved_run(path: &Path, solvers: &[Submission]) -> anyhow::Result<Benchmark> {
+    let name = path.display();
+    let saved: Benchmark = read_saved(path, "run", "teenshark bench -o FILE")?;
+    let has_times = |row: &Row| row.ns_per_board > 0.0 && row.ns_quartiles[0] > 0.0;
+    if saved.boards == 0 || saved.results.is_empty() || !saved.results.iter().all(has_times) {
+        bail!("{name}: not a saved run: it lacks boards or times");
+    }
+    match &saved.command {
+        Some(command) if solvers.is_empty() => {
+            bail!("{name} is a run of `{command}`: give a solver with -s or -c")
+        }
+        None if !solvers.is_empty() => {
+            bail!("{name} was saved without a solver: save a run of one first")
+        }
+        _ => Ok(saved),
     }
 }

@@ -1,13 +1,15 @@
 //! Standard error: progress, notes and errors.
 
 use std::fmt::Display;
-use std::io::{IsTerminal, Write};
+use std::io::Write;
 use std::time::Duration;
 
 use anstyle::{AnsiColor, Style};
-use indicatif::{ProgressBar, ProgressDrawTarget, ProgressFinish, ProgressStyle};
+use console::Term;
+use indicatif::{HumanCount, ProgressBar, ProgressDrawTarget, ProgressFinish, ProgressStyle};
 
-use crate::format::one_line;
+use super::progress_line::ProgressLine;
+use crate::write::one_line;
 
 #[derive(Clone)]
 pub(super) struct Console {
@@ -22,7 +24,7 @@ impl Console {
     }
 
     pub fn shows_progress(&self) -> bool {
-        !self.quiet && std::io::stderr().is_terminal()
+        !self.quiet && !ProgressDrawTarget::stderr().is_hidden()
     }
 
     /// Shows a bar, or a spinner if the length is unknown. `counter` is an indicatif template.
@@ -37,7 +39,8 @@ impl Console {
         self.bar.set_style(ProgressStyle::with_template(&template).expect("the template is ours"));
         self.bar.reset();
         self.bar.set_length(length.unwrap_or(u64::MAX));
-        self.bar.set_draw_target(ProgressDrawTarget::stderr());
+        let line = Box::new(ProgressLine(Term::buffered_stderr()));
+        self.bar.set_draw_target(ProgressDrawTarget::term_like_with_hz(line, 20));
         self.bar.enable_steady_tick(Duration::from_millis(100));
     }
 
@@ -94,7 +97,10 @@ impl Console {
 /// `2,000,000 boards, 25.1 million a second`.
 pub(super) fn throughput(boards: u64, time: Duration) -> String {
     let rate = boards as f64 / time.as_secs_f64().max(1e-6);
-    let rate =
-        if rate >= 1e6 { format!("{:.1} million", rate / 1e6) } else { format!("{rate:.0}") };
+    let rate = if rate >= 1e6 {
+        format!("{:.1} million", rate / 1e6)
+    } else {
+        HumanCount(rate.round() as u64).to_string()
+    };
     format!("{}, {rate} a second", crate::report::counted(boards, "board"))
 }

@@ -2,7 +2,7 @@
 
 use std::path::PathBuf;
 
-use anyhow::{Context as _, anyhow};
+use anyhow::{Context as _, anyhow, bail};
 use clap::builder::{PossibleValuesParser, TypedValueParser};
 use clap::{Args, ValueEnum};
 
@@ -12,23 +12,27 @@ use super::{Context, Status};
 use crate::board::{Board, Fish};
 use crate::diagnose::Inspection;
 use crate::files::Input;
-use crate::format::{Boards, printable};
-use crate::judge::Submission;
+use crate::grade::TestName;
+use crate::judge::{Submission, Verdict};
 use crate::mistakes::{Explanation, Mistake, NoSuchBite};
-use crate::report::{counted, html, picture, wrong_step};
+use crate::read::Boards;
+use crate::report::html::{self, Extra};
+use crate::report::{counted, picture, wrong_step};
+use crate::write::printable;
 
 /// Draw a board's best hunt, or where a mistake leaves it
 #[derive(Args)]
 #[command(after_help = "\
 Examples:
   teenshark explain sample.txt
+  teenshark explain suite#150
   teenshark explain week3.csv --board 4 --mistake clockwise
   teenshark explain sample.txt --route \"7 15\"
   teenshark explain sample.txt -s mine.py
   teenshark explain sample.txt --tree
   teenshark explain sample.txt -o hunt.html")]
 pub(super) struct Flags {
-    /// A file of boards [default: standard input]
+    /// A file of boards, or a test's name in a report, such as suite#150 [default: standard input]
     path: Option<PathBuf>,
     /// Which board of the file, from 1
     #[arg(long, value_name = "N", default_value_t = 1, value_parser = clap::value_parser!(u64).range(1..))]
@@ -57,7 +61,7 @@ pub(super) struct Flags {
     read: ReadFlags,
 }
 
-#[derive(Clone, Copy, ValueEnum)]
+#[derive(Clone, Copy, PartialEq, ValueEnum)]
 enum Format {
     Text,
     Html,
@@ -98,10 +102,16 @@ fn mistake_ids() -> impl TypedValueParser<Value = &'static Mistake> {
 
 impl Flags {
     pub fn run(self, context: &Context) -> anyhow::Result<Status> {
-        let input = Input::named(self.path.as_deref().unwrap_or("-".as_ref()));
+        let test = self.path.as_deref().and_then(TestName::parse);
+        let file = test.as_ref().and_then(|test| test.file.as_ref()).or(self.path.as_ref());
+        let input = Input::named(file.map_or("-".as_ref(), PathBuf::as_path));
         let source = self.source.as_deref().map(Input::named);
         let output = Output::open(self.output.as_deref(), source.iter().chain([&input]))?;
-        let board = self.find_board(&input).with_context(|| input.name())?;
+        let board = match test {
+            Some(_) if self.board > 1 => bail!("a test is one board: leave --board out"),
+            Some(test) => test.board(&context.pool, self.read.options())?,
+            None => self.find_board(&input).with_context(|| input.name())?,
+        };
         let mut explanation = match self.mistake {
             Some(mistake) => Explanation::of_mistake(board, mistake),
             None => Explanation::of_best_hunt(board),
@@ -109,49 +119,32 @@ impl Flags {
         if let Some(Bites(route)) = &self.route {
             explanation = explanation.along(route).map_err(no_such_bite)?;
         }
-        if let Some(source) = &self.source {
-            return self.inspect(
-                &Submission::source(source, &self.judge.recipes())?,
-                &explanation,
-                output,
-                context,
-            );
-        }
-        let report = match (self.format(), self.tree) {
-            (Format::Html, false) => html::explain(&explanation)?,
-            (Format::Html, true) => html::tree(&explanation)?,
-            (Format::Text, false) => picture::explain(&explanation),
-            (Format::Text, true) => picture::tree(&explanation),
+        let Some(source) = &self.source else {
+            output.finish_with_report(&match (self.format()?, self.tree) {
+                (Format::Html, false) => html::explain(&explanation, Extra::Nothing)?,
+                (Format::Html, true) => html::explain(&explanation, Extra::Tree)?,
+                (Format::Text, false) => picture::explain(&explanation),
+                (Format::Text, true) => picture::tree(&explanation),
+            })?;
+            return Ok(Status::Passed);
         };
-        output.finish_with_report(&report)?;
-        Ok(Status::Passed)
-    }
-
-    fn inspect(
-        &self,
-        submission: &Submission,
-        right: &Explanation,
-        output: Output,
-        Context { pool, console }: &Context,
-    ) -> anyhow::Result<Status> {
-        let judge = self.judge.judge(std::slice::from_ref(submission), console)?;
-        let inspection = match pool.install(|| Inspection::of(&judge, submission, right.board))? {
-            Ok(inspection) => inspection,
-            Err(said) => {
-                console.print(&format!("CE It does not compile.\n{}\n", printable(&said)));
-                return Ok(Status::Failed);
-            }
-        };
-        output.finish_with_report(&match self.format() {
-            Format::Html => html::inspection(&inspection, right)?,
-            Format::Text => wrong_step::inspection(&inspection, right),
+        let submission = Submission::source(source, &self.judge.recipes())?;
+        let judge = self.judge.judge(std::slice::from_ref(&submission), &context.console)?;
+        let inspected = context.pool.install(|| Inspection::of(&judge, &submission, board))?;
+        output.finish_with_report(&match (self.format()?, &inspected) {
+            (Format::Html, Ok(run)) => html::explain(&explanation, Extra::Program(run))?,
+            (Format::Html, Err(said)) => html::explain(&explanation, Extra::CompileError(said))?,
+            (Format::Text, Ok(run)) => wrong_step::inspection(run, &explanation),
+            (Format::Text, Err(said)) => format!("CE It does not compile.\n{}\n", printable(said)),
         })?;
-        Ok(if inspection.outcome.passed() { Status::Passed } else { Status::Failed })
+        let passed = inspected.is_ok_and(|run| run.outcome.verdict == Verdict::Accepted);
+        Ok(if passed { Status::Passed } else { Status::Failed })
     }
 
-    fn format(&self) -> Format {
-        let is_page = matches!(output::extension(self.output.as_deref()).as_str(), "html" | "htm");
-        self.format.unwrap_or(if is_page { Format::Html } else { Format::Text })
+    fn format(&self) -> anyhow::Result<Format> {
+        let formats = [("html", Format::Html), ("htm", Format::Html)];
+        Ok(output::format_for(self.output.as_deref(), self.format, &formats)?
+            .unwrap_or(Format::Text))
     }
 
     fn find_board(&self, input: &Input) -> anyhow::Result<Board> {

@@ -1,6 +1,7 @@
 //! Flags that several commands share, and the options that they become.
 
 use std::hash::{BuildHasher, RandomState};
+use std::path::PathBuf;
 use std::time::Duration;
 
 use clap::{Args, ValueEnum};
@@ -8,8 +9,10 @@ use encoding_rs::Encoding;
 
 use super::console::Console;
 use super::interrupt;
-use crate::format::{Layout, ReadOptions};
+use super::output::extension;
+use crate::generate::Stream;
 use crate::judge::{Judge, JudgeError, Language, Settings, Submission};
+use crate::read::{HashRows, Layout, ReadOptions};
 
 #[derive(Clone, Copy, ValueEnum)]
 enum LayoutFlag {
@@ -17,6 +20,12 @@ enum LayoutFlag {
     Judge,
     Csv,
     Jsonl,
+}
+
+#[derive(Clone, Copy, ValueEnum)]
+enum HashRowsFlag {
+    Skip,
+    Read,
 }
 
 #[derive(Args)]
@@ -27,6 +36,12 @@ pub(super) struct ReadFlags {
     /// The input's encoding, such as euc-kr [default: UTF-8, or by byte-order mark]
     #[arg(long, value_name = "LABEL", value_parser = encoding)]
     encoding: Option<&'static Encoding>,
+    /// The column or key with the board's 32 numbers, or FIRST:LAST for 32 columns
+    #[arg(long, value_name = "NAME", value_parser = column_name)]
+    board_column: Option<&'static str>,
+    /// Whether a CSV row behind `# ` is a comment or a record [default: it is an error]
+    #[arg(long)]
+    hash_rows: Option<HashRowsFlag>,
 }
 
 impl ReadFlags {
@@ -37,8 +52,18 @@ impl ReadFlags {
             LayoutFlag::Csv => Layout::Csv,
             LayoutFlag::Jsonl => Layout::Jsonl,
         });
-        ReadOptions { layout, encoding: self.encoding, ..ReadOptions::default() }
+        let hash_rows = self.hash_rows.map(|rule| match rule {
+            HashRowsFlag::Skip => HashRows::Skip,
+            HashRowsFlag::Read => HashRows::Read,
+        });
+        let Self { encoding, board_column, .. } = *self;
+        ReadOptions { layout, encoding, board_column, hash_rows, ..ReadOptions::default() }
     }
+}
+
+/// Every thread that reads needs the name until the process ends.
+pub(super) fn column_name(name: &str) -> Result<&'static str, &'static str> {
+    if name.is_empty() { Err("give a column's name") } else { Ok(name.to_owned().leak()) }
 }
 
 fn encoding(label: &str) -> Result<&'static Encoding, &'static str> {
@@ -46,6 +71,22 @@ fn encoding(label: &str) -> Result<&'static Encoding, &'static str> {
     let label = if label.eq_ignore_ascii_case("cp949") { "euc-kr" } else { label };
     Encoding::for_label_no_replacement(label.as_bytes())
         .ok_or("try a label such as euc-kr or utf-16le")
+}
+
+/// Which seeded boards.
+#[derive(Clone, Copy, ValueEnum)]
+pub(super) enum Kind {
+    Hard,
+    Uniform,
+}
+
+impl Kind {
+    pub fn stream(self) -> Stream {
+        match self {
+            Self::Hard => Stream::Hard,
+            Self::Uniform => Stream::Uniform,
+        }
+    }
 }
 
 #[derive(Args)]
@@ -59,6 +100,9 @@ pub(super) struct JudgeFlags {
     /// Let -s submissions do whatever you can
     #[arg(long)]
     no_sandbox: bool,
+    /// Count LOCAL as AC: let a program read a file or a count of cases, or print a label
+    #[arg(long)]
+    allow_local_io: bool,
     /// How to run the sources with an extension, as in 'py=pypy3 {source}' or
     /// 'swift=swiftc -O {source} -o {program} && {program}'
     #[arg(long = "recipe", value_name = "EXT=COMMAND", value_parser = own_recipe)]
@@ -76,6 +120,22 @@ fn own_recipe(text: &str) -> Result<OwnRecipe, &'static str> {
 }
 
 impl JudgeFlags {
+    /// A folder or a zip of sources is other people's code, which never runs unconfined unasked.
+    pub fn refuse_unconfined(&self, sources: &[PathBuf]) -> anyhow::Result<()> {
+        let is_collection = |path: &&PathBuf| path.is_dir() || extension(Some(path)) == "zip";
+        if let Some(path) = sources.iter().find(is_collection)
+            && !self.no_sandbox
+            && !Judge::can_confine()
+        {
+            anyhow::bail!(
+                "{}: this system cannot confine programs, so these could do whatever you can: if \
+                 you trust them, add --no-sandbox",
+                path.display()
+            );
+        }
+        Ok(())
+    }
+
     pub fn recipes(&self) -> Vec<Language> {
         self.recipes.iter().map(|recipe| recipe.language).collect()
     }
@@ -86,9 +146,16 @@ impl JudgeFlags {
         console: &Console,
     ) -> Result<Judge, JudgeError> {
         let memory_mb = self.memory_limit.map(u64::from);
-        let settings = Settings { cpu: self.time_limit, memory_mb, confined: !self.no_sandbox };
+        let settings = Settings {
+            cpu: self.time_limit,
+            memory_mb,
+            confined: !self.no_sandbox,
+            allows_local_io: self.allow_local_io,
+        };
         let judge = interrupt::guarded(|| Judge::new(settings), Judge::folder)?;
-        judge.caveats(submissions).iter().for_each(|caveat| console.note(caveat));
+        for caveat in judge.caveats(submissions) {
+            console.note(caveat);
+        }
         for OwnRecipe { as_typed, language } in &self.recipes {
             let mut used = submissions.iter().filter_map(Submission::language);
             if !used.any(|used| used.name() == language.name()) {
@@ -100,12 +167,21 @@ impl JudgeFlags {
 
     /// Those that were changed, as words of a command line.
     pub fn words(&self) -> Vec<String> {
-        let time = (self.time_limit != Duration::from_secs(1))
-            .then(|| format!("--time-limit={}", self.time_limit.as_secs_f64()));
-        let memory = self.memory_limit.map(|megabytes| format!("--memory-limit={megabytes}"));
-        let sandbox = self.no_sandbox.then(|| "--no-sandbox".to_owned());
-        let recipes = self.recipes.iter().map(|recipe| format!("--recipe={}", recipe.as_typed));
-        [time, memory, sandbox].into_iter().flatten().chain(recipes).collect()
+        let mut words = Vec::new();
+        if self.time_limit != Duration::from_secs(1) {
+            words.push(format!("--time-limit={}", self.time_limit.as_secs_f64()));
+        }
+        if let Some(megabytes) = self.memory_limit {
+            words.push(format!("--memory-limit={megabytes}"));
+        }
+        if self.no_sandbox {
+            words.push("--no-sandbox".into());
+        }
+        if self.allow_local_io {
+            words.push("--allow-local-io".into());
+        }
+        words.extend(self.recipes.iter().map(|recipe| format!("--recipe={}", recipe.as_typed)));
+        words
     }
 }
 

@@ -1,21 +1,21 @@
 //! `teenshark gen`.
 
-use std::fs;
 use std::ops::Range;
 use std::path::{Path, PathBuf};
 
-use anyhow::{Context as _, bail};
+use anyhow::{Context as _, bail, ensure};
 use clap::{Args, ValueEnum};
 
+use super::console::Console;
 use super::flags::new_seed;
-use super::output::{self, Output, Reader};
+use super::output::{self, Contents, Force, MOST_TESTS, Output, Reader};
 use super::{Context, Status};
 use crate::batch::ranges_in_order;
 use crate::board::Board;
-use crate::format::{BoardLayout, judge_input, one_line};
-use crate::generate::{Stream, suite};
-use crate::report::counted;
-use crate::solver::{Solver, solve};
+use crate::generate::{Stream, Strength, strongest, suite};
+use crate::report::{counted, strength};
+use crate::solver::Solver;
+use crate::write::{BoardLayout, one_line};
 
 /// Generate boards
 #[derive(Args)]
@@ -24,7 +24,7 @@ Examples:
   teenshark gen --layout judge
   teenshark gen --count 1000000 --seed 1 -o boards.txt
   teenshark gen --kind hard --count 200 --answers -o hard.csv
-  teenshark gen --kind suite --dir tests")]
+  teenshark gen --best 30 --dir tests")]
 pub(super) struct Flags {
     /// How many boards [default: 1, or the whole suite]
     #[arg(long, value_name = "N", value_parser = clap::value_parser!(u64).range(1..))]
@@ -36,11 +36,16 @@ pub(super) struct Flags {
     #[arg(long, value_name = "K", default_value_t = 0)]
     skip: u64,
     /// Unbiased boards, boards that hang on rare situations, or the built-in tests
-    #[arg(long, default_value = "uniform")]
-    kind: Kind,
+    /// [default: uniform]
+    #[arg(long)]
+    kind: Option<Kind>,
     /// With --kind suite, just the boards with these numbers, as in 3,17,42
     #[arg(long, value_name = "N,...", value_delimiter = ',', conflicts_with_all = ["count", "skip"])]
     only: Vec<usize>,
+    /// The N boards of the suite that catch the most bugs between them
+    #[arg(long, value_name = "N", value_parser = clap::value_parser!(u64).range(1..))]
+    #[arg(conflicts_with_all = ["count", "skip", "only"])]
+    best: Option<u64>,
     /// How boards are written [default: by the extension of -o, else lines]
     #[arg(long)]
     layout: Option<LayoutFlag>,
@@ -50,9 +55,12 @@ pub(super) struct Flags {
     /// Write to this file
     #[arg(short, long, value_name = "FILE")]
     output: Option<PathBuf>,
-    /// Write N.in and N.out for each board, as the judge has them, in this folder
+    /// Write N.in and N.out for each board, as the judge has them, in this folder or zip
     #[arg(long, conflicts_with = "output")]
     dir: Option<PathBuf>,
+    /// Replace a file that is otherwise protected, or the numbered tests in --dir
+    #[arg(long)]
+    force: bool,
 }
 
 #[derive(Clone, Copy, ValueEnum)]
@@ -82,122 +90,150 @@ impl Origin {
             Self::Listed(boards) => boards[indices.start as usize..indices.end as usize].to_vec(),
         }
     }
+
+    fn task_size(&self, threads: usize) -> u64 {
+        match self {
+            Self::Seeded(stream, _) => stream.task_size(threads),
+            Self::Listed(boards) => boards.len() as u64,
+        }
+    }
 }
 
 impl Flags {
-    fn layout(&self) -> anyhow::Result<BoardLayout> {
-        Ok(match (self.layout, output::extension(self.output.as_deref()).as_str()) {
-            (_, "zip") => bail!("gen does not write zips: use --dir, or a name that ends in .gz"),
-            (Some(LayoutFlag::Lines | LayoutFlag::Csv), _) if self.dir.is_some() => {
-                bail!("--dir writes the judge's layout: leave --layout out, or use -o")
-            }
-            (Some(LayoutFlag::Csv), _) | (None, "csv") => BoardLayout::Csv,
-            (Some(LayoutFlag::Judge), _) | (None, "in") => BoardLayout::Judge,
-            _ => BoardLayout::Lines,
-        })
+    pub fn run(self, context: &Context) -> anyhow::Result<Status> {
+        let layout = self.layout()?;
+        let (origin, indices) = context.pool.install(|| self.choose(&context.console))?;
+        let best = self.best.map(|_| origin.boards(indices.clone()));
+        match &self.dir {
+            Some(place) => self.write_tests(place, origin, indices, context)?,
+            None => self.write_boards(layout, origin, indices, context)?,
+        }
+        if let Some(boards) = best {
+            let strength = context.pool.install(|| Strength::of(&boards));
+            context.console.summary(strength::holes(&strength).trim_end());
+        }
+        Ok(Status::Passed)
     }
 
-    fn choose(&self, context: &Context) -> anyhow::Result<(Origin, Range<u64>)> {
-        let stream = match self.kind {
-            Kind::Suite if !self.only.is_empty() => {
-                let boards = self.pick(&suite())?;
-                return Ok((Origin::Listed(boards), 0..self.only.len() as u64));
+    fn layout(&self) -> anyhow::Result<BoardLayout> {
+        let asked = self.layout.map(|layout| match layout {
+            LayoutFlag::Lines => BoardLayout::Lines,
+            LayoutFlag::Judge => BoardLayout::Judge,
+            LayoutFlag::Csv => BoardLayout::Csv,
+        });
+        if self.dir.is_some() && asked.is_some_and(|asked| asked != BoardLayout::Judge) {
+            bail!("--dir writes the judge's layout: leave --layout out, or use -o");
+        }
+        let path = self.output.as_deref();
+        let usual = match output::extension(path).as_str() {
+            "zip" => bail!("-o writes one file: for a zip of tests, give its name to --dir"),
+            "in" => BoardLayout::Judge,
+            _ => BoardLayout::Lines,
+        };
+        Ok(output::format_for(path, asked, &[("csv", BoardLayout::Csv)])?.unwrap_or(usual))
+    }
+
+    fn choose(&self, console: &Console) -> anyhow::Result<(Origin, Range<u64>)> {
+        let stream = match (self.kind, self.best) {
+            (Some(Kind::Suite), _) | (None, Some(_)) => {
+                let boards = self.of_suite(console)?;
+                let indices = self.skip..boards.len() as u64;
+                return Ok((Origin::Listed(boards), indices));
             }
+            (_, Some(_)) => bail!("--best picks from the suite: leave --kind out"),
             _ if !self.only.is_empty() => bail!("--only picks from the suite: add --kind suite"),
-            Kind::Uniform => Stream::Uniform,
-            Kind::Hard => Stream::Hard,
-            Kind::Suite => {
-                let boards = suite();
-                let all = boards.len() as u64;
-                if self.skip >= all {
-                    bail!("the suite has {all} boards, so --skip {} leaves none", self.skip);
-                }
-                let left = all - self.skip;
-                if let Some(count) = self.count.filter(|&count| count > left) {
-                    context.console.note(format_args!(
-                        "the suite has only {all} boards, so this gives {left}, not {count}; \
-                         --kind hard gives any number"
-                    ));
-                }
-                let end = self.skip + self.count.unwrap_or(left).min(left);
-                return Ok((Origin::Listed(boards), self.skip..end));
-            }
+            (Some(Kind::Hard), None) => Stream::Hard,
+            (Some(Kind::Uniform) | None, None) => Stream::Uniform,
         };
         let end = self.skip.checked_add(self.count.unwrap_or(1));
         let end = end.context("--skip and --count together must stay below 2^64")?;
         let seed = self.seed.unwrap_or_else(new_seed);
         if self.seed.is_none() {
-            context.console.print(&format!("seed {seed}\n"));
+            console.print(&format!("seed {seed}\n"));
         }
         Ok((Origin::Seeded(stream, seed), self.skip..end))
     }
 
-    fn pick(&self, suite: &[Board]) -> anyhow::Result<Vec<Board>> {
-        let board = |&number: &usize| {
-            let board = number.checked_sub(1).and_then(|index| suite.get(index)).copied();
-            board.with_context(|| {
-                format!("--only {number}: the suite's boards are numbered 1 to {}", suite.len())
-            })
-        };
-        self.only.iter().map(board).collect()
-    }
-
-    pub fn run(self, context: &Context) -> anyhow::Result<Status> {
-        let Context { pool, console } = context;
-        let (layout, answers) = (self.layout()?, self.answers);
-        let (origin, indices) = self.choose(context)?;
-        let size = match origin {
-            Origin::Seeded(stream, _) if self.dir.is_none() => {
-                stream.task_size(pool.current_num_threads())
-            }
-            _ => 64,
-        };
-        let (first, count) = (indices.start, indices.end - indices.start);
-        let mut output =
-            Output::open(self.output.as_deref(), [])?.with_header(layout.header(answers));
-        if self.dir.is_some() || !output.is_terminal() {
-            console.start(Some(count), "{human_pos} boards");
-        }
-        let done = self.dir.as_ref().map(|folder| {
-            format!("Wrote {} in {}", counted(count, "test"), one_line(&folder.to_string_lossy()))
-        });
-        let work = move |indices: Range<u64>| -> anyhow::Result<(u64, Vec<u8>)> {
-            let boards = origin.boards(indices.clone());
-            let text = if let Some(folder) = &self.dir {
-                let mut numbered = indices.clone().zip(&boards);
-                numbered.try_for_each(|(index, board)| {
-                    // Picked boards join other tests, so they must not take the usual names.
-                    let picked =
-                        self.only.get(index as usize).map(|number| format!("suite-{number}"));
-                    save_test(folder, &picked.unwrap_or_else(|| (index + 1).to_string()), board)
-                })?;
-                Vec::new()
-            } else {
-                let scores = if answers { Solver::new().solve_all(&boards) } else { Vec::new() };
-                layout.write(&boards, &scores, indices.start + 1, indices.start > first)
+    /// The suite's boards up to the last that is wanted, with those that `--skip` leaves out.
+    fn of_suite(&self, console: &Console) -> anyhow::Result<Vec<Board>> {
+        let suite = suite();
+        let all = suite.len();
+        if !self.only.is_empty() {
+            let pick = |&number: &usize| match number.checked_sub(1) {
+                Some(index) if index < all => Ok(suite[index]),
+                _ => bail!("--only {number}: the suite's boards are numbered 1 to {all}"),
             };
-            Ok((boards.len() as u64, text))
-        };
-        for piece in ranges_in_order(pool, indices, size, work) {
-            let (boards, text) = piece?;
-            if output.write(&text)? == Reader::Gone {
-                return Ok(Status::Passed);
-            }
-            console.advance(boards);
+            return self.only.iter().map(pick).collect();
         }
-        output.finish()?;
-        done.into_iter().for_each(|done| console.summary(done));
-        Ok(Status::Passed)
+        let left = (all as u64).saturating_sub(self.skip);
+        ensure!(left > 0, "the suite has {all} boards, so --skip {} leaves none", self.skip);
+        let wanted = self.best.or(self.count).unwrap_or(left);
+        if wanted > left {
+            console.note(format_args!(
+                "the suite has only {all} boards, so this gives {left}, not {wanted}; \
+                 --kind hard gives any number"
+            ));
+        }
+        let end = (self.skip + wanted.min(left)) as usize;
+        Ok(if self.best.is_some() { strongest(end) } else { suite[..end].to_vec() })
     }
-}
 
-/// Writes `name.in` and `name.out`, making the folder if need be.
-pub(super) fn save_test(folder: &Path, name: &str, board: &Board) -> anyhow::Result<()> {
-    fs::create_dir_all(folder)
-        .with_context(|| format!("{}: cannot make the folder", folder.display()))?;
-    for (extension, text) in [("in", judge_input(board)), ("out", format!("{}\n", solve(board)))] {
-        let path = folder.join(format!("{name}.{extension}"));
-        fs::write(&path, text).with_context(|| format!("{}: cannot write", path.display()))?;
+    fn write_boards(
+        &self,
+        layout: BoardLayout,
+        origin: Origin,
+        indices: Range<u64>,
+        Context { pool, console }: &Context,
+    ) -> anyhow::Result<()> {
+        let force = Force::from_flag(self.force);
+        let output = Output::open_for(Contents::Boards, self.output.as_deref(), [], force)?;
+        let mut output = output.with_header(layout.header(self.answers));
+        if !output.is_terminal() {
+            console.start(Some(indices.end - indices.start), "{human_pos} boards");
+        }
+        let task_size = origin.task_size(pool.current_num_threads());
+        let first = indices.start;
+        let answers = self.answers;
+        let spell = move |indices: Range<u64>| {
+            let boards = origin.boards(indices.clone());
+            let scores = if answers { Solver::new().solve_all(&boards) } else { Vec::new() };
+            (boards.len(), layout.write(&boards, &scores, indices.start + 1, indices.start > first))
+        };
+        for (boards, text) in ranges_in_order(pool, indices, task_size, spell) {
+            if output.write(&text)? == Reader::Gone {
+                return Ok(());
+            }
+            console.advance(boards as u64);
+        }
+        output.finish()
     }
-    Ok(())
+
+    fn write_tests(
+        &self,
+        place: &Path,
+        origin: Origin,
+        indices: Range<u64>,
+        Context { pool, console }: &Context,
+    ) -> anyhow::Result<()> {
+        let count = indices.end - indices.start;
+        ensure!(count <= MOST_TESTS, "--dir takes at most a million boards: use -o");
+        console.start(Some(count), "{human_pos} boards");
+        let task_size = origin.task_size(pool.current_num_threads());
+        let mut boards = Vec::new();
+        for piece in ranges_in_order(pool, indices, task_size, move |piece| origin.boards(piece)) {
+            console.advance(piece.len() as u64);
+            boards.extend(piece);
+        }
+        let force = Force::from_flag(self.force);
+        if self.only.is_empty() {
+            output::write_numbered(place, self.skip + 1, &boards, force)?;
+        } else {
+            // Picked boards join other tests, so they must not take the usual names.
+            let names = self.only.iter().map(|number| format!("suite-{number}"));
+            output::add_tests(place, &names.zip(boards).collect::<Vec<_>>(), force)?;
+        }
+        let place = place.to_string_lossy();
+        console.summary(format_args!("Wrote {} in {}", counted(count, "test"), one_line(&place)));
+        Ok(())
+    }
 }

@@ -1,26 +1,26 @@
 //! `teenshark grade`.
 
 use std::collections::HashSet;
-use std::fs::{self, File};
-use std::io::{self, Write};
-use std::path::{Path, PathBuf};
+use std::io;
+use std::path::PathBuf;
 
 use anyhow::{Context as _, bail};
 use clap::{Args, ValueEnum};
 
 use super::console::Console;
+use super::entrants::{SourceFlags, advice};
 use super::flags::{JudgeFlags, ReadFlags};
-use super::output::{self, Output};
+use super::output::{self, Force, NewFiles, Output};
+use super::saved::read_saved;
+use super::stress::shell_line;
 use super::{Context, Status, interrupt};
 use crate::files::{Input, TestFile, find_tests};
 use crate::grade::{
-    Checks, Choice, Entrants, Grading, Named, Pattern, Progress, check_only, grade, missing_answers,
+    Checks, EarlierReport, Entrants, Grading, Progress, check_only, grade, missing_answers,
 };
 use crate::judge::Submission;
-use crate::report::{counted, grade_data, grade_table, html};
-
-/// Files in no known language that get a note each. A repository may have hundreds.
-const MOST_NOTED: usize = 5;
+use crate::read::ReadOptions;
+use crate::report::{counted, grade_data, grade_github, grade_markdown, grade_table, html};
 
 /// Check test files against the solver, or submissions against tests
 #[derive(Args)]
@@ -30,24 +30,17 @@ Examples:
   teenshark grade tests/ --strength         which mistakes would pass them?
   teenshark grade -s mine.cpp               run the built-in suite
   teenshark grade tests.zip -s class/ -o report.html -o marks.csv
-  teenshark grade -s study/ --include '*19236*'
+  teenshark grade -s study/ --this-problem --against last.json -o week.md
   teenshark grade tests/ -c 'pypy3 mine.py' --time-limit 2")]
 pub(super) struct Flags {
     /// Files, folders or zips [default: the built-in suite]
     tests: Vec<PathBuf>,
-    /// A source file to compile and run confined, or a folder or zip of them
-    #[arg(short, long = "source", value_name = "SOURCE_OR_DIR")]
-    sources: Vec<PathBuf>,
-    /// Grade only the sources whose whole path in their -s folder matches
-    #[arg(long, value_name = "GLOB", value_parser = Pattern::new, requires = "sources")]
-    include: Vec<Pattern>,
-    /// Leave out the sources whose whole path in their -s folder matches
-    #[arg(long, value_name = "GLOB", value_parser = Pattern::new, requires = "sources")]
-    exclude: Vec<Pattern>,
-    /// A command to run as it is, with no shell and no confinement
-    #[arg(short, long = "command", value_name = "COMMAND")]
-    commands: Vec<String>,
-    /// Say which known mistakes and situations the tests miss
+    #[command(flatten)]
+    programs: SourceFlags,
+    /// Say who is new, fixed or broken since this JSON report
+    #[arg(long, value_name = "FILE")]
+    against: Option<PathBuf>,
+    /// Say which known bugs and rare situations the tests miss
     #[arg(long)]
     strength: bool,
     /// Allow only the judge's exact format, and no board twice
@@ -75,18 +68,21 @@ enum Format {
     Json,
     Junit,
     Html,
+    Markdown,
+    Github,
 }
 
 impl Format {
-    fn named_by(path: &Path) -> Option<Self> {
-        Some(match output::extension(Some(path)).as_str() {
-            "csv" => Self::Csv,
-            "json" => Self::Json,
-            "xml" | "junit" => Self::Junit,
-            "html" | "htm" => Self::Html,
-            _ => return None,
-        })
-    }
+    const BY_EXTENSION: [(&str, Self); 8] = [
+        ("csv", Self::Csv),
+        ("json", Self::Json),
+        ("xml", Self::Junit),
+        ("junit", Self::Junit),
+        ("html", Self::Html),
+        ("htm", Self::Html),
+        ("md", Self::Markdown),
+        ("markdown", Self::Markdown),
+    ];
 
     fn render(self, grading: &Grading) -> io::Result<String> {
         match self {
@@ -95,23 +91,35 @@ impl Format {
             Self::Json => grade_data::json(grading),
             Self::Junit => grade_data::junit(grading),
             Self::Html => html::grade(grading),
+            Self::Markdown => Ok(grade_markdown::markdown(grading)),
+            Self::Github => Ok(grade_github::github(grading)),
         }
     }
 }
 
 impl Flags {
     pub fn run(mut self, Context { pool, console }: &Context) -> anyhow::Result<Status> {
-        let mut entrants = self.entrants(console)?;
-        if entrants.submissions.is_empty() && self.tests.is_empty() && !self.strength {
+        let encoding = self.read.options().encoding;
+        let mut entrants =
+            self.programs.find(&mut self.tests, &self.judge.recipes(), encoding, console)?;
+        self.judge.refuse_unconfined(self.programs.sources())?;
+        let has_programs = !entrants.submissions.is_empty() || self.programs.this_problem;
+        let read_earlier = |path| read_saved(path, "report", "teenshark grade -o FILE.json");
+        let earlier: Option<EarlierReport> =
+            self.against.as_deref().map(read_earlier).transpose()?;
+        if !has_programs && earlier.is_some() {
+            bail!("--against compares programs: name some with -s or -c");
+        }
+        if !has_programs && self.tests.is_empty() && !self.strength {
             bail!("nothing to check: name some tests, or a program with -s or -c");
         }
         let files = self.test_files(console)?;
         let reports = self.open_reports(&entrants, &files)?;
-        let files = (!self.tests.is_empty()).then_some(files);
+        let files = if self.tests.is_empty() { None } else { Some(files) };
         let checks =
             Checks { read: self.read.options(), strict: self.strict, strength: self.strength };
-        let marks = std::mem::take(&mut entrants.marks);
-        let grading = if entrants.submissions.is_empty() {
+        let for_this_puzzle = std::mem::take(&mut entrants.for_this_puzzle);
+        let mut grading = if !has_programs {
             check_only(pool, files, checks, console)
         } else {
             let judge = self.judge.judge(&entrants.submissions, console)?;
@@ -119,51 +127,42 @@ impl Flags {
         };
         console.stop();
         interrupt::die_if_interrupted();
-        grading.checked.passed_over.iter().for_each(|stray| console.note(stray));
+        for stray in &grading.checked.passed_over {
+            console.note(stray);
+        }
+        super::solve::report_skipped(&grading.checked.skipped, console);
+        if let Some(earlier) = &earlier
+            && let missing @ [first, ..] = &earlier.compare(&mut grading.submissions.graded)[..]
+        {
+            let count = counted(missing.len(), "submission");
+            console.note(format_args!(
+                "this run lacks {count} of the earlier report, such as {first}"
+            ));
+        }
+        if grading.checked.is_mendable {
+            grading.checked.mend_command = Some(self.mend_command());
+        }
         self.report(&grading, reports, console)?;
-        marks.advice(&grading.submissions).iter().for_each(|advice| console.note(advice));
+        if !self.programs.choice().is_made()
+            && let Some(advice) = advice(&grading.submissions, &for_this_puzzle)
+        {
+            console.note(advice);
+        }
         Ok(if grading.passed()? { Status::Passed } else { Status::Failed })
     }
 
-    fn entrants(&mut self, console: &Console) -> anyhow::Result<Entrants> {
-        let named = Named {
-            sources: &self.sources,
-            commands: &self.commands,
-            choice: Choice { include: &self.include, exclude: &self.exclude },
-            recipes: &self.judge.recipes(),
-            encoding: self.read.options().encoding,
-        };
-        let entrants = Entrants::find(named, &mut self.tests)?;
-        for name in entrants.unknown.iter().take(MOST_NOTED) {
-            console.note(format_args!("{name}: not in a known language, so it was not graded"));
-        }
-        if let more @ 1.. = entrants.unknown.len().saturating_sub(MOST_NOTED) {
-            console.note(format_args!("the same goes for {}", counted(more, "more file")));
-        }
-        if let count @ 1.. = entrants.left_out.len() {
-            console.summary(format_args!("Left out {}, as asked", counted(count, "source")));
-        }
-        Ok(entrants)
+    fn mend_command(&self) -> String {
+        let mut words = vec!["teenshark".to_owned(), "solve".into()];
+        words.extend(self.tests.iter().map(|path| path.display().to_string()));
+        words.extend(["--dir".into(), "mended".into()]);
+        shell_line(&words)
     }
 
     fn test_files(&self, console: &Console) -> anyhow::Result<Vec<TestFile>> {
         let options = self.read.options();
         let mut files = find_tests(&self.tests, options.encoding)?;
         if self.write_answers {
-            let mut written = 0_usize;
-            for file in &mut files {
-                let Some(text) = missing_answers(file, options) else { continue };
-                let Some(path) = file.place_for_answers() else {
-                    let name = file.boards.name();
-                    console.note(format_args!("{name}: no answer file can be put beside it"));
-                    continue;
-                };
-                create(&path, &text)
-                    .with_context(|| format!("{}: cannot write", path.display()))?;
-                file.answers.push(Input::named(&path));
-                written += 1;
-            }
-            console.summary(format_args!("Wrote {}", counted(written, "answer file")));
+            write_answers(&mut files, options, console)?;
         }
         if self.strict {
             for TestFile { boards, .. } in &mut files {
@@ -185,21 +184,28 @@ impl Flags {
             return Ok(vec![(self.format.unwrap_or(Format::Table), Output::standard())]);
         }
         let sources = entrants.submissions.iter().flat_map(Submission::paths);
-        let named = self.tests.iter().chain(&self.sources).chain(&entrants.left_out);
-        let named: Vec<Input> =
+        let named = self
+            .tests
+            .iter()
+            .chain(self.programs.sources())
+            .chain(entrants.left_out.iter().map(|file| &file.path));
+        let mut named: Vec<Input> =
             named.map(PathBuf::as_path).chain(sources).map(Input::named).collect();
+        for submission in &entrants.submissions {
+            if let Submission::Command { words, .. } = submission {
+                named.extend(words.iter().map(|word| Input::named(word.as_ref())));
+            }
+        }
         let read = files.iter().flat_map(|file| file.answers.iter().chain([&file.boards]));
         let mut places = HashSet::new();
         let open = |path: &PathBuf| {
             if !places.insert(path.canonicalize().or_else(|_| std::path::absolute(path))?) {
                 bail!("{} is given to -o twice: give each report its own file", path.display());
             }
-            let by_name = Format::named_by(path);
-            let format = if self.output.len() == 1 {
-                self.format.or(by_name)
-            } else {
-                by_name.or(self.format)
-            };
+            // Among several reports, `--format` is for those whose names say nothing.
+            let asked = self.format.filter(|_| self.output.len() == 1);
+            let format =
+                output::format_for(Some(path), asked, &Format::BY_EXTENSION)?.or(self.format);
             Ok((
                 format.unwrap_or(Format::Table),
                 Output::open(Some(path), read.clone().chain(&named))?,
@@ -229,17 +235,37 @@ impl Flags {
         if !formats.contains(&Format::Table) && !formats.contains(&Format::Json) {
             console.print(&grade_table::strength(&grading.checked).unwrap_or_default());
         }
-        if formats != [Format::Table] || !self.output.is_empty() || has_programs {
+        let has_rows =
+            !grading.submissions.is_empty() || !grading.submissions.not_graded.is_empty();
+        if formats != [Format::Table] || !self.output.is_empty() || has_rows {
             console.summary(grade_table::summary(grading));
         }
         Ok(())
     }
 }
 
-/// Writes a file that is not there yet, making its folder if need be.
-fn create(path: &Path, text: &str) -> io::Result<()> {
-    path.parent().map_or(Ok(()), fs::create_dir_all)?;
-    File::create_new(path)?.write_all(text.as_bytes())
+fn write_answers(
+    files: &mut [TestFile],
+    options: ReadOptions,
+    console: &Console,
+) -> anyhow::Result<()> {
+    let mut new_files = NewFiles::new(Force::NotOffered);
+    let mut written = 0_usize;
+    for file in files {
+        let Some(text) = missing_answers(file, options) else { continue };
+        let empty = file.answers.first().map(|empty| empty.path.clone());
+        let Some(path) = empty.or(file.place_for_answers()) else {
+            let name = file.boards.name();
+            console.note(format_args!("{name}: no answer file can be put beside it"));
+            continue;
+        };
+        new_files.add(&path, text.as_bytes())?;
+        file.answers = vec![Input::named(&path)];
+        written += 1;
+    }
+    new_files.publish()?;
+    console.summary(format_args!("Wrote {}", counted(written, "answer file")));
+    Ok(())
 }
 
 impl Progress for Console {

@@ -2,14 +2,17 @@
 
 mod bench;
 mod console;
-mod draft;
+mod entrants;
 mod explain;
 mod flags;
 mod generate;
 mod grade;
 mod interrupt;
 mod output;
+mod progress_line;
+mod saved;
 mod solve;
+mod solve_dir;
 mod stress;
 
 use std::num::NonZero;

@@ -4,20 +4,22 @@ use std::io::IsTerminal;
 use std::path::PathBuf;
 use std::sync::Arc;
 use std::sync::atomic::Ordering::Relaxed;
-use std::time::Instant;
+use std::time::{Duration, Instant};
 
-use anyhow::bail;
+use anyhow::{bail, ensure};
 use clap::{Args, ValueEnum};
 
 use super::console::{Console, throughput};
-use super::flags::ReadFlags;
-use super::output::{self, Output, Reader};
+use super::flags::{ReadFlags, column_name};
+use super::output::{self, Contents, Force, Output, Reader};
+use super::solve_dir::SolveDir;
 use super::{Context, Status};
-use crate::batch::{Reading, SolveJob};
+use crate::batch::{Reading, SolveJob, Solved};
 use crate::files::{Input, find_boards};
-use crate::format::{ReadOptions, ResultFormat, ResultWriter};
+use crate::read::{ReadOptions, Skipped};
 use crate::report::{Spread, counted};
 use crate::solver::{Engine, Solver, Split};
+use crate::write::{ResultFormat, ResultWriter, one_line, printable};
 
 /// Print the answer of every board, in order
 #[derive(Args)]
@@ -26,6 +28,7 @@ Examples:
   teenshark solve < sample.txt
   teenshark solve week3.csv --route -o answers.csv
   teenshark solve sheet.csv --keep-columns --bom -o joined.csv
+  teenshark solve tests/ --dir mended
   teenshark solve tests/ more.txt.gz --keep-going --format jsonl")]
 pub(super) struct Flags {
     /// Files, .gz files, folders or zips [default: standard input]
@@ -34,6 +37,12 @@ pub(super) struct Flags {
     /// Write to this file, which is replaced only by a finished run
     #[arg(short, long, value_name = "FILE")]
     output: Option<PathBuf>,
+    /// Write each board and its answer as a clean N.in and N.out, in this folder or zip
+    #[arg(long, conflicts_with_all = ["output", "format", "route", "keep_columns", "summary", "bom"])]
+    dir: Option<PathBuf>,
+    /// Replace a file that is otherwise protected, or the numbered tests in --dir
+    #[arg(long)]
+    force: bool,
     /// How answers are written [default: by the extension of -o, else plain]
     #[arg(long)]
     format: Option<FormatFlag>,
@@ -46,9 +55,12 @@ pub(super) struct Flags {
     /// Write each CSV or JSON record back whole, with its answer added
     #[arg(long)]
     keep_columns: bool,
+    /// Change no cell and no id: for a file that no spreadsheet will open
+    #[arg(long)]
+    no_guard: bool,
     /// The column or key that holds each board's id [default: id, else name]
-    #[arg(long, value_name = "NAME")]
-    id_column: Option<String>,
+    #[arg(long, value_name = "NAME", value_parser = column_name)]
+    id_column: Option<&'static str>,
     /// Draw the spread of the answers on standard error
     #[arg(long)]
     summary: bool,
@@ -70,6 +82,7 @@ enum FormatFlag {
     Plain,
     Csv,
     Jsonl,
+    Json,
 }
 
 #[derive(Clone, Copy, ValueEnum)]
@@ -86,25 +99,24 @@ enum SplitFlag {
 
 impl Flags {
     /// The format that was asked for, by flag or by name.
-    fn format(&self, console: &Console) -> Option<ResultFormat> {
-        Some(match (self.format, output::extension(self.output.as_deref()).as_str()) {
-            (Some(FormatFlag::Plain), _) => ResultFormat::Plain,
-            (Some(FormatFlag::Csv), _) | (None, "csv") => ResultFormat::Csv,
-            (Some(FormatFlag::Jsonl), _) | (None, "jsonl" | "ndjson" | "json") => {
-                ResultFormat::Jsonl
-            }
-            (None, foreign) => {
-                let written =
-                    if self.keep_columns { "in the input's layout" } else { "plain answers" };
-                if output::is_foreign(foreign) && !(self.keep_columns && foreign == "tsv") {
-                    console.note(format_args!(
-                        "solve does not write .{foreign} files, so this one is text, {written}: \
-                         name it .csv or .jsonl for a table"
-                    ));
-                }
-                return None;
-            }
-        })
+    fn format(&self) -> anyhow::Result<Option<ResultFormat>> {
+        let asked = self.format.map(|format| match format {
+            FormatFlag::Plain => ResultFormat::Plain,
+            FormatFlag::Csv => ResultFormat::Csv,
+            FormatFlag::Jsonl => ResultFormat::Jsonl,
+            FormatFlag::Json => ResultFormat::Json,
+        });
+        let mut formats = vec![
+            ("csv", ResultFormat::Csv),
+            ("json", ResultFormat::Json),
+            ("jsonl", ResultFormat::Jsonl),
+            ("ndjson", ResultFormat::Jsonl),
+        ];
+        // Kept records keep their separator.
+        if self.keep_columns && output::extension(Some(&self.paths[0])) != "csv" {
+            formats.push(("tsv", ResultFormat::Csv));
+        }
+        output::format_for(self.output.as_deref(), asked, &formats)
     }
 
     fn job(&self, format: Option<ResultFormat>) -> SolveJob {
@@ -117,7 +129,8 @@ impl Flags {
             SplitFlag::Branches => Split::Branches,
             SplitFlag::Boards => Split::Boards,
         };
-        let writer = ResultWriter { format, routes: self.route, errors: self.keep_going };
+        let errors = self.keep_going || self.keep_columns;
+        let writer = ResultWriter { format, routes: self.route, errors, guard: !self.no_guard };
         SolveJob {
             solver: Solver::new().engine(engine).split(split),
             writer,
@@ -129,9 +142,16 @@ impl Flags {
         if self.paths.is_empty() {
             self.paths.push("-".into());
         }
-        let id_column = self.id_column.take().map(|name| &*name.leak());
-        let options = ReadOptions { id_column, ..self.read.options() };
-        let (format, inputs) = (self.format(console), find_boards(&self.paths, options.encoding));
+        let mut options = ReadOptions { id_column: self.id_column, ..self.read.options() };
+        options.wanted.utf8 = self.keep_columns && (self.bom || options.encoding.is_some());
+        let force = Force::from_flag(self.force);
+        if let Some(place) = &self.dir {
+            let job =
+                SolveDir { paths: &self.paths, read: options, keep_going: self.keep_going, force };
+            return job.write(place, pool, console);
+        }
+        let format = self.format()?;
+        let inputs = find_boards(&self.paths, options.encoding);
         if self.keep_columns && (inputs.len() > 1 || format == Some(ResultFormat::Plain)) {
             bail!(
                 "--keep-columns writes one file back in its own layout: give one, and no --format plain"
@@ -139,62 +159,125 @@ impl Flags {
         }
         let job = self.job(format);
         let mark = if self.bom { "\u{feff}" } else { "" };
-        let header = if self.keep_columns { String::new() } else { job.writer.header() };
-        let mut output =
-            Output::open(self.output.as_deref(), &inputs)?.with_header(mark.to_owned() + &header);
+        let has_own_header = self.keep_columns && format == Some(ResultFormat::Csv);
+        let header = if has_own_header { String::new() } else { job.writer.header() };
+        let contents = if self.keep_columns {
+            Contents::KeptRecords(options)
+        } else {
+            Contents::Answers(&self.paths, options)
+        };
+        let output = Output::open_for(contents, self.output.as_deref(), &inputs, force)?;
+        let mut output = output.with_header(mark.to_owned() + &header);
         if inputs.iter().any(Input::is_stdin) && std::io::stdin().is_terminal() {
             console.summary("Type or paste boards. Ctrl-D ends (on Windows, Ctrl-Z and Enter).");
         } else if console.shows_progress() {
             console.start(inputs.iter().map(Input::size).sum(), "{msg}");
         }
         let reading = Reading::new(inputs, options);
-        let (tally, start) = (Arc::clone(&reading.tally), Instant::now());
-        let mut spread = self.summary.then(Spread::default);
-        let (mut boards, mut errors) = (0, 0_u64);
-        let mut read_any = false;
-        let status = |errors: u64| if errors > 0 { Status::Trouble } else { Status::Passed };
+        let tally = Arc::clone(&reading.tally);
+        let start = Instant::now();
+        let mut totals = Totals { spread: self.summary.then(Spread::default), ..Totals::default() };
         for solved in job.run(pool, reading) {
-            match (solved.keeps_json, format) {
-                (Some(true), Some(ResultFormat::Csv))
-                | (Some(false), Some(ResultFormat::Jsonl)) => {
-                    bail!(
-                        "--keep-columns writes CSV as CSV and JSON as JSON: ask for the input's format"
-                    )
-                }
-                _ => {}
+            if self.keep_columns
+                && solved.kept_layout.is_some_and(|kept| !job.writer.can_keep(kept))
+            {
+                bail!(
+                    "--keep-columns writes CSV as CSV and JSON as JSON: ask for the input's format"
+                );
             }
-            let on_screen = output.is_terminal();
-            let mut write = || output.write(&solved.text);
-            let reader = if on_screen { console.suspend(write)? } else { write()? };
-            for error in &solved.errors {
-                console.error(format_args!("{}: {error}", solved.file));
-                errors += 1;
-                read_any |= error.line().is_some();
+            let reader = write(&mut output, &solved.text, console)?;
+            totals.add(&solved, console);
+            if reader == Reader::Gone {
+                return Ok(totals.status());
             }
-            solved.passed_over.iter().for_each(|stray| console.note(stray));
-            if reader == Reader::Gone || (errors > 0 && !self.keep_going && !self.keep_columns) {
-                return Ok(status(errors));
+            let is_stopped = !job.writer.errors && !solved.errors.is_empty();
+            // A table that lacks its last rows must not replace a whole one.
+            if is_stopped || (self.keep_columns && solved.is_cut_short) {
+                output.write(job.writer.footer().as_bytes())?;
+                return Ok(Status::Trouble);
             }
-            boards += solved.answers.len() as u64;
-            spread.iter_mut().for_each(|spread| spread.add(&solved.answers));
-            console.show_boards(tally.bytes.load(Relaxed), boards);
+            console.show_boards(tally.bytes.load(Relaxed), totals.boards);
         }
-        // A mistyped name must not cost the old results, even under --keep-going.
-        match (boards > 0 || read_any, errors) {
-            (true, _) => {}
-            (false, 0) => bail!("no boards found in {}", self.paths[0].display()),
-            (false, _) => return Ok(Status::Trouble),
+        output.write(job.writer.footer().as_bytes())?;
+        // A run that solved nothing must not cost the old results, even under --keep-going.
+        if totals.boards == 0 {
+            ensure!(totals.errors > 0, "no boards found in {}", self.paths[0].display());
+            return Ok(Status::Trouble);
         }
         output.finish()?;
-        spread.iter().for_each(|spread| console.print(&spread.draw()));
-        let (time, bad) =
-            (start.elapsed(), (errors > 0).then(|| format!("; {}", counted(errors, "error"))));
+        totals.report(start.elapsed(), console);
+        Ok(totals.status())
+    }
+}
+
+fn write(output: &mut Output, text: &[u8], console: &Console) -> anyhow::Result<Reader> {
+    if !output.is_terminal() {
+        return output.write(text);
+    }
+    // Kept cells are as the user's file had them, control characters and all.
+    let text = String::from_utf8_lossy(text);
+    console.suspend(|| output.write(printable(&text).as_bytes()))
+}
+
+/// What the summary says.
+#[derive(Default)]
+struct Totals {
+    boards: u64,
+    errors: u64,
+    skipped: Skipped,
+    guarded_cells: u64,
+    spread: Option<Spread>,
+}
+
+impl Totals {
+    /// Counts a batch, and prints its errors.
+    fn add(&mut self, solved: &Solved, console: &Console) {
+        for error in &solved.errors {
+            console.error(format_args!("{}: {error}", solved.file));
+        }
+        if let Some(stray) = &solved.passed_over {
+            console.note(stray);
+        }
+        self.boards += solved.answers.len() as u64;
+        self.errors += solved.errors.len() as u64;
+        self.skipped.append(&solved.file, &solved.skipped);
+        self.guarded_cells += solved.guarded_cells;
+        if let Some(spread) = &mut self.spread {
+            spread.add(&solved.answers);
+        }
+    }
+
+    fn status(&self) -> Status {
+        if self.errors > 0 { Status::Trouble } else { Status::Passed }
+    }
+
+    fn report(&self, time: Duration, console: &Console) {
+        if let Some(spread) = &self.spread {
+            console.print(&spread.draw());
+        }
+        let boards = self.boards;
         let done = if boards > 1000 { throughput(boards, time) } else { counted(boards, "board") };
+        let mut line = format!("Solved {done}, in {:.3} s", time.as_secs_f64());
+        if self.errors > 0 {
+            line += &format!("; {}", counted(self.errors, "error"));
+        }
+        console.summary(line);
+        report_skipped(&self.skipped, console);
+        if self.guarded_cells > 0 {
+            console.summary(format_args!(
+                "Put an apostrophe before {} that a spreadsheet could run (--no-guard changes none)",
+                counted(self.guarded_cells, "cell")
+            ));
+        }
+    }
+}
+
+pub(super) fn report_skipped(skipped: &Skipped, console: &Console) {
+    if let Some(first) = &skipped.first {
+        let lines = counted(skipped.lines, "line");
         console.summary(format_args!(
-            "Solved {done}, in {:.3} s{}",
-            time.as_secs_f64(),
-            bad.unwrap_or_default()
+            "Skipped {lines} with no board or answer, first {}",
+            one_line(first)
         ));
-        Ok(status(errors))
     }
 }

@@ -2,22 +2,22 @@
 
 use std::hash::{BuildHasher, BuildHasherDefault, DefaultHasher};
 use std::path::{Path, PathBuf};
-use std::sync::{Mutex, OnceLock, PoisonError};
+use std::sync::{Mutex, PoisonError};
 use std::time::Duration;
 
 use clap::{Args, ValueEnum};
 
 use super::console::Console;
-use super::flags::{JudgeFlags, new_seed, seconds};
-use super::generate::save_test;
-use super::output::Output;
+use super::flags::{JudgeFlags, Kind, new_seed, seconds};
+use super::output::{Output, save_test};
 use super::{Context, Status, interrupt};
 use crate::board::Board;
-use crate::format::one_line;
+use crate::diagnose::Findings;
 use crate::generate::Stream;
-use crate::judge::{Outcome, Submission};
-use crate::report::{self, stress::Commands};
+use crate::judge::{Outcome, Submission, Verdict};
+use crate::report::{self, echo, stress::Commands};
 use crate::stress::{Counterexample, Failures, Plan, Progress, stress_engine, stress_program};
+use crate::write::one_line;
 
 /// Find a board that a program gets wrong, and say which rule it breaks
 ///
@@ -67,22 +67,16 @@ pub(super) struct Flags {
 }
 
 #[derive(Clone, Copy, ValueEnum)]
-enum Kind {
-    Hard,
-    Uniform,
-}
-
-#[derive(Clone, Copy, ValueEnum)]
 enum Format {
     Text,
     Json,
 }
 
-/// Shows and saves a failing board at once, so that an interruption cannot lose it.
+/// Names and saves a failing board at once, so that an interruption cannot lose it.
 struct Live<'a> {
     console: &'a Console,
     folder: Option<&'a Path>,
-    shown: OnceLock<Board>,
+    plan: Plan,
     /// The files that this run has made for a board, which a simpler one replaces.
     made: Mutex<Vec<PathBuf>>,
 }
@@ -124,8 +118,11 @@ impl Progress for Live<'_> {
 impl Failures for Live<'_> {
     fn found(&self, failure: &Outcome, tried: u64) {
         self.save(&failure.board).ok();
-        self.shown.get_or_init(|| failure.board);
-        self.console.summary(report::stress::first_failure(failure, tried));
+        let Plan { seed, skip, stream, .. } = self.plan;
+        let kind = stream.unwrap_or(Stream::Hard).name();
+        let command =
+            format!("teenshark gen --kind {kind} --seed {seed} --skip {}", skip + tried - 1);
+        self.console.summary(report::stress::first_failure(failure, tried, &command));
         self.console.start(None, "Looking for a simpler board");
     }
 
@@ -133,20 +130,24 @@ impl Failures for Live<'_> {
         self.save(&failure.board).ok();
     }
 
-    fn diagnosing(&self, simplest: &Outcome) {
-        if self.shown.get() != Some(&simplest.board) {
-            self.console.summary(format_args!("Simpler: {}\n", in_one_line(&simplest.board)));
-        }
+    fn diagnosing(&self) {
         self.console.start(None, "Diagnosing");
     }
 }
 
-fn in_one_line(board: &Board) -> String {
-    board.numbers().map(|number| number.to_string()).join(" ")
-}
-
-fn shell_line(words: &[String]) -> String {
-    shlex::try_join(words.iter().map(String::as_str)).expect("a command line holds no NUL")
+/// Double quotes are the ones that sh, PowerShell and cmd share.
+pub(super) fn shell_line(words: &[String]) -> String {
+    let is_plain = |letter: char| letter.is_alphanumeric() || "-_./=:".contains(letter);
+    let quote = |word: &String| {
+        if word.chars().all(is_plain) {
+            word.clone()
+        } else if word.contains(['$', '`', '"', '!']) || (cfg!(unix) && word.contains('\\')) {
+            shlex::try_quote(word).expect("a command line holds no NUL").into_owned()
+        } else {
+            format!("\"{word}\"")
+        }
+    };
+    words.iter().map(quote).collect::<Vec<String>>().join(" ")
 }
 
 impl Flags {
@@ -154,29 +155,29 @@ impl Flags {
         if let Some(stray) = &self.stray {
             anyhow::bail!(self.advice(stray));
         }
-        let stream = self.kind.map(|kind| match kind {
-            Kind::Hard => Stream::Hard,
-            Kind::Uniform => Stream::Uniform,
-        });
+        let stream = self.kind.map(Kind::stream);
         let Self { skip, count, duration, cold, .. } = self;
         let plan =
             Plan { seed: self.seed.unwrap_or_else(new_seed), skip, stream, count, duration, cold };
-        let (shown, made) = Default::default();
-        let live = Live { console, folder: self.save.as_deref(), shown, made };
-        let source =
-            self.source.as_deref().map(|path| Submission::source(path, &self.judge.recipes()));
-        let stressed =
-            match source.or(self.command.as_deref().map(Submission::command)).transpose()? {
-                Some(submission) => {
-                    let judge = self.judge.judge(std::slice::from_ref(&submission), console)?;
-                    pool.install(|| stress_program(&judge, &submission, plan, &live))?
-                }
-                None => stress_engine(pool, plan, &live),
-            };
+        let live = Live { console, folder: self.save.as_deref(), plan, made: Mutex::default() };
+        let submission = match (&self.source, &self.command) {
+            (Some(path), _) => Some(Submission::source(path, &self.judge.recipes())?),
+            (_, Some(line)) => Some(Submission::command(line)?),
+            _ => None,
+        };
+        let stressed = match submission {
+            Some(submission) => {
+                let judge = self.judge.judge(std::slice::from_ref(&submission), console)?;
+                pool.install(|| stress_program(&judge, &submission, plan, &live))?
+            }
+            None => stress_engine(pool, plan, &live),
+        };
         console.stop();
         interrupt::die_if_interrupted();
         Output::standard().finish_with_report(&match self.format {
-            Format::Text => report::stress::text(&stressed, |found| self.commands(plan, found)),
+            Format::Text => report::stress::text(&stressed, |found| {
+                self.commands(plan, found, &stressed.findings)
+            }),
             Format::Json => report::stress::json(&stressed),
         })?;
         if let Some(found) = &stressed.counterexample
@@ -185,17 +186,16 @@ impl Flags {
             let test = test.to_string_lossy();
             console.summary(format_args!("Saved as {}.in and .out", one_line(&test)));
         }
-        let failed = stressed.counterexample.is_some() || stressed.compile_error.is_some();
-        Ok(if failed { Status::Failed } else { Status::Passed })
+        Ok(if stressed.verdict() == Verdict::Accepted { Status::Passed } else { Status::Failed })
     }
 
     /// The flag that names the program, and its value. Empty if the engine is being tested.
     fn program(&self) -> Vec<String> {
-        let source = self.source.iter().map(|source| ["-s".into(), source.display().to_string()]);
-        source
-            .chain(self.command.iter().map(|command| ["-c".into(), command.clone()]))
-            .flatten()
-            .collect()
+        match (&self.source, &self.command) {
+            (Some(source), _) => vec!["-s".into(), source.display().to_string()],
+            (_, Some(command)) => vec!["-c".into(), command.clone()],
+            _ => Vec::new(),
+        }
     }
 
     /// The command that runs the program on these tests.
@@ -216,10 +216,10 @@ impl Flags {
         )
     }
 
-    fn commands(&self, plan: Plan, found: &Counterexample) -> Commands {
-        let one_board = (!self.program().is_empty()).then(|| {
-            format!("echo {} | {}", in_one_line(&found.board), self.grade_line("-".into()))
-        });
+    fn commands(&self, plan: Plan, found: &Counterexample, findings: &Findings) -> Commands {
+        let board = findings.first_wrong_step.as_ref().map_or(found.board, |step| step.board);
+        let line = format!("{} | {}", echo(&board), self.grade_line("-".into()));
+        let one_board = if self.program().is_empty() { None } else { Some(line) };
         Commands { one_board, whole_run: self.command_line(plan, found) }
     }
 
@@ -236,7 +236,9 @@ impl Flags {
             add("--skip", plan.skip.to_string());
         }
         add("--count", (found.index - plan.skip + 1).to_string());
-        words.extend(plan.cold.then(|| "--cold".into()));
+        if plan.cold {
+            words.push("--cold".into());
+        }
         words.extend(self.judge.words());
         shell_line(&words)
     }

@@ -2,16 +2,14 @@
 
 use std::sync::LazyLock;
 
+use super::WrongStep;
 use super::output::{WrongOutput, stall_hint};
-use super::{WrongStep, watch};
+use super::watch::OtherBoards;
 use crate::board::Board;
-use crate::generate::{Stream, Tree};
-use crate::judge::{JudgeError, Outcome, Runner, Verdict};
+use crate::generate::Stream;
+use crate::judge::{JudgeError, Outcome, Runner};
 use crate::mistakes::{Diagnosis, Explanation, Reply, diagnose};
 use crate::solver::{Solver, Split};
-
-/// Failing boards on which a program is watched, if the simpler ones show nothing.
-const MOST_WATCHED: usize = 4;
 
 /// Boards for confirming a diagnosis: some of each kind first, then many long hunts, on which the
 /// rarest mistakes can be seen under any other wrong rule.
@@ -40,39 +38,17 @@ pub(crate) struct Findings {
     pub hints: Vec<String>,
     pub finding: Finding,
     pub first_wrong_step: Option<WrongStep>,
+    /// Why a program that failed has no such step, and what to try next.
+    pub not_watched: Option<String>,
 }
 
 impl Findings {
-    /// Watches the program on the simplest boards that it failed. If that shows nothing and no
-    /// mistake has been named, the wrong number is all there is to go by.
+    /// Watches the program, if any of these runs gave no right answer.
     pub fn look_closer(&mut self, runner: &Runner, outcomes: &[Outcome]) {
-        let is_wrong = |outcome: &&Outcome| {
-            !outcome.passed()
-                && outcome.reply().is_none_or(|reply| !outcome.expected.is(reply.answer))
-        };
-        let size = |outcome: &Outcome| Tree::of(&outcome.board).complexity().0;
-        let mut wrong: Vec<Outcome> = outcomes.iter().filter(is_wrong).cloned().collect();
-        wrong.sort_by_cached_key(size);
-        wrong.dedup_by_key(|outcome| size(outcome));
-        // On a board of one bite no move matters, so a program that fails there is tried on more.
-        if let [only] = &wrong[..]
-            && size(only) == 1
-            && only.verdict != Verdict::TimeLimit
-        {
-            let small =
-                FRESH.iter().filter(|board| (3..=6).contains(&Tree::of(board).complexity().0));
-            let more =
-                runner.run_all(&Vec::from_iter(small.take(MOST_WATCHED - 1).copied()), || ());
-            wrong.extend(more.iter().flatten().filter(is_wrong).cloned());
-        }
-        if wrong.is_empty() {
-            return;
-        }
-        self.first_wrong_step = runner.watch(wrong.iter().take(MOST_WATCHED)).step().cloned();
-        if self.first_wrong_step.is_none() && self.diagnosis().is_none() {
-            let first = outcomes.iter().find(|outcome| !outcome.passed());
-            self.hints.extend(first.and_then(watch::clue));
-        }
+        let watched = runner.watch(outcomes, OtherBoards::Allowed);
+        self.first_wrong_step = watched.step;
+        self.not_watched = watched.not_watched;
+        self.hints.extend(watched.hint);
     }
 
     pub fn diagnosis(&self) -> Option<&Diagnosis> {
@@ -105,6 +81,9 @@ impl Runner<'_> {
         let wrong = WrongOutput::among(outcomes);
         let mut hints = Vec::from_iter(wrong.hint());
         hints.extend(missing_file_hint(outcomes));
+        if let Some(why) = self.why_cold().filter(|_| outcomes.iter().all(Outcome::passed)) {
+            hints.push(format!("Its runtime could not be kept warm, so boards ran slowly: {why}."));
+        }
         let runs = earlier.len() + outcomes.len();
         earlier.extend(outcomes.iter().filter_map(Outcome::reply));
         // The few boards that a crashing program survives are the simplest, and fit many mistakes.
@@ -119,7 +98,7 @@ impl Runner<'_> {
         };
         let finding =
             diagnose(earlier, &FRESH, ask)?.map_or(Finding::NoKnownMistake, Finding::Diagnosed);
-        Ok(Findings { hints, finding, first_wrong_step: None })
+        Ok(Findings { hints, finding, ..Findings::default() })
     }
 }
 

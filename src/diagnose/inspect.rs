@@ -1,6 +1,7 @@
 //! One program on one board, for `explain -s`.
 
-use super::{Examined, Suspects, Watched, examine, watch};
+use super::watch::OtherBoards;
+use super::{Examined, Suspects, Watched, examine};
 use crate::board::Board;
 use crate::judge::{Judge, JudgeError, Outcome, Submission};
 
@@ -9,7 +10,6 @@ pub(crate) struct Inspection {
     output: String,
     errors: String,
     pub watched: Watched,
-    pub clue: Option<String>,
     pub hints: Vec<String>,
 }
 
@@ -24,10 +24,10 @@ impl Inspection {
             let (outcome, run) = (runner.run(board)?, runner.observe(board, None)?);
             let [output, errors] =
                 [run.output, run.errors].map(|bytes| String::from_utf8_lossy(&bytes).into_owned());
-            let (watched, suspects) =
-                (runner.watch([&outcome]), Suspects::among(std::slice::from_ref(&outcome)));
-            let clue = watch::clue(&outcome).filter(|_| watched.step().is_none());
-            Ok((Self { outcome, output, errors, watched, clue, hints: Vec::new() }, suspects))
+            let outcomes = std::slice::from_ref(&outcome);
+            let watched = runner.watch(outcomes, OtherBoards::Refused);
+            let suspects = Suspects::among(outcomes);
+            Ok((Self { outcome, output, errors, watched, hints: Vec::new() }, suspects))
         })?;
         Ok(tested.map(|inspection| Self { hints, ..inspection }))
     }

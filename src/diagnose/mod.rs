@@ -2,14 +2,16 @@
 
 mod examine;
 mod follow_up;
-mod habits;
 mod inspect;
+mod local_io;
 mod output;
 mod sanitizers;
+mod slowest;
 mod watch;
 
 pub(crate) use examine::{Examined, examine};
 pub(crate) use follow_up::{Finding, Findings};
 pub(crate) use inspect::Inspection;
 pub(crate) use sanitizers::Suspects;
-pub(crate) use watch::{Watched, WrongStep};
+pub(crate) use slowest::Slowest;
+pub(crate) use watch::{Entry, NamedNumber, Observation, Seen, Watched, WrongStep, route};

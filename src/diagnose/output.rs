@@ -2,6 +2,15 @@
 
 use crate::board::Cell;
 use crate::judge::{Outcome, Verdict};
+use crate::mistakes::Reply;
+
+impl Outcome {
+    /// The number that the program gave as its answer: its last token, if it ended normally.
+    pub fn reply(&self) -> Option<Reply> {
+        let answer = self.got.rsplit(' ').next()?.parse().ok()?;
+        self.ended_normally().then_some(Reply { board: self.board, answer })
+    }
+}
 
 /// What the wrong answers of a program look like.
 pub(super) struct WrongOutput<'a>(Vec<&'a Outcome>);
@@ -26,21 +35,35 @@ impl<'a> WrongOutput<'a> {
                 || is_always(|numbers| numbers.last().copied()))
     }
 
+    fn prints_it_twice(&self) -> bool {
+        let is_doubled = |outcome: &&Outcome| {
+            outcome.unlabelled().replace(' ', "") == outcome.expected.to_string().repeat(2)
+        };
+        self.0.iter().all(is_doubled)
+    }
+
     /// Whether it gave a wrong number, and not just the right one in a wrong form.
     pub fn has_wrong_number(&self) -> bool {
         let is_wrong = |outcome: &&Outcome| {
             outcome.reply().is_some_and(|reply| !outcome.expected.is(reply.answer))
         };
-        self.0.iter().any(is_wrong) && !self.only_adds_to_the_answer()
+        self.0.iter().any(is_wrong) && !self.only_adds_to_the_answer() && !self.prints_it_twice()
     }
 
     pub fn hint(&self) -> Option<String> {
         let first = self.0.first()?;
+        let is_decimal = |outcome: &&Outcome| {
+            outcome.got.contains('.') && outcome.unlabelled().parse::<f64>().is_ok()
+        };
         Some(if self.0.iter().any(|outcome| outcome.got.starts_with('\u{feff}')) {
             "Its output starts with an invisible byte-order mark: write UTF-8 without one.".into()
+        } else if self.0.iter().all(is_decimal) {
+            "It prints a decimal point: print a whole number.".into()
+        } else if self.prints_it_twice() {
+            "It prints the right answer twice: print it once.".into()
         } else if self.only_adds_to_the_answer() {
             "It prints more than the right answer: remove any debugging output or label.".into()
-        } else if self.0.iter().any(|outcome| outcome.got.contains(' ')) {
+        } else if self.0.iter().any(|outcome| outcome.unlabelled().contains(' ')) {
             "It prints more than one number or word: remove any debugging output.".into()
         } else {
             let file = first.wrote.as_ref().filter(|_| first.got.is_empty())?;
@@ -50,14 +73,19 @@ impl<'a> WrongOutput<'a> {
 }
 
 fn numbers(outcome: &Outcome) -> Vec<&str> {
-    outcome.got.split(|c: char| !c.is_ascii_digit()).filter(|digits| !digits.is_empty()).collect()
+    outcome
+        .unlabelled()
+        .split(|c: char| !c.is_ascii_digit())
+        .filter(|digits| !digits.is_empty())
+        .collect()
 }
 
 /// A hint for a program whose search never runs. No wrong rule is to blame for that.
 pub(super) fn stall_hint(outcomes: &[Outcome]) -> Option<String> {
     const LEAST_RUNS: usize = 5;
     // The last word of a longer output may be a debugging line, and no answer at all.
-    let whole_answer = |outcome: &Outcome| outcome.reply().filter(|_| !outcome.got.contains(' '));
+    let whole_answer =
+        |outcome: &Outcome| outcome.reply().filter(|_| !outcome.unlabelled().contains(' '));
     let replies = outcomes.iter().map(whole_answer).collect::<Option<Vec<_>>>()?;
     let same = replies.get(LEAST_RUNS - 1)?.answer;
     if replies.iter().all(|reply| reply.answer == same) {

@@ -22,7 +22,7 @@ pub(super) fn build(judge: &Judge, submission: &Submission) -> Option<Program> {
 }
 
 /// The runs that are most worth repeating.
-pub(crate) struct Suspects(Vec<Outcome>);
+pub(crate) struct Suspects(pub(super) Vec<Outcome>);
 
 impl Suspects {
     /// The first failure of each verdict, and then the longest hunts, which visit the most code.
@@ -40,27 +40,25 @@ impl Suspects {
         Self(chosen.into_iter().chain(others).take(MOST_BOARDS).cloned().collect())
     }
 
-    /// The first finding. `sanitized` was built before the habits of `program` were known.
-    pub(super) fn hint(
+    /// The first finding. `sanitized` was built before the program's local input was known.
+    pub(super) fn sanitizer_hint(
         &self,
-        judge: &Judge,
-        program: &Program,
+        Runner { judge, program, limits: usual, .. }: &Runner,
         sanitized: &Program,
     ) -> Option<String> {
         let sanitized = if sanitized.text() == program.text() {
-            sanitized.with_habits(program.habits.clone())
+            sanitized.with_local_io(program.local_io.clone())
         } else {
             judge.build_variant(program, &variant(program.text())).ok()?.ok()?
         };
-        let usual = judge.limits(program.language());
         let cpu = usual.cpu.max(Duration::from_secs(2));
-        let limits = Limits { cpu, memory_mb: 2 * usual.memory_mb + 512, ..usual };
+        let limits = Limits { cpu, memory_mb: 2 * usual.memory_mb + 512, ..*usual };
         let runner = Runner::with_limits(judge, &sanitized, limits);
         self.0.par_iter().find_map_first(|suspect| {
-            let error = runner.located_error(suspect.board).ok()??;
+            let error = sanitized.located_error(&runner.observe(suspect.board, None).ok()?)?;
             let is_news = !suspect.message.contains(&error);
             is_news.then(|| match suspect.verdict {
-                Verdict::Accepted => format!(
+                Verdict::Accepted | Verdict::Local => format!(
                     "On a board that it passes here, and may not elsewhere, the sanitizers find: {error}."
                 ),
                 verdict => format!("On a board where it gets {verdict}, the sanitizers find: {error}."),

@@ -43,7 +43,9 @@ pub(crate) fn find_tests(
     paths: &[PathBuf],
     encoding: Option<&'static Encoding>,
 ) -> Result<Vec<TestFile>, FindError> {
-    let (mut files, mut neighbours, mut listed) = (Vec::new(), Vec::new(), HashSet::new());
+    let mut files = Vec::new();
+    let mut neighbours = Vec::new();
+    let mut listed = HashSet::new();
     for path in paths {
         let unreadable = |cause: io::Error| FindError::Unreadable { path: path.clone(), cause };
         if let Some(found) = files_in(path, encoding) {
@@ -94,9 +96,12 @@ fn is_hidden_in(folder: &Path, file: &Input) -> bool {
 
 /// What may be boards or answers in a folder or a zip. `None` for any other path.
 fn files_in(path: &Path, encoding: Option<&'static Encoding>) -> Option<io::Result<Vec<Input>>> {
-    let files = match path.is_dir() {
-        true => Input::walk_all(path),
-        false => is_zip(path).then(|| archive::members(path, encoding))?,
+    let files = if path.is_dir() {
+        Input::walk_all(path)
+    } else if is_zip(path) {
+        archive::members(path, encoding)
+    } else {
+        return None;
     };
     let sift = |file: Input| match file.role {
         _ if is_hidden_in(path, &file) => file.left_out("it is hidden"),

@@ -12,10 +12,10 @@ use same_file::Handle;
 use walkdir::WalkDir;
 
 use super::names::{self, Role, is_hidden, is_housekeeping};
-use crate::format::{Boards, Problem, ReadError, ReadOptions};
+use crate::read::{Boards, Problem, ReadError, ReadOptions, read_answers};
 
 /// How much of a file is read to see whether it holds boards.
-const GLANCE: u64 = 64 << 10;
+const GLANCE_BYTES: u64 = 64 << 10;
 
 /// The fewest bytes that a board takes.
 const BOARD_BYTES: u64 = 70;
@@ -26,7 +26,7 @@ enum Origin {
     File,
     /// A member of an archive, unpacked already.
     Memory(Arc<[u8]>),
-    /// A member that could not be unpacked, and why.
+    /// A file of a zip or a folder that cannot be opened, and why.
     Sealed(String),
     /// An entry of a folder that could not be listed, and why.
     Unreadable(String),
@@ -110,8 +110,14 @@ impl Input {
             .into_iter()
             .filter_entry(|entry| entry.depth() == 0 || !is_skipped(entry.file_name()));
         let input = |entry: walkdir::Result<walkdir::DirEntry>| match entry {
+            Ok(entry) if entry.file_type().is_dir() => None,
+            Ok(entry) if entry.file_type().is_file() => {
+                Some(Self::found(entry.into_path(), Origin::File))
+            }
+            // Opening a pipe could wait for ever.
             Ok(entry) => {
-                entry.file_type().is_file().then(|| Self::found(entry.into_path(), Origin::File))
+                let cause = "it is a pipe, a socket or a device: name it by itself".to_owned();
+                Some(Self::found(entry.into_path(), Origin::Sealed(cause)))
             }
             Err(error) => {
                 let path = error.path().unwrap_or(folder).to_owned();
@@ -138,23 +144,33 @@ impl Input {
     /// Whether there is a legal board near its start.
     pub fn holds_boards(&self) -> bool {
         let has_board = |opened: Box<dyn Read + Send>| {
-            Boards::new(opened.take(GLANCE), ReadOptions::default()).any(|record| record.is_ok())
+            Boards::new(opened.take(GLANCE_BYTES), ReadOptions::default())
+                .any(|record| record.is_ok())
         };
         self.size().is_some_and(|size| size >= BOARD_BYTES) && self.open().is_ok_and(has_board)
     }
 
+    /// Whether a file that holds no boards could state answers instead.
+    pub fn could_be_answers(&self) -> bool {
+        match read_answers(self.open().map(|file| file.take(GLANCE_BYTES)), None) {
+            _ if self.left_out.is_some() => false,
+            Ok(numbers) => self.role == Role::Answer || !numbers.is_empty(),
+            // A compiler's `a.out` is named as an answer too.
+            Err(error) => self.role == Role::Answer && !matches!(error.problem(), Problem::Binary),
+        }
+    }
+
     /// Why an error at the start of this input is none, if it was only found among others.
     pub fn excuse(&self, error: &ReadError) -> Option<PassedOver> {
-        let reason = match (self.left_out, error.problem(), &self.origin) {
-            (Some(reason), ..) => {
+        let reason = match (self.left_out, error.problem()) {
+            (Some(reason), _) => {
                 format!("it holds boards, but {reason} (name it to have it read)")
             }
             _ if self.must_hold_boards => return None,
-            (_, Problem::NoBoards, _) => "no boards in it and no test that it answers".to_owned(),
-            (_, Problem::Binary | Problem::LongLine, _) if !names::may_pack_boards(&self.path) => {
+            (_, Problem::NoBoards) => "no boards in it and no test that it answers".to_owned(),
+            (_, Problem::Binary | Problem::LongLine) if !names::may_pack_boards(&self.path) => {
                 "it is not lines of text".to_owned()
             }
-            (_, _, Origin::Sealed(cause)) => format!("it cannot be unpacked ({cause})"),
             _ => return None,
         };
         Some(PassedOver { file: self.name(), reason })

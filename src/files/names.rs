@@ -110,10 +110,9 @@ pub(super) fn may_pack_boards(path: &Path) -> bool {
 
 pub(crate) fn role(path: &Path) -> Role {
     let name = unpacked_name(path);
-    let mut words = pieces(&name);
-    words.retain(|piece| piece.starts_with(char::is_alphabetic));
+    let pieces = pieces(&name);
     if is_among(OTHER_EXTENSIONS, extension(&name))
-        || words.first().is_some_and(|word| is_among(DOCUMENTS, word))
+        || pieces.iter().find(|piece| is_word(piece)).is_some_and(|word| is_among(DOCUMENTS, word))
     {
         return Role::Other;
     }
@@ -124,12 +123,23 @@ pub(crate) fn role(path: &Path) -> Role {
     if name.ends_with(ANSWER_EXTENSION) {
         return Role::Answer;
     }
-    // In the middle of a name, "in" and "out" are plain English.
-    let is_telling =
-        |&(at, word): &(usize, &String)| word.len() > 3 || at == 0 || at + 1 == words.len();
-    let named =
-        words.iter().enumerate().filter(is_telling).rev().find_map(|(_, word)| role_of_word(word));
+    let named = telling_word(&pieces).and_then(|at| role_of_word(&pieces[at]));
     named.or(role_of_folder(path)).unwrap_or(Role::Data)
+}
+
+fn is_word(piece: &str) -> bool {
+    piece.starts_with(char::is_alphabetic)
+}
+
+/// Which piece of a name says that it is a test or an answer: the last that can.
+fn telling_word(pieces: &[String]) -> Option<usize> {
+    (0..pieces.len()).rfind(|&at| {
+        let is_first = !pieces[..at].iter().any(|piece| is_word(piece));
+        let is_last = !pieces[at + 1..].iter().any(|piece| is_word(piece));
+        // In the middle of a name, "in" and "out" are plain English, unless as in `shark.in.1a`.
+        role_of_word(&pieces[at]).is_some()
+            && (pieces[at].len() > 3 || is_first || is_last || pieces[at - 1].ends_with('.'))
+    })
 }
 
 /// Where the answers of a file of boards would be, in the style of its own name.
@@ -140,8 +150,14 @@ pub(super) fn answer_path(path: &Path) -> PathBuf {
     };
     let name = unpacked_name(path);
     let stem = without_suffix(&name, ".txt");
-    let swap = |piece: &String| answering(piece).unwrap_or(piece).to_owned();
-    let swapped = pieces(&name).iter().map(swap).collect::<String>() + &name[stem.len()..];
+    let mut pieces = pieces(&name);
+    if let Some(at) = telling_word(&pieces) {
+        // `input1.in` has two such words, but `max_input.in` has a stem that must stay.
+        for at in [0, at] {
+            pieces[at] = answering(&pieces[at]).unwrap_or(&pieces[at]).to_owned();
+        }
+    }
+    let swapped = pieces.concat() + &name[stem.len()..];
     let folder = path.parent().unwrap_or(Path::new(""));
     match answering(&composed(folder.file_name().unwrap_or_default())) {
         Some(other) => folder.with_file_name(other).join(swapped),
@@ -150,18 +166,24 @@ pub(super) fn answer_path(path: &Path) -> PathBuf {
     }
 }
 
-/// What a test's input and its answer have in common: their path without the words for either.
-/// The second key also overlooks the case of the name, and signs at its ends.
-pub(super) fn pairing_keys(path: &Path) -> [PathBuf; 2] {
+/// What a test's input and its answer have in common, the closest match first: their path without
+/// the word that tells them apart; without any such word; and without case or signs at its ends.
+pub(super) fn pairing_keys(path: &Path) -> [PathBuf; 3] {
     let name = unpacked_name(path);
     let mut pieces = pieces(name.strip_suffix(ANSWER_EXTENSION).unwrap_or(&name));
+    if let Some(at) = telling_word(&pieces) {
+        pieces.remove(at);
+    }
+    let stem = pieces.concat();
     pieces.retain(|piece| role_of_word(piece).is_none());
-    let name = pieces.concat();
+    let bare = pieces.concat();
+    let loose = bare.trim_matches(['.', '_', '-', ' ']).to_lowercase();
     let folder: PathBuf = path.parent().unwrap_or(path).iter().map(composed).collect();
     let folder = if role_of_folder(path).is_some() { folder.with_file_name("*") } else { folder };
-    let loose = name.trim_matches(['.', '_', '-', ' ']).to_lowercase();
+    let without_dot = |name: &str| name.strip_suffix('.').unwrap_or(name).to_owned();
     [
-        folder.join(format!("={}", name.strip_suffix('.').unwrap_or(&name))),
-        folder.join(format!("~{loose}")),
+        folder.join(format!("stem {}", without_dot(&stem))),
+        folder.join(format!("bare {}", without_dot(&bare))),
+        folder.join(format!("loose {loose}")),
     ]
 }

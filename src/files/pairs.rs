@@ -18,7 +18,7 @@ impl TestFile {
         let path = answer_path(&self.boards.path);
         let is_paired = role(&path) == Role::Answer
             && self.boards.role != Role::Answer
-            && pairing_keys(&path)[1] == pairing_keys(&self.boards.path)[1];
+            && pairing_keys(&path).last() == pairing_keys(&self.boards.path).last();
         (self.boards.is_on_disk() && is_paired).then_some(path)
     }
 

@@ -15,6 +15,7 @@ macro_rules! families {
                 match self { $(Self::$family => $name,)* }
             }
 
+            /// What its rare members are like, in words for a student.
             pub fn about(self) -> &'static str {
                 match self { $(Self::$family => $about.trim(),)* }
             }
@@ -28,59 +29,59 @@ macro_rules! families {
 }
 
 families! {
-    /// The first fish and its direction.
+    /// An unusual first fish, or first direction.
     Opening "opening" 1,
-    /// The answer itself.
+    /// An unusually low or high answer.
     Answer "answer" 2,
-    /// Fourteen fish or more are eaten: how many, and which one last.
+    /// The shark eats 14 fish or more.
     Feast "feast" 3,
-    /// The size of the tree, and how late in it the best route is found.
+    /// The search has very many branches, or finds the best route very late.
     Size "size" 4,
-    /// The most bites at one depth.
+    /// Very many branches are open after the same number of bites.
     Width "width" 2,
-    /// The place on the route, and what the shark passes over.
+    /// Late in the hunt, the shark jumps over fish or empty cells.
     Jump "jump" 4,
-    /// Where a jump starts, its direction, and what it passes over.
+    /// The shark jumps from a cell, and in a direction, that it seldom does.
     JumpFrom "jump-from" 5,
-    /// Two jumps in a row: their lengths, and the angle between them.
+    /// Two unusual jumps come one after the other.
     JumpPair "jump-pair" 2,
-    /// What the shark passes over, and the fish that it gets.
+    /// The shark makes a long jump for a fish that is seldom worth it.
     JumpTo "jump-to" 2,
-    /// How many bites the hunt has, and how many empty cells it ends before.
+    /// The hunt ends unusually early or late, with empty cells still ahead.
     Ending "ending" 2,
-    /// Where it ends, facing which way.
+    /// The hunt ends in a cell, and facing a way, that it seldom does.
     EndingAt "ending-at" 3,
-    /// It ends before three empty cells: where, and with which fish.
+    /// The hunt ends with three empty cells ahead, and not at a wall.
     OpenEnding "open-ending" 4,
-    /// The place on the route, and the most turns that a fish makes there.
+    /// Late in the hunt, a fish turns many times before it can move.
     Turn "turn" 2,
-    /// A fish makes many turns: in which cell, with the shark where.
+    /// A fish turns four times or more, hemmed in by walls and the shark.
     TurnAt "turn-at" 2,
-    /// Many fish swim into one cell in a round.
+    /// Many fish swim into the same cell in one round.
     Crowd "crowd" 1,
-    /// How far the route trails another at the same depth, and which is searched first.
+    /// The best route is far behind another after the same number of bites.
     PoorStart "poor-start" 4,
-    /// How far it trails the best finished hunt, with how many fish left.
+    /// The best route is far behind a finished one, and still wins.
     Comeback "comeback" 4,
-    /// The place on the route, the number of options, and the rank of the one taken.
+    /// Late in the hunt, the shark has several fish to choose from.
     Choice "choice" 2,
-    /// What another bite shares with one on the route, and which is searched first.
+    /// Two branches look alike (same cell, score or fish eaten) but end differently.
     LookAlike "look-alike" 8,
-    /// How close the runner-up is, and where it forks off.
+    /// The second best route loses by only 1 or 2 points.
     NearTie "near-tie" 2,
-    /// A narrow win: the bites since the fork, the last jump, and the size of the last fish.
+    /// The last few bites decide a narrow win.
     Finish "finish" 4,
-    /// How much longer the longest route is than the best.
+    /// The best route is much shorter than the longest one.
     Shortcut "shortcut" 1,
-    /// How often the route does some one thing.
+    /// The shark does one thing unusually often or seldom, such as jumping far.
     Habit "habit" 3,
-    /// How often it does one thing in a row: keeps its heading, jumps far, takes the smaller fish.
+    /// The shark does one thing many times in a row, such as taking a smaller fish.
     Streak "streak" 4,
-    /// How often it bites in one cell, or makes the very same jump.
+    /// The shark bites in the same cell three times or more, or repeats a jump.
     Revisit "revisit" 3,
-    /// At most two fish outlive the hunt: how the last was caught, and which one gets away.
+    /// At most two fish are left at the end.
     LastFish "last-fish" 2,
-    /// The largest trees: their bites, their endings, and how late the best route is found.
+    /// The search has 100 bites or more, enough to overflow a small array or queue.
     Giant "giant" 2,
 }
 

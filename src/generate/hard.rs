@@ -4,18 +4,19 @@
 //! parents is found in advance, a few for each situation. The stream takes the situations in turn,
 //! and mutates a parent for as long as its situation survives.
 
+use std::collections::HashMap;
 use std::sync::LazyLock;
 
 use super::family::{Family, Situation};
 use super::situation::situations;
 use super::{Dice, Tree, mutate, uniform_board};
 use crate::board::{Board, Cell, Direction, Score};
-use crate::format::read_boards;
+use crate::read::read_boards;
 use crate::solver::{Sea, Solver, Split, Stroke};
 
 /// Generations of mutants, and how many are tried in each.
 const GENERATIONS: usize = 4;
-const LITTER: usize = 12;
+const MUTANTS: usize = 12;
 
 /// One board in this many owes nothing to the pool: it is the best scorer of some uniform boards.
 const FRESH_EVERY: u64 = 12;
@@ -25,7 +26,7 @@ struct Pool {
     /// By family: each situation with its parents.
     families: Vec<Vec<(Situation, Vec<Board>)>>,
     /// The families in turn, each as often as its share, with its count of turns so far.
-    rota: Vec<(Family, usize)>,
+    schedule: Vec<(Family, usize)>,
 }
 
 static POOL: LazyLock<Pool> = LazyLock::new(|| {
@@ -40,9 +41,9 @@ static POOL: LazyLock<Pool> = LazyLock::new(|| {
         }
     }
     let turns = |&family: &Family| (0..family.share()).map(move |turn| (family, turn));
-    let mut rota: Vec<(Family, usize)> = Family::ALL.iter().flat_map(turns).collect();
-    rota.sort_by_key(|&(family, turn)| (2 * turn + 1) * 1000 / family.share());
-    Pool { families, rota }
+    let mut schedule: Vec<(Family, usize)> = Family::ALL.iter().flat_map(turns).collect();
+    schedule.sort_by_key(|&(family, turn)| (2 * turn + 1) * 1000 / family.share());
+    Pool { families, schedule }
 });
 
 /// Board number `index` (from 0) of the hard stream for `seed`.
@@ -65,8 +66,9 @@ pub(super) fn target(seed: u64, index: u64) -> Option<&'static (Situation, Vec<B
     if index % FRESH_EVERY == FRESH_EVERY - 1 {
         return None;
     }
-    let (turn, length) = (index - index / FRESH_EVERY, POOL.rota.len() as u64);
-    let (family, nth) = POOL.rota[(turn % length) as usize];
+    let turn = index - index / FRESH_EVERY;
+    let length = POOL.schedule.len() as u64;
+    let (family, nth) = POOL.schedule[(turn % length) as usize];
     let members = &POOL.families[family as usize];
     let visit = u128::from(turn / length) * family.share() as u128 + nth as u128;
     // A prime stride meets every member before any comes again, and scatters neighbours.
@@ -75,8 +77,15 @@ pub(super) fn target(seed: u64, index: u64) -> Option<&'static (Situation, Vec<B
 }
 
 /// Every situation that is rare enough to have parents, with those.
-pub(super) fn pool() -> impl Iterator<Item = &'static (Situation, Vec<Board>)> {
+fn pool() -> impl Iterator<Item = &'static (Situation, Vec<Board>)> {
     POOL.families.iter().flatten()
+}
+
+/// The situation with the highest amount of each measure. The pool is sorted, so that is the last.
+pub(super) fn records() -> impl Iterator<Item = &'static (Situation, Vec<Board>)> {
+    let last: HashMap<Situation, _> =
+        pool().filter_map(|member| Some((member.0.measure()?, member))).collect();
+    last.into_values()
 }
 
 pub(super) fn is_rare(situation: &Situation) -> bool {
@@ -103,31 +112,34 @@ pub(super) fn descend(parent: Board, situation: Situation, dice: &mut Dice) -> B
     let mut line = vec![parent];
     for _ in 0..GENERATIONS {
         let latest = line[line.len() - 1];
-        let mut litter: Vec<Board> = (0..LITTER).map(|_| mutate(latest, dice)).collect();
-        litter.push(latest);
-        let scores = answers(&litter);
-        let near = |at: &usize| scores[*at].get().abs_diff(scores[LITTER].get()) <= 2;
-        line.extend(
-            (0..LITTER).filter(near).map(|at| litter[at]).find(|mutant| !line.contains(mutant)),
-        );
+        let mut mutants: Vec<Board> = (0..MUTANTS).map(|_| mutate(latest, dice)).collect();
+        mutants.push(latest);
+        let scores = answers(&mutants);
+        let near = |at: &usize| scores[*at].get().abs_diff(scores[MUTANTS].get()) <= 2;
+        let mut similar = (0..MUTANTS).filter(near).map(|at| mutants[at]);
+        if let Some(new) = similar.find(|mutant| !line.contains(mutant)) {
+            line.push(new);
+        }
     }
-    let mut youngest_first = line.iter().rev().map(|&board| disguise(board, dice));
+    let mut youngest_first = line.iter().rev().map(|&board| reaim(board, dice));
     youngest_first.find(|board| situations(board).contains(&situation)).unwrap_or(parent)
 }
 
 /// Re-aims some fish that start out facing a wall. Such a fish turns to the same free cell
 /// whichever part of the wall it faces, so the tree stays as it is unless it is displaced first.
-fn disguise(mut board: Board, dice: &mut Dice) -> Board {
+fn reaim(mut board: Board, dice: &mut Dice) -> Board {
     let mut unmoved = [true; 16];
     let mut movers: Vec<Cell> = Vec::new();
     Sea::enter(&board).swim(|Stroke { from, to, .. }| {
         if unmoved[from.index()] {
             movers.push(from);
         }
-        (unmoved[from.index()], unmoved[to.index()]) = (false, false);
+        unmoved[from.index()] = false;
+        unmoved[to.index()] = false;
     });
     for cell in movers {
-        let (facing, other) = (board.at(cell).1, Direction::from_index(dice.below(8)));
+        let (_, facing) = board.at(cell);
+        let other = Direction::from_index(dice.below(8));
         if cell.neighbour(facing).is_none() && cell.neighbour(other).is_none() {
             board.face(cell, other);
         }

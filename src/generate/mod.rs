@@ -1,5 +1,6 @@
 //! Seeded boards: uniform ones, hard ones, and the suite.
 
+mod cover;
 mod dice;
 mod family;
 mod hard;
@@ -13,6 +14,7 @@ mod tests;
 mod tree;
 mod uniform;
 
+pub(crate) use cover::strongest;
 pub(crate) use dice::Dice;
 pub use hard::hard_board;
 pub(crate) use hard::largest_trees;

@@ -4,32 +4,30 @@ use std::collections::{BTreeMap, HashMap, HashSet};
 
 use rayon::prelude::*;
 
-use super::family::{Family, Situation};
-use super::hard::{descend, pool};
+use super::cover::{ESSENTIAL, cover};
+use super::family::Situation;
+use super::hard::{descend, records};
 use super::situation::{distinct_situations, situations};
 use super::{Dice, Stream, Tree, mutate, suite, uniform_board};
-use crate::board::{Board, Cell, Score};
-use crate::format::BoardLayout;
+use crate::board::{Board, Score};
 use crate::mistakes::{Mistake, Rules};
-use crate::solver::{Solver, solve};
+use crate::solver::Solver;
+use crate::write::BoardLayout;
 
 /// Independent searches. Each gives a situation one parent, so its parents are unrelated.
 const ISLANDS: u64 = 4;
-const SAMPLED: u64 = 2_000_000;
-const MUTATED: usize = 1_000_000;
-const CLIMBED: usize = 200_000;
+const SAMPLED_BOARDS: u64 = 2_000_000;
+const MUTATED_BOARDS: usize = 1_000_000;
+const CLIMBING_STEPS: usize = 200_000;
 
 /// How many bites below its record a climb may go, so as not to end on the first hilltop.
-const SLACK: usize = 25;
+const SLACK_BITES: usize = 25;
 
 /// A situation needs no parents of its own if more than one in this many of the other families'
 /// parents are in it anyway.
-const COMMON: usize = 80;
+const COMMON_ONE_IN: usize = 80;
 
-const SUITE_SIZE: usize = 150;
-
-/// How often the suite catches each form of each mistake.
-const CATCHES: usize = 3;
+const SUITE_BOARDS: usize = 150;
 
 /// The text of `data/hard-pool.csv`.
 pub(crate) fn rebuild_pool() -> Vec<u8> {
@@ -46,11 +44,14 @@ pub(crate) fn rebuild_pool() -> Vec<u8> {
     let mut met_anyway: HashMap<Situation, usize> = HashMap::new();
     for (situation, boards) in &parents {
         let met = boards.iter().flat_map(distinct_situations);
-        met.filter(|other| other.family != situation.family)
-            .for_each(|other| *met_anyway.entry(other).or_default() += 1);
+        for other in met.filter(|other| other.family != situation.family) {
+            *met_anyway.entry(other).or_default() += 1;
+        }
     }
     let all: usize = parents.values().map(Vec::len).sum();
-    parents.retain(|situation, _| met_anyway.get(situation).is_none_or(|met| met * COMMON < all));
+    parents.retain(|situation, _| {
+        met_anyway.get(situation).is_none_or(|met| met * COMMON_ONE_IN < all)
+    });
 
     let mut text = BoardLayout::Csv.header(false);
     for (situation, boards) in &parents {
@@ -72,9 +73,12 @@ struct Island {
 
 impl Island {
     fn search(seed: u64) -> Self {
-        let (mut island, mut dice) = (Self::default(), Dice::new(seed, u64::MAX));
-        (0..SAMPLED).for_each(|index| island.meet(uniform_board(seed, index)));
-        for _ in 0..MUTATED {
+        let mut island = Self::default();
+        let mut dice = Dice::new(seed, u64::MAX);
+        for index in 0..SAMPLED_BOARDS {
+            island.meet(uniform_board(seed, index));
+        }
+        for _ in 0..MUTATED_BOARDS {
             // The later a situation was found, the rarer it is, and the nearer to unknown ones.
             let known = island.parents.len();
             let (_, parent) = island.parents[dice.below(known).max(dice.below(known))];
@@ -93,10 +97,11 @@ impl Island {
         let sized = |board: Board| (Tree::of(&board).complexity().0, board);
         let largest = self.parents.iter().map(|&(_, board)| sized(board)).max();
         let (mut record, mut board) = largest.expect("the first board is in some situation");
-        for _ in 0..CLIMBED {
+        for _ in 0..CLIMBING_STEPS {
             let (size, mutant) = sized(mutate(board, dice));
-            if size + SLACK >= record {
-                (record, board) = (record.max(size), mutant);
+            if size + SLACK_BITES >= record {
+                record = record.max(size);
+                board = mutant;
                 self.meet(board);
             }
         }
@@ -108,69 +113,12 @@ impl Island {
     }
 }
 
-/// What a board can do for the suite.
-#[derive(Clone, Copy, PartialEq, Eq, Hash)]
-enum Goal {
-    Catch {
-        rules: usize,
-    },
-    Meet(Situation),
-    /// The shark's first direction: five of the eight end the hunt at once.
-    Start {
-        direction: usize,
-    },
-}
-
-/// The text of `data/suite.csv`: a greedy cover of the mistakes and the records first, then of the
-/// other situations.
+/// The text of `data/suite.csv`.
 pub(crate) fn rebuild_suite() -> Vec<u8> {
-    let wrong_rules: Vec<Rules> = Mistake::ALL.iter().flat_map(Rules::with).collect();
-    let goals = |board: Board| {
-        let right = u32::from(solve(&board).get());
-        let caught = (0..wrong_rules.len()).filter(|&rules| {
-            wrong_rules[rules].answer(&board).is_some_and(|answer| answer != right)
-        });
-        let start = Goal::Start { direction: board.at(Cell::START).1.index() };
-        let met = distinct_situations(&board).into_iter().map(Goal::Meet);
-        (board, caught.map(|rules| Goal::Catch { rules }).chain(met).chain([start]).collect())
-    };
-    // The pool is sorted, so the last amount of each measure is its record.
-    let records: HashMap<Situation, &(Situation, Vec<Board>)> =
-        pool().filter_map(|member| Some((member.0.measure()?, member))).collect();
-    let is_record = |situation: &Situation| {
-        let record = situation.measure().and_then(|measure| records.get(&measure));
-        record.is_some_and(|(record, _)| record == situation)
-    };
-    let holders = records.values().flat_map(|(_, parents)| parents.clone()).collect();
-    let boards =
-        [Stream::Hard.boards(0, 0..8000), Stream::Uniform.boards(0, 0..200), holders].concat();
-    let candidates: Vec<(Board, Vec<Goal>)> = boards.into_par_iter().map(goals).collect();
-
-    let mut met: HashMap<Goal, usize> =
-        candidates.iter().flat_map(|(_, goals)| goals).map(|&goal| (goal, 0)).collect();
-    let mut family_sizes = vec![0_u64; Family::ALL.len()];
-    for goal in met.keys() {
-        if let Goal::Meet(situation) = goal {
-            family_sizes[situation.family as usize] += 1;
-        }
-    }
-    let mut suite = Vec::new();
-    while suite.len() < SUITE_SIZE {
-        let worth = |goal: &Goal| match (goal, met[goal]) {
-            (Goal::Catch { .. }, 0..CATCHES) | (Goal::Start { .. }, 0) => 1 << 32,
-            (Goal::Meet(situation), 0) if is_record(situation) => 1 << 32,
-            (Goal::Meet(Situation { family, .. }), 0) => {
-                ((family.share() as u64) << 20) / family_sizes[*family as usize]
-            }
-            _ => 0,
-        };
-        let unused = candidates.par_iter().filter(|(board, _)| !suite.contains(board));
-        let best =
-            unused.max_by_key(|(board, goals)| (goals.iter().map(worth).sum::<u64>(), *board));
-        let (board, goals) = best.expect("there are more candidates than places");
-        goals.iter().for_each(|&goal| *met.entry(goal).or_default() += 1);
-        suite.push(*board);
-    }
+    let mut boards = Stream::Hard.boards(0, 0..8000);
+    boards.extend(Stream::Uniform.boards(0, 0..200));
+    boards.extend(records().flat_map(|(_, parents)| parents));
+    let mut suite = cover(&boards, &[], SUITE_BOARDS, [ESSENTIAL; 3]);
     // A submission is shown its first failure, so the simplest boards come first.
     suite.sort_by_cached_key(|board| Tree::of(board).complexity());
     let answers = Solver::new().solve_all(&suite);

@@ -19,7 +19,7 @@ const POOR_START_STEP: usize = 6;
 const COMEBACK_STEP: usize = 12;
 
 /// A tree is a giant from this many bites, which few uniform boards reach.
-const GIANT: usize = 100;
+const GIANT_BITES: usize = 100;
 
 struct Found(Vec<Situation>);
 
@@ -65,10 +65,13 @@ pub(super) fn situations(board: &Board) -> Vec<Situation> {
 
 /// The tree around the best route: what overruns a stack or a queue, or ends a search early.
 fn shape(tree: &Tree, route: &[usize], found: &mut Found) {
-    let (bites, last) = (&tree.bites, route[route.len() - 1]);
+    let bites = &tree.bites;
+    let last = route[route.len() - 1];
     found.add(Family::Size, [bites.len() / 10, 4 * last / bites.len()]);
     let mut widths = [0; 16];
-    bites.iter().for_each(|bite| widths[usize::from(bite.depth)] += 1);
+    for bite in bites {
+        widths[usize::from(bite.depth)] += 1;
+    }
     let (width, depth) = widths.iter().copied().zip(0..).max().unwrap_or_default();
     let passes = route
         .get(depth)
@@ -80,7 +83,8 @@ fn shape(tree: &Tree, route: &[usize], found: &mut Found) {
         let margin = usize::from(bites[last].score.get() - bites[second].score.get());
         let shared = tree.route_to(second).iter().zip(route).filter(|(a, b)| a == b).count();
         if margin <= 2 {
-            let (side, end) = (usize::from(second < last), &bites[last]);
+            let side = usize::from(second < last);
+            let end = &bites[last];
             found.add(Family::NearTie, [margin, shared, side]);
             let since_fork = (route.len() - shared).min(3);
             let last_bite = 10 * end.jump.length() + end.prey.index() / FISH_IN_A_CLASS;
@@ -90,8 +94,7 @@ fn shape(tree: &Tree, route: &[usize], found: &mut Found) {
 }
 
 fn steps(route: &[Bite], found: &mut Found) {
-    for (place, pair) in route.windows(2).enumerate() {
-        let (from, to) = (&pair[0], &pair[1]);
+    for (place, [from, to]) in route.array_windows().enumerate() {
         let jump = to.jump.pattern();
         found.add(Family::Jump, [place, jump]);
         found.add(Family::JumpFrom, [from.cell.index(), from.heading.index(), jump]);
@@ -146,10 +149,17 @@ fn habits(route: &[Bite], found: &mut Found) {
         |from, _| from.options.count_ones() == 1,
     ];
     for (kind, habit) in habits.iter().enumerate() {
-        let (mut total, mut run, mut longest) = (0, 0, 0);
-        for pair in route.windows(2) {
-            run = if habit(&pair[0], &pair[1]) { run + 1 } else { 0 };
-            (total, longest) = (total + usize::from(run > 0), longest.max(run));
+        let mut total = 0;
+        let mut longest = 0;
+        let mut run = 0;
+        for [from, to] in route.array_windows() {
+            if habit(from, to) {
+                total += 1;
+                run += 1;
+                longest = longest.max(run);
+            } else {
+                run = 0;
+            }
         }
         found.add(Family::Habit, [kind, total]);
         if longest >= 2 {
@@ -163,11 +173,13 @@ fn habits(route: &[Bite], found: &mut Found) {
 
 fn revisits(route: &[Bite], found: &mut Found) {
     let mut visits = [0; 16];
-    route.iter().for_each(|bite| visits[bite.cell.index()] += 1);
+    for bite in route {
+        visits[bite.cell.index()] += 1;
+    }
     for (cell, &count) in visits.iter().enumerate().filter(|&(_, &count)| count >= 3) {
         found.add(Family::Revisit, [0, cell, count]);
     }
-    let jumps = || route.windows(2).map(|pair| (pair[0].cell, pair[1].cell, pair[1].jump.length()));
+    let jumps = || route.array_windows().map(|[from, to]| (from.cell, to.cell, to.jump.length()));
     for jump @ (.., length) in jumps() {
         let count = jumps().filter(|&other| other == jump).count();
         if count >= 2 {
@@ -178,7 +190,8 @@ fn revisits(route: &[Bite], found: &mut Found) {
 
 /// The end of a hunt on a nearly empty board, where a program may take a shortcut.
 fn last_fish(route: &[Bite], found: &mut Found) {
-    let (end, alive) = (&route[route.len() - 1], 16 - route.len());
+    let end = &route[route.len() - 1];
+    let alive = 16 - route.len();
     if alive <= 2 {
         let swam_into_line = route[route.len() - 2].in_line >> end.prey.index() & 1 == 0;
         found.add(Family::LastFish, [0, alive, end.jump.length(), swam_into_line.into()]);
@@ -190,7 +203,7 @@ fn last_fish(route: &[Bite], found: &mut Found) {
 
 /// What overruns an array of states or of results. It does harm if the best route is found late.
 fn giant(bites: &[Bite], best: usize, found: &mut Found) {
-    if bites.len() < GIANT {
+    if bites.len() < GIANT_BITES {
         return;
     }
     let is_end = |bite: &&Bite| bite.options == 0;

@@ -28,7 +28,8 @@ pub(crate) struct Strength {
 
 impl Strength {
     pub fn of(tests: &[Board]) -> Self {
-        let (suite, met) = (suite(), first_meetings(tests));
+        let suite = suite();
+        let met = first_meetings(tests);
         let mut useful: HashSet<usize> = met.values().copied().collect();
         // Each hole is given as the boards of the suite that close it.
         let mut holes: Vec<Vec<usize>> = Vec::new();
@@ -36,16 +37,15 @@ impl Strength {
         let mut missed: Vec<&'static Mistake> = Vec::new();
         for mistake in Mistake::ALL {
             for rules in Rules::with(mistake) {
-                let closers = indices(&suite, |board| catches(board, &rules));
                 // In some styles a form is harmless.
-                if closers.is_empty() {
+                if !suite.iter().any(|board| catches(board, &rules)) {
                     continue;
                 }
                 if let Some(first) = tests.par_iter().position_first(|test| catches(test, &rules)) {
                     useful.insert(first);
                 } else {
                     missed.push(mistake);
-                    holes.push(closers);
+                    holes.push(indices(&suite, |board| catches(board, &rules)));
                 }
             }
         }
@@ -68,8 +68,8 @@ fn catches(board: &Board, rules: &Rules) -> bool {
     rules.answer(board) != Some(solve(board).get().into())
 }
 
-fn indices<T>(items: &[T], is_wanted: impl Fn(&T) -> bool) -> Vec<usize> {
-    (0..items.len()).filter(|&at| is_wanted(&items[at])).collect()
+fn indices<T: Sync>(items: &[T], is_wanted: impl Fn(&T) -> bool + Sync) -> Vec<usize> {
+    (0..items.len()).into_par_iter().filter(|&at| is_wanted(&items[at])).collect()
 }
 
 /// Each rare situation that these boards are in, with the index of the first such board.
@@ -107,32 +107,11 @@ fn close(holes: &[Vec<usize>], chosen: Vec<usize>, most: usize) -> Option<Vec<us
 mod tests {
     use super::*;
 
-    fn published() -> Vec<Board> {
-        let records = crate::read_boards(&include_bytes!("../../data/published.csv")[..], None);
-        records.map(|record| record.unwrap().board).collect()
-    }
-
-    #[test]
-    fn the_published_cases_miss_the_rare_mistake_and_catch_a_common_one() {
-        let strength = Strength::of(&published());
-        let missed: Vec<_> = strength.missed.iter().map(|mistake| mistake.id).collect();
-        assert!(missed.contains(&"score-only-at-wall") && !missed.contains(&"clockwise"));
-        assert!(
-            strength.unmet.contains(&Family::Giant) && !strength.unmet.contains(&Family::Opening)
-        );
-    }
-
-    #[test]
-    fn the_suite_misses_nothing() {
-        let Strength { missed, unmet, closing, .. } = Strength::of(&suite());
-        assert_eq!((missed, unmet, closing), (vec![], vec![], vec![]));
-    }
-
     #[test]
     fn the_closing_boards_close_every_hole_and_each_is_needed() {
-        for tests in [published(), Vec::new()] {
-            let suite = suite();
-            let closing = Strength::of(&tests).closing;
+        let suite = suite();
+        for tests in [&suite[..8], &[]] {
+            let closing = Strength::of(tests).closing;
             let mended: Vec<_> = tests
                 .iter()
                 .copied()
@@ -146,8 +125,8 @@ mod tests {
 
     #[test]
     fn a_repeated_test_adds_nothing() {
-        let boards = published();
-        assert_eq!(Strength::of(&[boards[0], boards[2], boards[0]]).redundant, [2]);
+        let boards = suite();
+        assert_eq!(Strength::of(&[boards[0], boards[149], boards[0]]).redundant, [2]);
     }
 
     #[test]

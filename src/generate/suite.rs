@@ -1,7 +1,7 @@
 //! The built-in tests.
 
 use crate::board::Board;
-use crate::format::read_boards;
+use crate::read::read_boards;
 
 /// At most 150 boards that catch every known mistake at least twice, and cover rare situations.
 ///

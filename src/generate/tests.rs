@@ -28,9 +28,9 @@ fn uniform_boards_are_legal_and_favour_no_fish_or_direction_in_any_cell() {
     let mut counts = [[0.0_f64; 128]; 16];
     for board in Stream::Uniform.boards(4, 0..BOARDS) {
         assert_eq!(Board::from_numbers(&board.numbers()), Ok(board));
-        Cell::all().for_each(|cell| {
-            counts[cell.index()][usize::from(board.packed()[cell.index()])] += 1.0
-        });
+        for cell in Cell::all() {
+            counts[cell.index()][usize::from(board.packed()[cell.index()])] += 1.0;
+        }
     }
     let mean = BOARDS as f64 / 128.0;
     let chi_square: f64 =
@@ -78,8 +78,8 @@ fn the_suite_catches_every_form_of_every_mistake_twice_and_meets_every_family() 
 #[test]
 fn the_suite_holds_the_record_of_every_measure() {
     let met: HashSet<_> = suite().iter().flat_map(situations).collect();
-    let measured = hard::pool().filter_map(|(member, _)| Some((member.measure()?, *member)));
-    let records: std::collections::HashMap<_, _> = measured.collect();
-    assert!(records.len() > 30, "{}", records.len());
-    records.values().for_each(|record| assert!(met.contains(record), "{record}"));
+    assert!(hard::records().count() > 30);
+    for (record, _) in hard::records() {
+        assert!(met.contains(record), "{record}");
+    }
 }

@@ -105,7 +105,8 @@ impl Tree {
         if sea.ahead().next().is_none() {
             return self.bites.push(bite);
         }
-        let (swim, mut arrivals) = (&mut bite.swim, [0; 16]);
+        let swim = &mut bite.swim;
+        let mut arrivals = [0; 16];
         let sea = sea.swim(|Stroke { from, to, turns }| {
             arrivals[to.index()] += 1;
             swim.most_arrivals = swim.most_arrivals.max(arrivals[to.index()]);

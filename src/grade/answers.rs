@@ -3,11 +3,10 @@
 use encoding_rs::Encoding;
 
 use crate::files::{Input, TestFile};
-use crate::format::{Boards, ReadOptions, Wanted, read_answers};
+use crate::read::{Boards, ReadOptions, Wanted, read_answers};
 use crate::solver::solve;
 
-/// The answers that these files agree on, or why there are none. No file, or an empty one,
-/// states no answers.
+/// The answers that these files agree on, or why there are none. No file states no answers.
 pub(super) fn stated_in(
     files: &[Input],
     encoding: Option<&'static Encoding>,
@@ -28,18 +27,27 @@ pub(super) fn stated_in(
             _ => agreed = Some((file, answers)),
         }
     }
-    Ok(agreed.map(|(_, answers)| answers).unwrap_or_default())
+    match (agreed, files) {
+        (Some((_, answers)), _) => Ok(answers),
+        (None, []) => Ok(Vec::new()),
+        (None, [first, ..]) => Err(format!(
+            "{} is empty: write its answer, or delete it and add --write-answers",
+            first.name()
+        )),
+    }
 }
 
-/// The text of the answer file that a test file lacks. It lacks none if it has one, states its
-/// answers itself, or holds anything but legal boards.
+/// The text of the answer file that a test file lacks. It lacks none if it has one that is not
+/// empty, states its answers itself, or holds anything but legal boards.
 pub(crate) fn missing_answers(file: &TestFile, options: ReadOptions) -> Option<String> {
-    if !file.answers.is_empty() || file.boards.size().is_none() {
+    let is_answered = |answers: &Input| !answers.is_on_disk() || answers.size() != Some(0);
+    if file.answers.iter().any(is_answered) || file.boards.size().is_none() {
         return None;
     }
     let records =
         Boards::new(file.boards.open().ok()?, ReadOptions { wanted: Wanted::ALL, ..options });
-    let (mut text, mut is_lacking) = (String::new(), false);
+    let mut text = String::new();
+    let mut is_lacking = !file.answers.is_empty();
     for record in records {
         let record = record.ok()?;
         is_lacking |= record.expected.is_none();

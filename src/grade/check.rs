@@ -1,6 +1,6 @@
 //! Streams the test files past the solver, and notes each test that is at fault.
 
-use std::collections::HashSet;
+use std::collections::HashMap;
 use std::sync::atomic::AtomicU64;
 use std::sync::{Arc, OnceLock};
 
@@ -10,9 +10,10 @@ use super::{answers, strict};
 use crate::batch::{Batch, Reading};
 use crate::board::{Board, Score};
 use crate::files::{Input, PassedOver, TestFile};
-use crate::format::{Entry, Id, ReadOptions, Wanted, judge_input};
 use crate::generate::Strength;
+use crate::read::{Entry, Id, ReadOptions, Skipped, Wanted};
 use crate::solver::Solver;
+use crate::write::judge_input;
 
 /// Of each kind of fault, so many are listed and the rest only counted: memory stays bounded.
 const MOST_LISTED: u64 = 100_000;
@@ -45,6 +46,22 @@ pub(crate) struct FaultyTest {
     pub fault: Fault,
 }
 
+impl FaultyTest {
+    pub fn message(&self) -> String {
+        match &self.fault {
+            Fault::Wrong { stated, answer } => {
+                format!("states {stated}, but the answer is {answer}")
+            }
+            Fault::Missing { answer } => format!("states no answer; it is {answer}"),
+            Fault::Invalid { message } => message.clone(),
+        }
+    }
+
+    fn invalid_too(&self, message: &str) -> Fault {
+        Fault::Invalid { message: format!("{message}; also: {}", self.message()) }
+    }
+}
+
 #[derive(Debug, Default)]
 pub(crate) struct Checked {
     /// Every legal board, if submissions or further checks need them.
@@ -56,7 +73,11 @@ pub(crate) struct Checked {
     pub invalid: u64,
     /// Stray files in a folder that held no boards.
     pub passed_over: Vec<PassedOver>,
+    pub skipped: Skipped,
     pub strength: Option<Strength>,
+    /// Whether some fault is only in an answer or a spelling, which `solve --dir` would mend.
+    pub is_mendable: bool,
+    pub mend_command: Option<String>,
 }
 
 impl Checked {
@@ -93,19 +114,25 @@ impl Checked {
         }
     }
 
+    /// A repeat that has another fault too stays one test, with both in its message.
     fn refuse_repeats(&mut self) {
-        let at_fault: HashSet<&str> = self.faulty.iter().map(|test| test.name.as_str()).collect();
-        let refuse = |(test, first): (&Test, &Test)| {
+        let names = self.faulty.iter().map(|test| test.name.clone());
+        let mut listed: HashMap<String, usize> = names.zip(0..).collect();
+        let tests = std::mem::take(&mut self.tests);
+        for (test, first) in strict::repeats(&tests) {
             let line = if test.name.contains('#') { "" } else { "line 1: " };
             let message = format!("{line}it repeats the board of {}", first.name);
-            let repeat = FaultyTest { name: test.name.clone(), fault: Fault::Invalid { message } };
-            (repeat, !at_fault.contains(test.name.as_str()))
-        };
-        let repeats: Vec<(FaultyTest, bool)> = strict::repeats(&self.tests).map(refuse).collect();
-        for (repeat, was_right) in repeats {
-            self.right = self.right.saturating_sub(was_right.into());
-            self.add(repeat);
+            if let Some(at) = listed.remove(&test.name) {
+                let other = self.faulty[at].clone();
+                *self.count_of(&other.fault) -= 1;
+                self.invalid += 1;
+                self.faulty[at].fault = other.invalid_too(&message);
+            } else {
+                self.right = self.right.saturating_sub(1);
+                self.add(FaultyTest { name: test.name.clone(), fault: Fault::Invalid { message } });
+            }
         }
+        self.tests = tests;
     }
 
     fn append(&mut self, mut later: Self) {
@@ -113,10 +140,15 @@ impl Checked {
             *later.count_of(&test.fault) -= 1;
             self.add(test);
         }
+        self.is_mendable |= later.is_mendable;
         self.tests.append(&mut later.tests);
         self.passed_over.append(&mut later.passed_over);
-        (self.right, self.wrong) = (self.right + later.right, self.wrong + later.wrong);
-        (self.missing, self.invalid) = (self.missing + later.missing, self.invalid + later.invalid);
+        self.skipped.lines += later.skipped.lines;
+        self.skipped.first = self.skipped.first.take().or(later.skipped.first);
+        self.right += later.right;
+        self.wrong += later.wrong;
+        self.missing += later.missing;
+        self.invalid += later.invalid;
     }
 }
 
@@ -178,9 +210,15 @@ fn check_batch(
     let mut checked = Checked::default();
     let file = batch.input.name();
     if let Some(stray) = batch.pass_over_if_stray() {
-        checked.passed_over.push(stray);
+        if batch.input.could_be_answers() {
+            let message = "it answers no test: name it as its test is named, or remove it".into();
+            checked.add(FaultyTest { name: file, fault: Fault::Invalid { message } });
+        } else {
+            checked.passed_over.push(stray);
+        }
         return checked;
     }
+    checked.skipped.append(&file, &batch.records.skipped);
     let Batch { input, records, is_last, .. } = batch;
     let name = |id: Option<Id>| match id {
         Some(id) if !(is_last && records.places() == 1 && id.own.is_empty()) => {
@@ -191,6 +229,18 @@ fn check_batch(
     let invalid = |id: Option<Id>, message: String| FaultyTest {
         name: name(id),
         fault: Fault::Invalid { message },
+    };
+    let answers_fault = match in_files {
+        _ if !is_last => None,
+        Err(message) => Some(message.clone()),
+        Ok(stated) if records.has_faults() || stated.is_empty() => None,
+        Ok(stated) if stated.len() as u64 == records.places() => None,
+        Ok(stated) => Some(format!(
+            "{} has {} answer(s) for {} board(s): keep one for each",
+            answer_files.first().map(Input::name).unwrap_or_default(),
+            stated.len(),
+            records.places()
+        )),
     };
     let answers = Solver::new().solve_all(records.boards());
     for entry in records.entries() {
@@ -208,38 +258,35 @@ fn check_batch(
         let Ok(in_files) = in_files else {
             continue;
         };
+        // The only test of a file is counted once, below.
+        if answers_fault.is_some() && records.places() == 1 {
+            continue;
+        }
         let answer = answers[index];
         let stated = [records.stated(index), in_files.get(id.number as usize - 1).copied()];
         let is_held_to_format = checks.strict && id.number == 1;
-        let departure = is_held_to_format.then(|| departure(input, board, answer_files, stated[1]));
-        let departure = departure.flatten();
-        let is_exact = departure.is_none();
-        departure.into_iter().for_each(|message| checked.add(invalid(Some(id), message)));
-        let fault = match stated.into_iter().flatten().find(|&stated| !answer.is(stated)) {
-            Some(stated) => Fault::Wrong { stated, answer },
-            None if !is_exact => continue,
-            None if stated == [None; 2] && !for_submissions => Fault::Missing { answer },
-            None => {
+        let departure =
+            if is_held_to_format { departure(input, board, answer_files, stated[1]) } else { None };
+        let wrong = stated.into_iter().flatten().find(|&stated| !answer.is(stated));
+        let wrong = wrong.map(|stated| Fault::Wrong { stated, answer });
+        checked.is_mendable |= wrong.is_some() || departure.is_some();
+        let fault = match (departure, wrong) {
+            (Some(message), Some(fault)) => {
+                FaultyTest { name: file.clone(), fault }.invalid_too(&message)
+            }
+            (Some(message), None) => Fault::Invalid { message },
+            (None, Some(wrong)) => wrong,
+            (None, None) if stated == [None; 2] && !for_submissions => Fault::Missing { answer },
+            (None, None) => {
                 checked.right += 1;
                 continue;
             }
         };
         checked.add(FaultyTest { name: name(Some(id)), fault });
     }
-    match in_files {
-        Err(message) if is_last => checked.add(invalid(None, message.clone())),
-        Ok(stated)
-            if is_last
-                && !records.has_faults()
-                && ![0, records.places()].contains(&(stated.len() as u64)) =>
-        {
-            let (stated, boards) = (stated.len(), records.places());
-            let file = answer_files.first().map(Input::name).unwrap_or_default();
-            let message =
-                format!("{file} has {stated} answer(s) for {boards} board(s): keep one for each");
-            checked.add(invalid(None, message));
-        }
-        _ => {}
+    if let Some(message) = answers_fault {
+        checked.is_mendable = true;
+        checked.add(invalid(None, message));
     }
     checked
 }

@@ -3,17 +3,22 @@
 mod answers;
 mod check;
 mod choice;
+mod earlier;
+mod puzzle_names;
 mod run;
 mod sources;
 mod strict;
 mod submissions;
+mod test_names;
 
 pub(crate) use answers::missing_answers;
 pub(crate) use check::{Checked, Checks, Fault, FaultyTest, Test};
 pub(crate) use choice::{Choice, Pattern};
+pub(crate) use earlier::{Change, EarlierReport};
 pub(crate) use run::{Progress, check_only, grade};
 pub(crate) use sources::{Entrants, Named};
 pub(crate) use submissions::{Graded, NotGraded, Roster};
+pub(crate) use test_names::TestName;
 
 use crate::judge::Verdict;
 
@@ -26,7 +31,7 @@ pub(crate) struct Grading {
 /// Why a grading neither passed nor failed.
 #[derive(Debug, thiserror::Error)]
 pub(crate) enum Inconclusive {
-    #[error("{} invalid test{}, such as {first}", indicatif::HumanCount(*count), if *count == 1 { "" } else { "s" })]
+    #[error("{}, such as {first}", crate::report::counted(*count, "invalid test"))]
     InvalidTests { count: u64, first: String },
     #[error("no boards found in the tests")]
     NoBoards,

@@ -42,7 +42,8 @@ pub(crate) fn grade(
     progress: &impl Progress,
 ) -> Grading {
     let checked = check(pool, files, checks, true, progress);
-    let (tests, mut submissions) = (&checked.tests, Roster::default());
+    let tests = &checked.tests;
+    let mut submissions = Roster::default();
     if !tests.is_empty() {
         progress.start_running((entrants.submissions.len() * tests.len()) as u64);
         let ran = |runs: u64| progress.ran(runs);
@@ -52,7 +53,7 @@ pub(crate) fn grade(
     Grading { checked, submissions }
 }
 
-fn built_in_suite() -> Checked {
+pub(super) fn built_in_suite() -> Checked {
     let test = |(number, board)| Test { name: format!("suite#{number}"), board };
     Checked::trusted((1_u32..).zip(suite()).map(test).collect())
 }

@@ -6,15 +6,15 @@ use std::path::{Path, PathBuf};
 
 use encoding_rs::Encoding;
 
-use super::NotGraded;
-use super::choice::{Choice, Marks, Place};
+use super::{Choice, NotGraded, puzzle_names};
 use crate::files::{Input, Role, find_sources, role};
-use crate::judge::{JavaFiles, JudgeError, Language, Submission};
+use crate::judge::{JudgeError, Language, Neighbours, Submission};
 
 /// A file with one of these is somebody's solution, so a report must say what became of it.
 const OTHER_LANGUAGES: &str = "kts swift rb ts mjs cjs php scala dart hs lua pl m mm d ml fs jl zig \
     nim r vb pas f90 clj ex exs erl lisp scm rkt groovy cr py3 pyw";
 const ARCHIVES: &str = "zip 7z rar tar tgz gz alz egg";
+const DOCUMENTS: &str = "doc docx hwp hwpx odt rtf pages";
 
 #[derive(Debug, thiserror::Error)]
 pub(crate) enum SourcesError {
@@ -26,7 +26,7 @@ pub(crate) enum SourcesError {
     Empty(PathBuf),
     #[error(
         "--include and --exclude leave no source: a glob must match the whole path within the \
-         folder given to -s, as \"*19236*\" does"
+         folder given to -s, as \"*19236*\" does; --this-problem needs no glob"
     )]
     NoneChosen,
     #[error(transparent)]
@@ -51,9 +51,10 @@ pub(crate) struct Entrants {
     /// Every file among the sources that is in no known language, a solution or not.
     pub unknown: Vec<String>,
     /// The sources that were not chosen.
-    pub left_out: Vec<PathBuf>,
-    /// Gathered only if the user has not chosen.
-    pub marks: Marks,
+    pub left_out: Vec<Input>,
+    /// The names of the sources, chosen or not, that say that they are for this puzzle.
+    pub for_this_puzzle: HashSet<String>,
+    documents: Vec<Input>,
 }
 
 impl Entrants {
@@ -71,7 +72,7 @@ impl Entrants {
                 !path.is_dir() && (role(path) == Role::Other || is_among(OTHER_LANGUAGES, path))
             };
             for path in tests.extract_if(.., is_other) {
-                entrants.add_unknown(&Input::named(&path), &Place::new(&path), named.choice);
+                entrants.add_unknown(&Input::named(&path), &path, named.choice);
             }
         }
         for path in named.sources.iter().chain(&strays) {
@@ -80,14 +81,22 @@ impl Entrants {
                 Some(Err(cause)) => {
                     return Err(SourcesError::Unreadable { path: path.clone(), cause });
                 }
+                // A list of changed files has all kinds.
+                None if named.choice.this_problem
+                    && path.is_file()
+                    && Language::of(path, named.recipes).is_none() =>
+                {
+                    entrants.add_unknown(&Input::named(path), path, named.choice);
+                }
                 None => {
                     let submission = Submission::source(path, named.recipes)?;
-                    entrants.add(submission, &Place::new(path), named.choice);
+                    entrants.add(submission, Input::named(path), path, named.choice);
                 }
             }
         }
         entrants.drop_companions();
-        if entrants.submissions.is_empty() && named.choice.is_made() {
+        entrants.list_lone_documents();
+        if entrants.submissions.is_empty() && named.choice.is_made() && !named.choice.this_problem {
             return Err(SourcesError::NoneChosen);
         }
         for command in named.commands {
@@ -102,30 +111,34 @@ impl Entrants {
         files: Vec<Input>,
         named: Named,
     ) -> Result<(), SourcesError> {
-        if files.iter().all(|file| Language::of(&file.path, named.recipes).is_none()) {
+        let has_source = files.iter().any(|file| Language::of(&file.path, named.recipes).is_some());
+        if !has_source && !named.choice.this_problem {
             return Err(SourcesError::Empty(folder.into()));
         }
-        let java = JavaFiles::among(&files);
+        let neighbours = Neighbours::among(&files);
         for file in files {
-            let place = Place::new(file.path.strip_prefix(folder).unwrap_or(&file.path));
+            let inside = file.path.strip_prefix(folder).unwrap_or(&file.path);
             match Language::of(&file.path, named.recipes) {
                 Some(language) => {
-                    self.add(Submission::found(file, language, &java), &place, named.choice)
+                    let submission = Submission::found(file.clone(), language, &neighbours);
+                    self.add(submission, file.clone(), inside, named.choice);
                 }
-                None => self.add_unknown(&file, &place, named.choice),
+                None => self.add_unknown(&file, inside, named.choice),
             }
         }
         Ok(())
     }
 
-    fn add(&mut self, submission: Submission, place: &Place, choice: Choice) {
-        if !choice.takes(place) {
-            return self.left_out.push(submission.paths()[0].to_owned());
+    fn add(&mut self, submission: Submission, file: Input, inside: &Path, choice: Choice) {
+        let names_puzzle = puzzle_names::is_in_path_or_text(&file);
+        if names_puzzle {
+            self.for_this_puzzle.insert(file.name());
         }
-        if let Some(mark) = place.mark().filter(|_| !choice.is_made()) {
-            self.marks.0.insert(submission.name(), mark);
+        if choice.takes(inside, names_puzzle) {
+            self.submissions.push(submission);
+        } else {
+            self.left_out.push(file);
         }
-        self.submissions.push(submission);
     }
 
     /// A file that is part of a submission is no submission of its own, and is not left out.
@@ -134,10 +147,29 @@ impl Entrants {
             self.submissions.iter().flat_map(|submission| submission.paths().into_iter().skip(1));
         let parts: HashSet<PathBuf> = parts.map(Path::to_owned).collect();
         self.submissions.retain(|submission| !parts.contains(submission.paths()[0]));
-        self.left_out.retain(|path| !parts.contains(path));
+        self.left_out.retain(|file| !parts.contains(&file.path));
+        self.unknown.retain(|name| !parts.contains(Path::new(name)));
     }
 
-    fn add_unknown(&mut self, file: &Input, place: &Place, choice: Choice) {
+    /// A document may be all that a member handed in, unless a source has its name, or it shares a
+    /// member's own folder with one source.
+    fn list_lone_documents(&mut self) {
+        let sources: Vec<&Path> = self.submissions.iter().map(|source| source.paths()[0]).collect();
+        for document in &self.documents {
+            let folder = document.path.parent().unwrap_or(&document.path);
+            let mut all =
+                sources.iter().copied().chain(self.documents.iter().map(|other| &*other.path));
+            let is_in_own_folder = all.any(|path| !path.starts_with(folder))
+                && sources.iter().filter(|source| source.starts_with(folder)).count() == 1;
+            let stem = document.path.with_extension("");
+            if !is_in_own_folder && sources.iter().all(|source| source.with_extension("") != stem) {
+                let reason = "a document, not a source: save its code as a source file".into();
+                self.not_graded.push(NotGraded { name: document.name(), reason, is_error: false });
+            }
+        }
+    }
+
+    fn add_unknown(&mut self, file: &Input, inside: &Path, choice: Choice) {
         let mut list = |reason: String, is_error: bool| {
             self.not_graded.push(NotGraded { name: file.name(), reason, is_error });
         };
@@ -146,19 +178,30 @@ impl Entrants {
             return list(format!("cannot read: {cause}"), true);
         }
         let is_program = is_among(OTHER_LANGUAGES, &file.path);
-        if !choice.takes(place) || (matches!(file.role, Role::Test | Role::Answer) && !is_program) {
+        let names_puzzle = if is_program {
+            puzzle_names::is_in_path_or_text(file)
+        } else {
+            puzzle_names::is_in_path(file)
+        };
+        if !choice.takes(inside, names_puzzle)
+            || (matches!(file.role, Role::Test | Role::Answer) && !is_program)
+        {
             return;
         }
         if is_among(ARCHIVES, &file.path) {
             return list("an archive among the sources: unpack it".into(), false);
         }
+        if is_among(DOCUMENTS, &file.path) {
+            return self.documents.push(file.clone());
+        }
         // Such as a solution that was saved as `19236.txt`, or with no extension.
-        let is_misnamed =
-            || place.mark().is_some() && file.role == Role::Data && !file.holds_boards();
+        let is_misnamed = || names_puzzle && file.role == Role::Data && !file.holds_boards();
         if is_program || is_misnamed() {
             list("not in a known language: give --recipe, or run it with -c".into(), false);
         }
-        self.unknown.push(file.name());
+        if !choice.this_problem {
+            self.unknown.push(file.name());
+        }
     }
 }
 

@@ -8,26 +8,36 @@ use crate::board::Board;
 use crate::files::Input;
 
 /// Enough to hold a board and to see that more follows it.
-const GLANCE: u64 = 1024;
+const GLANCE_BYTES: u64 = 1024;
 
 /// The first place where a file is not exactly this text, and how.
 pub(super) fn departure(file: &Input, exact: &str) -> Option<String> {
     let mut bytes = Vec::new();
-    if let Err(cause) = file.open().and_then(|opened| opened.take(GLANCE).read_to_end(&mut bytes)) {
+    if let Err(cause) =
+        file.open().and_then(|opened| opened.take(GLANCE_BYTES).read_to_end(&mut bytes))
+    {
         return Some(format!("cannot read: {cause}"));
     }
     if encoding_rs::Encoding::for_bom(&bytes).is_some() {
         return Some("line 1: it starts with a byte-order mark".into());
     }
     let text = String::from_utf8_lossy(&bytes);
-    let (mut lines, mut wanted) = (text.split_inclusive('\n'), exact.split_inclusive('\n'));
-    let pairs = std::iter::from_fn(|| match (lines.next(), wanted.next()) {
-        (None, None) => None,
-        (line, wanted) => Some((line.unwrap_or_default(), wanted)),
-    });
-    let (number, (line, wanted)) =
-        (1_u32..).zip(pairs).find(|(_, (line, wanted))| Some(*line) != *wanted)?;
-    Some(format!("line {number}: {}", difference(line, wanted)))
+    let mut lines = text.split_inclusive('\n');
+    let mut wanted_lines = exact.split_inclusive('\n');
+    for number in 1_u32.. {
+        let line = lines.next();
+        let wanted = wanted_lines.next();
+        if line != wanted {
+            return Some(format!(
+                "line {number}: {}",
+                difference(line.unwrap_or_default(), wanted)
+            ));
+        }
+        if line.is_none() {
+            break;
+        }
+    }
+    None
 }
 
 fn difference(line: &str, wanted: Option<&str>) -> String {

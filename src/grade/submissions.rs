@@ -7,9 +7,9 @@ use std::time::Duration;
 use rayon::iter::Either;
 use rayon::prelude::*;
 
-use super::Test;
+use super::{Change, Test};
 use crate::board::Board;
-use crate::diagnose::{Examined, Findings, Suspects, examine};
+use crate::diagnose::{Examined, Findings, Slowest, Suspects, examine};
 use crate::judge::{Judge, JudgeError, Outcome, Submission, Verdict};
 
 pub(crate) struct Graded {
@@ -19,6 +19,9 @@ pub(crate) struct Graded {
     pub outcomes: Vec<Outcome>,
     pub total: usize,
     pub findings: Findings,
+    pub slowest: Option<Slowest>,
+    /// Absent unless there is an earlier report.
+    pub change: Option<Change>,
 }
 
 impl Graded {
@@ -27,14 +30,21 @@ impl Graded {
         self.outcomes.iter().enumerate().find(|(_, outcome)| !outcome.passed())
     }
 
+    /// The run that gives the verdict. Without a failure, all are `AC` or all are `LOCAL`.
+    fn deciding_outcome(&self) -> Option<&Outcome> {
+        self.failure().map(|(_, outcome)| outcome).or(self.outcomes.first())
+    }
+
     pub fn verdict(&self) -> Verdict {
-        let ran = self.failure().map_or(Verdict::Accepted, |(_, outcome)| outcome.verdict);
-        if self.compile_error.is_some() { Verdict::CompileError } else { ran }
+        if self.compile_error.is_some() {
+            return Verdict::CompileError;
+        }
+        self.deciding_outcome().map_or(Verdict::Accepted, |outcome| outcome.verdict)
     }
 
     pub fn message(&self) -> &str {
-        let failure = self.failure().map(|(_, outcome)| &outcome.message);
-        self.compile_error.as_ref().or(failure).map_or("", String::as_str)
+        let ran = self.deciding_outcome().map(|outcome| &outcome.message);
+        self.compile_error.as_ref().or(ran).map_or("", String::as_str)
     }
 
     pub fn passed(&self) -> usize {
@@ -64,14 +74,16 @@ pub(crate) struct NotGraded {
 /// What became of every submission. It reads as the list of those that were graded.
 #[derive(Default)]
 pub(crate) struct Roster {
-    graded: Vec<Graded>,
+    pub graded: Vec<Graded>,
     pub not_graded: Vec<NotGraded>,
+    /// Programs were to be graded, even if none was found.
+    pub is_asked_for: bool,
 }
 
 impl Roster {
-    /// Whether there were no submissions at all, graded or not.
+    /// Whether only the tests were checked.
     pub fn is_blank(&self) -> bool {
-        self.graded.is_empty() && self.not_graded.is_empty()
+        !self.is_asked_for && self.not_graded.is_empty()
     }
 }
 
@@ -99,16 +111,16 @@ pub(super) fn grade_submissions(
         };
         let graded = grade_one(judge, submission, &boards, ran);
         progress(left.into_inner());
-        graded.map_or_else(
-            |error| {
-                let (name, reason) = (submission.name(), error.to_string());
-                Either::Right(NotGraded { name, reason, is_error: true })
-            },
-            Either::Left,
-        )
+        match graded {
+            Ok(graded) => Either::Left(graded),
+            Err(error) => {
+                let reason = error.to_string();
+                Either::Right(NotGraded { name: submission.name(), reason, is_error: true })
+            }
+        }
     };
     let (graded, not_graded) = submissions.par_iter().with_max_len(1).partition_map(grade);
-    Roster { graded, not_graded }
+    Roster { graded, not_graded, is_asked_for: true }
 }
 
 fn grade_one(
@@ -119,13 +131,14 @@ fn grade_one(
 ) -> Result<Graded, JudgeError> {
     let Examined { tested, hints } = examine(judge, submission, |runner| {
         let outcomes = runner.run_all(boards, &ran)?;
-        let (mut findings, suspects) =
-            (runner.inquire(&outcomes, Vec::new())?, Suspects::among(&outcomes));
+        let mut findings = runner.inquire(&outcomes, Vec::new())?;
         findings.look_closer(runner, &outcomes);
-        Ok(((outcomes, findings), suspects))
+        let slowest = Slowest::among(runner, &outcomes)?;
+        let suspects = Suspects::among(&outcomes);
+        Ok(((outcomes, findings, slowest), suspects))
     })?;
     let compile_error = tested.as_ref().err().cloned();
-    let (outcomes, mut findings) = tested.unwrap_or_default();
+    let (outcomes, mut findings, slowest) = tested.unwrap_or_default();
     findings.hints.extend(hints);
     let skipped = boards.len() - outcomes.len();
     if skipped > 0 && compile_error.is_none() {
@@ -133,5 +146,13 @@ fn grade_one(
             .hints
             .push(format!("It kept going over a limit, so {skipped} tests were skipped."));
     }
-    Ok(Graded { name: submission.name(), compile_error, outcomes, total: boards.len(), findings })
+    Ok(Graded {
+        name: submission.name(),
+        compile_error,
+        outcomes,
+        total: boards.len(),
+        findings,
+        slowest,
+        change: None,
+    })
 }

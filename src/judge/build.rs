@@ -1,226 +1,180 @@
-//! From a submission to a program that can be run, or to its compile error.
+//! One source in a folder of its own: what a language's recipe is given to work with.
 
+use std::env::consts::EXE_SUFFIX;
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
 use std::time::Duration;
 
-use super::crash::shortened;
-use super::languages::{Companion, Notebook};
-use super::protocol::Ending;
+use super::command_line::command;
+use super::folder::{self, Folder};
+use super::os::{self, path_text};
+use super::protocol::{Confinement, Ending, Orders, Request, WorkingFolder};
 use super::source::Source;
-use super::workshop::{BuildFailure, Workshop, without_folder};
-use super::{Judge, JudgeError, Language, Limits, Program, Runner, Submission};
-use crate::generate::suite;
+use super::toolchain::Toolchain;
+use super::warden_client::WardenClient;
+use super::workspace::Workspace;
+use super::{JudgeError, MEGABYTE, Shortage};
 
-/// Lines of a compiler's message that are kept. Its first complaint is the one that matters.
-const MOST_LINES: usize = 20;
-
-pub(crate) struct Built {
-    /// The program, or the compiler's message.
-    pub program: Result<Program, String>,
-    pub hints: Vec<String>,
-}
+const COMPILER_DISK_BYTES: u64 = 512 * MEGABYTE;
 
 /// How a program is to differ when it is built again in order to be looked into.
 #[derive(Clone, Debug, Default)]
 pub(crate) struct Variant {
-    /// Instead of [`Program::text`]. It should keep each line's number.
+    /// Instead of the program's text. It should keep each line's number.
     pub text: Option<String>,
     /// The name and the text of each file to put beside the source.
     pub files: Vec<(String, String)>,
     /// Given to the compiler after its own. Name a file of `files` here to have it compiled.
     pub compiler_arguments: Vec<String>,
-    /// A script among `files` that an interpreter runs instead, with the source as its argument.
+    /// One of `files` that the runtime starts instead, with the program as its argument.
     pub driver: Option<String>,
     /// Stop at the first bad access or undefined behaviour, and say where it was.
     pub sanitized: bool,
-    /// The author's other files, to compile with it. The judge fills this in.
-    pub companions: Vec<Companion>,
 }
 
-impl Judge {
-    pub fn build(&self, submission: &Submission) -> Result<Built, JudgeError> {
-        let built = self.build_as(submission, &Variant::default())?;
-        if let (Err(_), Some(language)) = (&built.program, submission.language()) {
-            self.control(language)?;
-        }
-        Ok(built)
+pub(super) struct Build {
+    pub source: Source,
+    /// The name of our copy of the source.
+    pub file: String,
+    pub folder: Folder,
+    pub workspace: Arc<Workspace>,
+    pub toolchain: Toolchain,
+    pub variant: Variant,
+    pub stack_bytes: u64,
+    /// Where it starts, in a language that has a choice.
+    pub entry: String,
+    /// What the real judge would refuse.
+    pub hints: Vec<String>,
+}
+
+pub(super) enum BuildFailure {
+    /// The source is at fault, and this is all that the compiler said.
+    Refused(String),
+    /// The compiler is a script, and what it runs is out of reach.
+    WrapperFailed(String),
+    Judge(JudgeError),
+}
+
+impl<E: Into<JudgeError>> From<E> for BuildFailure {
+    fn from(error: E) -> Self {
+        Self::Judge(error.into())
+    }
+}
+
+impl Build {
+    pub fn write(&self, name: &str, text: &str) -> Result<(), JudgeError> {
+        Ok(folder::place(self.folder.path(), name, text)?)
     }
 
-    /// Builds a variant of a submission without waiting for the ordinary build.
-    pub fn build_as(
-        &self,
-        submission: &Submission,
-        variant: &Variant,
-    ) -> Result<Built, JudgeError> {
-        let (file, language, companions) = match submission {
-            Submission::Source { file, language, companions } => (file, *language, companions),
-            Submission::Command { words, .. } => {
-                return Ok(Built { program: Ok(Program::command(words)), hints: Vec::new() });
-            }
-        };
-        let Source { name, text, garbled } = Source::read(file)?;
-        if Notebook::is_at(&file.path) {
-            let unreadable = |cause: String| JudgeError::Source { path: file.path.clone(), cause };
-            let notebook = Notebook::parse(&text).map_err(unreadable)?;
-            return self.make_notebook(language, &name, &notebook, variant);
+    /// The name and the text of the source, and of each file that goes beside it.
+    pub fn files(&self) -> Vec<(String, String)> {
+        let mut files = self.variant.files.clone();
+        for companion in &self.source.companions {
+            files.push((companion.file.clone(), companion.text.clone()));
         }
-        let mut built = self.make(language, &name, &text, None, variant)?;
-        if let Some((other, hint)) =
-            language.recipe().mistaken_for(&text).filter(|_| built.program.is_err())
-        {
-            built = self.make(other, &name, &text, None, variant)?;
-            built.hints.push(hint.into());
-        }
-        // Only the compiler knows for sure that a name means a neighbour's type.
-        if built.program.is_err() && !companions.is_empty() {
-            let together = Variant { companions: companions.clone(), ..variant.clone() };
-            built = self.make(language, &name, &text, None, &together)?;
-            let files: Vec<&str> = companions.iter().map(|other| other.file.as_str()).collect();
-            built.hints.push(format!(
-                "It was compiled with {}, but the real judge takes one file: join them.",
-                files.join(", ")
-            ));
-        }
-        if garbled {
-            built.hints.push(
-                "The source is not UTF-8 (CP949?), so its non-ASCII text was replaced: save it as UTF-8.".into(),
-            );
-        }
-        Ok(built)
+        files.push((self.file.clone(), self.source.text.clone()));
+        files
     }
 
-    /// All of its code or, if that crashes and its last attempt does not, that attempt.
-    fn make_notebook(
-        &self,
-        language: Language,
-        name: &str,
-        notebook: &Notebook,
-        variant: &Variant,
-    ) -> Result<Built, JudgeError> {
-        let runs = |built: &Built| match &built.program {
-            Ok(program) => {
-                Runner::new(self, program).run(suite()[0]).map(|run| run.ended_normally())
-            }
-            Err(_) => Ok(false),
-        };
-        let whole = self.make(language, name, &notebook.whole(), None, variant)?;
-        if let Some((text, cell)) = notebook.last_attempt()
-            && !runs(&whole)?
-        {
-            let mut attempt = self.make(language, name, &text, None, variant)?;
-            if runs(&attempt)? {
-                attempt.hints.push(format!(
-                    "The notebook fails when run from the top, so it was graded from code cell \
-                     {cell}, the last that reads input."
-                ));
-                return Ok(attempt);
-            }
+    /// Changes our copy, so that it does on this system what it would on the judge's.
+    pub fn replace(&mut self, written: &str, meant: &str) -> Result<(), JudgeError> {
+        self.source.text = self.source.text.replace(written, meant);
+        self.write(&self.file, &self.source.text)
+    }
+
+    /// For an interpreter: the variant's driver, if it has one, and then the source.
+    pub fn scripts(&self, folder: &Path) -> impl Iterator<Item = String> {
+        let names = self.variant.driver.iter().chain([&self.file]);
+        names.map(move |name| path_text(folder.join(name)))
+    }
+
+    /// The toolchain's tool, with arguments that hold no spaces.
+    pub fn tool(&self, arguments: &str) -> Vec<String> {
+        command(&self.toolchain.tool, arguments)
+    }
+
+    /// Runs a compiler, with the companions and the variant's arguments after its own.
+    pub fn compile(&self, mut command: Vec<String>) -> Result<(), BuildFailure> {
+        let compiled = self.source.companions.iter().filter(|companion| companion.is_compiled);
+        command.extend(compiled.map(|companion| format!("./{}", companion.file)));
+        command.extend(self.variant.compiler_arguments.iter().cloned());
+        self.run(command)
+    }
+
+    /// Runs a compiler that takes `-o`, and makes the program that a recipe runs by default.
+    pub fn compile_native(&self, flags: &str) -> Result<(), BuildFailure> {
+        let program = format!("main{EXE_SUFFIX}");
+        self.compile(self.tool(&format!("{} -o {program} {flags}", self.file)))?;
+        Ok(os::set_stack(&self.folder.path().join(program), self.stack_bytes)?)
+    }
+
+    /// Runs exactly this command in the folder, within a compiler's limits.
+    pub fn run(&self, command: Vec<String>) -> Result<(), BuildFailure> {
+        let mut variables = self.variables(self.folder.path());
+        let mut writable: Vec<PathBuf> = Vec::new();
+        if let Some(variable) = self.toolchain.cache_variable {
+            let cache = self.workspace.path().join(variable);
+            std::fs::create_dir(&cache).ok();
+            variables.push((variable.into(), path_text(&cache)));
+            writable.push(cache);
         }
-        Ok(whole)
-    }
-
-    /// Builds a program again, with its habits, or gives the compiler's message. A command has no
-    /// source, and so no variants.
-    pub fn build_variant(
-        &self,
-        program: &Program,
-        variant: &Variant,
-    ) -> Result<Result<Program, String>, JudgeError> {
-        let Some(Workshop { language, authors_file, text, dialect, variant: first, .. }) =
-            program.workshop()
-        else {
-            return Ok(Err("a command has no source".into()));
+        let readable = self.toolchain.readable.clone();
+        let confinement =
+            Confinement { readable, writable, disk_bytes: COMPILER_DISK_BYTES, processes: 512 };
+        let orders = Orders {
+            command,
+            folder: WorkingFolder::Build(self.folder.path().into()),
+            variables,
+            confinement: self.workspace.confined.then_some(confinement),
+            cpu: Duration::from_secs(60),
+            wall: Duration::from_secs(120),
+            memory_kb: 2 << 20,
+            stack_bytes: 64 * MEGABYTE,
         };
-        let variant = Variant { companions: first.companions.clone(), ..variant.clone() };
-        let built = self.make(*language, authors_file, text, *dialect, &variant)?;
-        Ok(built.program.map(|rebuilt| rebuilt.with_habits(program.habits.clone())))
-    }
-
-    fn make(
-        &self,
-        language: Language,
-        authors_file: &str,
-        text: &str,
-        dialect: Option<&'static str>,
-        variant: &Variant,
-    ) -> Result<Built, JudgeError> {
-        let text = variant.text.as_deref().unwrap_or(text);
-        let mut workshop = Workshop {
-            language,
-            toolchain: self.toolchain(language)?,
-            folder: self.new_folder()?,
-            text: text.to_owned(),
-            file: language.recipe().file_name(text),
-            authors_file: authors_file.to_owned(),
-            variant: variant.clone(),
-            dialect,
-            entry: String::new(),
-            hints: Vec::new(),
-        };
-        workshop.write(&workshop.file, text)?;
-        variant.files.iter().try_for_each(|(name, text)| workshop.write(name, text))?;
-        for Companion { file, text, .. } in &variant.companions {
-            workshop.write(file, text)?;
-            workshop.variant.compiler_arguments.push(file.clone());
-        }
-        let mut made = language.recipe().build(&mut workshop, self);
-        if let Err(BuildFailure::WrapperFailed(_)) = made
-            && let Some(wrapped) = workshop.toolchain.wrapped.clone()
-        {
-            workshop.toolchain.tool = wrapped;
-            made = language.recipe().build(&mut workshop, self);
-        }
-        let hints = std::mem::take(&mut workshop.hints);
-        let program = match made {
-            Ok(()) => Ok(Program::built(workshop)),
-            Err(BuildFailure::Judge(error)) => return Err(error),
-            Err(BuildFailure::Refused(said) | BuildFailure::WrapperFailed(said)) => {
-                let said =
-                    workshop.in_authors_terms(&without_folder(&said, workshop.folder.path()));
-                let lines = said.trim_end().lines().take(MOST_LINES).map(shortened);
-                Err(lines.collect::<Vec<String>>().join("\n"))
-            }
-        };
-        Ok(Built { program, hints })
-    }
-
-    /// Before a failure is held against its author, a program that does nothing must succeed under
-    /// the same conditions. That finds every kind of broken toolchain without knowing its words.
-    pub(super) fn control(&self, language: Language) -> Result<(), JudgeError> {
-        let remedy = if self.settings.confined {
-            "check its toolchain and `ulimit -a`; if it works with --no-sandbox, the toolchain \
-             needs files that confinement hides"
-        } else {
-            "check its toolchain and `ulimit -a`"
-        };
-        let check = || match self.empty_program_failure(language)? {
-            None => Ok(()),
-            Some(said) => {
-                let cause = said.lines().take(3).map(str::trim).collect::<Vec<&str>>().join("; ");
-                Err(JudgeError::BrokenToolchain { language: language.name().into(), cause, remedy })
-            }
-        };
-        self.controls.of(language).get_or_init(check).clone()
-    }
-
-    fn empty_program_failure(&self, language: Language) -> Result<Option<String>, JudgeError> {
-        let Some(text) = language.recipe().empty_program() else {
-            return Ok(None);
-        };
-        let built = self.make(
-            language,
-            &language.recipe().file_name(text),
-            text,
-            None,
-            &Variant::default(),
-        )?;
-        let program = match built.program {
-            Ok(program) => program,
-            Err(said) => return Ok(Some(said)),
-        };
-        // The user's limits may be too tight for any program, and that is a verdict.
-        let limits = Limits { cpu: Duration::from_secs(5), memory_mb: 1024, stack_mb: 512 };
-        let run = Runner::with_limits(self, &program, limits).feed("", None)?;
+        let _shared = self.workspace.share_machine();
+        let run = WardenClient::start(&orders)?.ask(&Request::default())?;
+        let run = run.ok_or(JudgeError::WardenLost)?;
         let said = String::from_utf8_lossy(&[run.errors, run.output].concat()).into_owned();
-        Ok((run.ending != Ending::Exited(0)).then(|| format!("{}\n{said}", run.ending)))
+        let said = match run.ending {
+            Ending::Exited(0) => return Ok(()),
+            Ending::Exited(_) if !said.is_empty() => said,
+            ending => format!("compiler: {ending}\n{said}"),
+        };
+        match Shortage::reported(&said, self.workspace.path(), COMPILER_DISK_BYTES) {
+            Some(shortage) => Err(shortage.into()),
+            // A shell ends with these codes when it cannot run a program.
+            None if matches!(run.ending, Ending::Exited(126 | 127)) => {
+                Err(BuildFailure::WrapperFailed(said))
+            }
+            None => Err(BuildFailure::Refused(said)),
+        }
+    }
+
+    /// The environment of a compiler or a program that works in `folder`.
+    pub fn variables(&self, folder: &Path) -> Vec<(String, String)> {
+        let Toolchain { tool, home, wrapped, variables: own, .. } = &self.toolchain;
+        // Java reads names of files and classes in the locale's encoding.
+        let mut variables = vec![("LC_ALL", "C.UTF-8".to_owned()), ("TMPDIR", path_text(folder))];
+        if self.workspace.confined {
+            let wrapped = wrapped.as_deref().and_then(Path::parent).map(Path::to_owned);
+            let folders = wrapped.into_iter().chain([home.join("bin")]).chain(os::search_path());
+            let path = std::env::join_paths(folders).unwrap_or_default();
+            variables.extend([("HOME", path_text(folder)), ("PATH", path_text(path))]);
+        }
+        let common = variables.into_iter().map(|(name, value)| (name.to_owned(), value));
+        let own = own.iter().map(|&(name, value)| (name.to_owned(), value.to_owned()));
+        common.chain(os::variables(tool, folder)).chain(own).collect()
+    }
+
+    /// A compiler's or a runtime's words, with the author's name for the file instead of ours.
+    pub fn in_authors_terms(&self, said: &str) -> String {
+        let is_in_name = |c: char| c.is_alphanumeric() || c == '_';
+        let mut pieces = said.split(&self.file);
+        let mut renamed = pieces.next().unwrap_or_default().to_owned();
+        for piece in pieces {
+            let is_other = renamed.ends_with(is_in_name) || piece.starts_with(is_in_name);
+            renamed.extend([if is_other { &self.file } else { &self.source.name }, piece]);
+        }
+        renamed
     }
 }

@@ -16,6 +16,8 @@ pub(super) enum Cause {
     OutOfMemory,
     StackOverflow,
     MissingFile(String),
+    /// It used something that this toolchain lacks, and another version may have.
+    Unsupported,
     #[default]
     Other,
 }
@@ -47,6 +49,8 @@ pub(super) fn last_words(errors: &str) -> String {
 }
 
 pub(super) fn shortened(line: &str) -> String {
-    const MOST: usize = 300;
-    line.char_indices().nth(MOST).map_or(line.to_owned(), |(at, _)| format!("{}…", &line[..at]))
+    const MOST_LETTERS: usize = 300;
+    line.char_indices()
+        .nth(MOST_LETTERS)
+        .map_or(line.to_owned(), |(at, _)| format!("{}…", &line[..at]))
 }

@@ -3,16 +3,21 @@
 use std::io;
 use std::path::PathBuf;
 
-use super::{Language, Shortage};
+use super::Shortage;
 
 #[derive(Clone, Debug, thiserror::Error)]
 pub(crate) enum JudgeError {
     #[error("{language} submissions need `{tool}`, which is missing or broken: install {package}")]
-    MissingTool { language: String, tool: String, package: String },
+    MissingTool { language: &'static str, tool: &'static str, package: &'static str },
     #[error("even an empty {language} program fails here ({cause}): {remedy}")]
     BrokenToolchain { language: String, cause: String, remedy: &'static str },
-    #[error("{0}: not a source file in {known}: run it with -c", known = Language::names())]
-    UnknownLanguage(PathBuf),
+    #[error("{path}: not a source file in {known}: run it with -c")]
+    UnknownLanguage { path: PathBuf, known: String },
+    #[error(
+        "-c has no shell, so `{0}` would be only an argument: put the command inside {shell}",
+        shell = if cfg!(windows) { "cmd /c \"...\"" } else { "sh -c \"...\"" }
+    )]
+    NeedsShell(&'static str),
     #[error("cannot split the command {0:?} into words: give a program, and close any quote")]
     BadCommand(String),
     #[error("cannot start `{program}`: {cause}")]
@@ -25,7 +30,7 @@ pub(crate) enum JudgeError {
     Starved,
     #[error("the process that was watching it was ended from outside: grade it again")]
     WardenLost,
-    #[error("the judge failed (its files go under TMPDIR): {0}")]
+    #[error("the judge failed (its files go under {temporary}): {0}", temporary = if cfg!(windows) { "TMP" } else { "TMPDIR" })]
     Io(String),
 }
 

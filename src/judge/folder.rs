@@ -15,7 +15,12 @@ pub(super) struct Folder(PathBuf);
 
 impl Folder {
     pub fn temporary() -> io::Result<Self> {
-        let parent = std::path::absolute(std::env::temp_dir())?;
+        // Runtimes name a script by its real path, and a Mac keeps this folder behind a link.
+        let mut parent = dunce::canonicalize(std::env::temp_dir())?;
+        // MinGW's assembler and linker cannot open a path with, say, a Korean user name in it.
+        if cfg!(windows) && !parent.as_os_str().is_ascii() {
+            parent = std::env::var_os("ProgramData").map_or(parent, PathBuf::from);
+        }
         let made = tempfile::Builder::new().prefix("teenshark-").tempdir_in(parent)?;
         Ok(Self(made.keep()))
     }
@@ -26,6 +31,11 @@ impl Folder {
 
     pub fn path(&self) -> &Path {
         &self.0
+    }
+
+    /// Takes it out of the paths in a message: it means nothing to a reader, and differs each time.
+    pub fn hide_in(&self, said: &str) -> String {
+        said.replace(&os::path_text(self.0.join("")), "")
     }
 }
 

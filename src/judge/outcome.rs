@@ -3,16 +3,17 @@
 use std::fmt;
 use std::time::Duration;
 
-use super::crash::{Cause, Crash, last_words, shortened};
+use super::crash::{Cause, last_words};
 use super::protocol::{Breach, Ending, Observation};
 use super::{Limits, Program};
 use crate::board::{Board, Score};
-use crate::mistakes::Reply;
 use crate::solver::solve;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Verdict {
     Accepted,
+    /// The answer is right, but only with input or output that a judge does not give or take.
+    Local,
     WrongAnswer,
     TimeLimit,
     MemoryLimit,
@@ -25,6 +26,7 @@ impl Verdict {
     pub fn code(self) -> &'static str {
         match self {
             Self::Accepted => "AC",
+            Self::Local => "LOCAL",
             Self::WrongAnswer => "WA",
             Self::TimeLimit => "TLE",
             Self::MemoryLimit => "MLE",
@@ -53,118 +55,138 @@ pub(crate) struct Outcome {
     pub memory_kb: u64,
     /// Why it failed. Empty for `AC`.
     pub message: String,
+    /// Its output begins with white space.
+    pub is_indented: bool,
     /// A file that it made, and one that it died for want of.
     pub wrote: Option<String>,
     pub missing_file: Option<String>,
 }
 
 impl Outcome {
-    pub(super) fn judge(
-        program: &Program,
-        board: Board,
-        run: &Observation,
-        limits: Limits,
-    ) -> Self {
-        let (expected, errors) = (solve(&board), String::from_utf8_lossy(&run.errors));
-        let mut got = tokens(&run.output);
-        if let Some(answer) = Self::without_label(&got).filter(|_| program.habits.labelled) {
-            got = answer.to_owned();
+    pub(super) fn new(program: &Program, board: Board, run: &Observation, limits: Limits) -> Self {
+        let expected = solve(&board);
+        let got = tokens(&run.output);
+        let answer = if program.local_io.is_labelled { without_label(&got) } else { &got };
+        let failure = match broken_limit(program, run, limits) {
+            None if run.ending == Ending::Exited(0) && answer == expected.to_string() => None,
+            None => Some(wrong_result(program, run, expected, &got)),
+            broken => broken,
+        };
+        let (verdict, message) = match (failure, program.local_io.changes()) {
+            (None, None) => (Verdict::Accepted, String::new()),
+            (None, Some(changes)) => (Verdict::Local, format!("right, but only with {changes}")),
+            (Some(failure), None) => failure,
+            (Some((verdict, mut message)), Some(changes)) => {
+                let heading_end = message.find('\n').unwrap_or(message.len());
+                message.insert_str(heading_end, &format!(" (with {changes})"));
+                (verdict, message)
+            }
+        };
+        Self {
+            board,
+            verdict,
+            expected,
+            got,
+            cpu: run.cpu,
+            memory_kb: run.memory_kb,
+            message,
+            is_indented: run.output.first().is_some_and(u8::is_ascii_whitespace),
+            wrote: run.wrote.clone(),
+            missing_file: program.missing_file(run).filter(|_| verdict != Verdict::Accepted),
         }
-        let crash = program.crash(run.ending, &errors);
-        let cause = crash.as_ref().map_or(&Cause::Other, |crash| &crash.cause);
-        let (verdict, message) = match run.ending {
-            Ending::Stopped(Breach::Processes) => {
-                (Verdict::RuntimeError, "started too many processes or threads".to_owned())
-            }
-            Ending::Stopped(Breach::Output) => {
-                (Verdict::OutputLimit, "printed too much".to_owned())
-            }
-            Ending::Stopped(Breach::Disk) => {
-                (Verdict::OutputLimit, "wrote too much to disk".to_owned())
-            }
-            _ if run.memory_kb > limits.memory_mb * 1024 => {
-                (Verdict::MemoryLimit, format!("used more than {} MB", limits.memory_mb))
-            }
-            _ if *cause == Cause::OutOfMemory => {
-                let error =
-                    crash.as_ref().map(|crash| describe(program, crash)).unwrap_or_default();
-                (Verdict::MemoryLimit, format!("ran out of its {} MB: {error}", limits.memory_mb))
-            }
-            _ if run.cpu > limits.cpu && *cause != Cause::StackOverflow => {
-                let seconds = limits.cpu.as_secs_f64();
-                (Verdict::TimeLimit, format!("used more than {seconds} s of CPU time"))
-            }
-            Ending::Stopped(Breach::Sleep) => {
-                (Verdict::TimeLimit, "did not finish, but slept or waited".to_owned())
-            }
-            Ending::Stopped(_) => (Verdict::TimeLimit, "did not finish in time".to_owned()),
-            Ending::Exited(0) if got == expected.to_string() => (Verdict::Accepted, String::new()),
-            Ending::Exited(0) => {
-                // A byte-order mark would make the two look the same.
-                let got =
-                    if got.is_empty() { "nothing" } else { &got.replace('\u{feff}', r"\u{feff}") };
-                (Verdict::WrongAnswer, format!("expected {expected}, got {got}"))
-            }
-            ending => {
-                let heading = match &crash {
-                    Some(crash) => format!("{ending}: {}", describe(program, crash)),
-                    None => ending.to_string(),
-                };
-                let mut said = last_words(&errors);
-                if let Some(workshop) = program.workshop() {
-                    said = workshop.in_authors_terms(&said);
-                }
-                (Verdict::RuntimeError, format!("{heading}\n{said}").trim_end().to_owned())
-            }
-        };
-        let missing_file = match cause {
-            Cause::MissingFile(name) => Some(name.clone()),
-            _ => None,
-        };
-        let (cpu, memory_kb, wrote) = (run.cpu, run.memory_kb, run.wrote.clone());
-        Self { board, verdict, expected, got, cpu, memory_kb, message, wrote, missing_file }
     }
 
-    /// What follows a first case's label, such as `#1` or `Case #1:`, if the output starts with one.
-    pub fn without_label(got: &str) -> Option<&str> {
-        let labels = ["#1 ", "#1: ", "#1 : ", "Case #1: ", "Case 1: "];
-        labels.iter().rev().find_map(|label| got.strip_prefix(label))
-    }
-
+    /// Whether its answer is right, as it is for `LOCAL` too.
     pub fn passed(&self) -> bool {
-        self.verdict == Verdict::Accepted
+        matches!(self.verdict, Verdict::Accepted | Verdict::Local)
     }
 
     pub fn ended_normally(&self) -> bool {
-        matches!(self.verdict, Verdict::Accepted | Verdict::WrongAnswer)
+        self.passed() || self.verdict == Verdict::WrongAnswer
     }
 
-    /// The number that the program gave as its answer: its last token, if it ended normally.
-    pub fn reply(&self) -> Option<Reply> {
-        let answer = self.got.rsplit(' ').next()?.parse().ok()?;
-        self.ended_normally().then_some(Reply { board: self.board, answer })
+    /// What it printed after any label such as `#1`.
+    pub fn unlabelled(&self) -> &str {
+        without_label(&self.got)
     }
 }
 
-/// The error, and the author's file and line if they are known.
-pub(super) fn describe(program: &Program, crash: &Crash) -> String {
-    let error = shortened(&crash.error);
-    match program.workshop().zip(crash.line) {
-        Some((workshop, line)) => format!("{error}, at {}:{line}", workshop.authors_file),
-        None => error,
+fn broken_limit(program: &Program, run: &Observation, limits: Limits) -> Option<(Verdict, String)> {
+    let crash = program.crash(run).filter(|_| run.ending != Ending::Exited(0)).unwrap_or_default();
+    let memory_mb = limits.memory_mb;
+    Some(match run.ending {
+        Ending::Stopped(Breach::Processes) => {
+            (Verdict::RuntimeError, "started too many processes or threads".into())
+        }
+        Ending::Stopped(Breach::Output) => (Verdict::OutputLimit, "printed too much".into()),
+        Ending::Stopped(Breach::Disk) => (Verdict::OutputLimit, "wrote too much to disk".into()),
+        _ if run.memory_kb > memory_mb * 1024 => {
+            (Verdict::MemoryLimit, format!("used more than {memory_mb} MB"))
+        }
+        _ if crash.cause == Cause::OutOfMemory => {
+            let error = program.describe(&crash);
+            (Verdict::MemoryLimit, format!("ran out of its {memory_mb} MB: {error}"))
+        }
+        _ if run.cpu > limits.cpu && crash.cause != Cause::StackOverflow => {
+            let seconds = limits.cpu.as_secs_f64();
+            (Verdict::TimeLimit, format!("used more than {seconds} s of CPU time"))
+        }
+        Ending::Stopped(Breach::Sleep) => {
+            (Verdict::TimeLimit, "did not finish, but slept or waited".into())
+        }
+        Ending::Stopped(_) => (Verdict::TimeLimit, "did not finish in time".into()),
+        Ending::Exited(_) | Ending::Signalled(_) => return None,
+    })
+}
+
+/// `WA` or `RE`: a heading, and then the end of standard error where that may say why.
+fn wrong_result(
+    program: &Program,
+    run: &Observation,
+    expected: Score,
+    got: &str,
+) -> (Verdict, String) {
+    let (verdict, mut message) = match run.ending {
+        Ending::Exited(0) => {
+            // A byte-order mark would make the two look the same.
+            let got =
+                if got.is_empty() { "nothing" } else { &got.replace('\u{feff}', r"\u{feff}") };
+            (Verdict::WrongAnswer, format!("expected {expected}, got {got}"))
+        }
+        ending => (Verdict::RuntimeError, ending.to_string()),
+    };
+    let crash = program.crash(run);
+    if let Some(crash) = &crash {
+        message += &format!(": {}", program.describe(crash));
+        let caveat = program.build().and_then(|build| build.toolchain.caveat.as_ref());
+        if let Some(caveat) = caveat.filter(|_| crash.cause == Cause::Unsupported) {
+            message += &format!("\n{caveat}");
+        }
     }
+    if verdict == Verdict::RuntimeError || crash.is_some() || got.is_empty() {
+        let said = last_words(&String::from_utf8_lossy(&run.errors));
+        let said = program.build().map_or(said.clone(), |build| build.in_authors_terms(&said));
+        message += format!("\n{said}").trim_end();
+    }
+    (verdict, message)
+}
+
+/// What follows a first case's label, such as `#1` or `Case #1:`, or else all of it.
+pub(crate) fn without_label(got: &str) -> &str {
+    let labels = ["#1 : ", "#1: ", "#1 ", "Case #1: ", "Case 1: "];
+    labels.iter().find_map(|label| got.strip_prefix(label)).unwrap_or(got)
 }
 
 /// The tokens with single spaces between them. A long text keeps its start and its last token.
-fn tokens(output: &[u8]) -> String {
-    const END: usize = 60;
+pub(crate) fn tokens(output: &[u8]) -> String {
+    const END_BYTES: usize = 60;
     let mut joined = Vec::new();
     for token in output.split(u8::is_ascii_whitespace).filter(|token| !token.is_empty()) {
         joined.extend([token, b" "].into_iter().flatten());
     }
     joined.pop();
-    if joined.len() > 3 * END {
-        joined.splice(END..joined.len() - END, "…".bytes());
+    if joined.len() > 3 * END_BYTES {
+        joined.splice(END_BYTES..joined.len() - END_BYTES, "…".bytes());
     }
     String::from_utf8_lossy(&joined).into_owned()
 }

@@ -4,98 +4,132 @@ use std::path::Path;
 use std::sync::Arc;
 use std::time::Duration;
 
-use super::crash::Crash;
-use super::protocol::{Confinement, Ending, Orders, Place, Request};
-use super::workshop::Workshop;
-use super::{Judge, Language, Limits, Literal, MEGABYTE};
+use super::build::Build;
+use super::crash::{Cause, Crash, shortened};
+use super::protocol::{Confinement, Ending, Observation, Orders, Request, WorkingFolder};
+use super::{Language, Limits, MEGABYTE};
 
 /// What a program may keep in its scratch folder.
 pub(super) const DISK_BYTES: u64 = 16 * MEGABYTE;
 
-/// The ways of its author's own machine, which are humoured so that its logic can be graded.
-#[derive(Clone, Debug, Default, PartialEq, Eq)]
-pub(crate) struct Habits {
-    /// Relative paths at which the input is offered too, in its folder and beside its source.
-    pub files: Vec<String>,
+/// The judge's first two samples, each with its answer.
+pub(crate) const SAMPLES: [(&str, &str); 2] = [
+    ("7 6 2 3 15 6 9 8\n3 1 1 8 14 7 10 1\n6 1 13 6 4 3 11 4\n16 1 8 7 5 2 12 2\n", "33"),
+    ("16 7 1 4 4 3 12 8\n14 7 7 6 3 4 10 2\n5 2 15 2 8 3 6 4\n11 8 2 4 13 5 9 4\n", "43"),
+];
+
+/// The input and output that a program was written for, where they are not a judge's.
+#[derive(Clone, Debug, Default)]
+pub(crate) struct LocalIo {
+    /// A relative path at which the input is offered too, in its folder and beside a script.
+    pub file: Option<String>,
+    /// The author's name for that file, unless the real judge has it too.
+    pub file_as_written: Option<String>,
     /// It reads a count of cases first.
-    pub counted: bool,
+    pub is_counted: bool,
     /// It puts a label such as `#1` before its answer.
-    pub labelled: bool,
+    pub is_labelled: bool,
+}
+
+impl LocalIo {
+    /// What is done for it that a judge would not do, as words to follow "with".
+    pub(super) fn changes(&self) -> Option<String> {
+        let mut changes = Vec::new();
+        if let Some(file) = &self.file_as_written {
+            changes.push(format!("the board in {file}"));
+        }
+        if self.is_counted {
+            changes.push("a line with 1 sent before the board".into());
+        }
+        if self.is_labelled {
+            changes.push("its label ignored".into());
+        }
+        Some(changes.join(" and ")).filter(|changes| !changes.is_empty())
+    }
 }
 
 /// Cheap to clone. Its build is deleted with the last clone.
 #[derive(Clone)]
 pub(crate) struct Program {
     origin: Origin,
-    pub habits: Habits,
+    pub local_io: LocalIo,
 }
 
 #[derive(Clone)]
 enum Origin {
     /// The user's own, which runs as it would in their terminal.
     Command(Vec<String>),
-    Built(Arc<Workshop>),
+    Built(Language, Arc<Build>),
 }
 
 impl Program {
     pub(super) fn command(words: &[String]) -> Self {
-        Self { origin: Origin::Command(words.into()), habits: Habits::default() }
+        Self { origin: Origin::Command(words.into()), local_io: LocalIo::default() }
     }
 
-    pub(super) fn built(workshop: Workshop) -> Self {
-        Self { origin: Origin::Built(Arc::new(workshop)), habits: Habits::default() }
+    pub(super) fn built(language: Language, build: Build) -> Self {
+        Self { origin: Origin::Built(language, Arc::new(build)), local_io: LocalIo::default() }
     }
 
-    pub fn with_habits(&self, habits: Habits) -> Self {
-        Self { origin: self.origin.clone(), habits }
+    pub fn with_local_io(&self, local_io: LocalIo) -> Self {
+        Self { origin: self.origin.clone(), local_io }
     }
 
-    pub(super) fn workshop(&self) -> Option<&Workshop> {
-        match &self.origin {
-            Origin::Command(_) => None,
-            Origin::Built(workshop) => Some(workshop),
-        }
+    pub(super) fn build(&self) -> Option<&Build> {
+        if let Origin::Built(_, build) = &self.origin { Some(build) } else { None }
     }
 
     /// What it was built as, which a file's extension may belie. A command has none.
     pub fn language(&self) -> Option<Language> {
-        self.workshop().map(|workshop| workshop.language)
+        if let Origin::Built(language, _) = self.origin { Some(language) } else { None }
     }
 
     /// The source that was built. Its lines are numbered as the author's are.
     pub fn text(&self) -> Option<&str> {
-        self.workshop().map(|workshop| workshop.text.as_str())
+        self.build().map(|build| build.source.text.as_str())
     }
 
     /// The author's name for the source, without its folders.
     pub fn authors_file(&self) -> Option<&str> {
-        self.workshop().map(|workshop| workshop.authors_file.as_str())
+        self.build().map(|build| build.source.name.as_str())
     }
 
-    pub fn literals(&self) -> Vec<Literal<'_>> {
-        self.workshop()
-            .map_or(Vec::new(), |built| built.language.recipe().syntax().separate(&built.text).1)
-    }
-
-    /// What its runtime reported, if it died of an error.
-    pub(super) fn crash(&self, ending: Ending, errors: &str) -> Option<Crash> {
-        if matches!(ending, Ending::Exited(0) | Ending::Stopped(_)) {
+    /// The error that its runtime reported. One in a thread may leave the exit code at 0.
+    pub(super) fn crash(&self, run: &Observation) -> Option<Crash> {
+        if matches!(run.ending, Ending::Stopped(_)) || run.errors.is_empty() {
             return None;
         }
-        match self.workshop() {
-            Some(workshop) => workshop.language.recipe().crash(ending, errors, &workshop.file),
-            None => {
-                Language::all().find_map(|language| language.recipe().crash(ending, errors, "\0"))
-            }
+        let errors = String::from_utf8_lossy(&run.errors);
+        let read = |language: Language, file| (language.recipe().crash)(run.ending, &errors, file);
+        match &self.origin {
+            Origin::Built(language, build) => read(*language, &build.file),
+            Origin::Command(_) => Language::all().find_map(|language| read(language, "\0")),
         }
+    }
+
+    /// The error, and the author's file and line if they are known.
+    pub(super) fn describe(&self, crash: &Crash) -> String {
+        let error = shortened(&crash.error);
+        match self.authors_file().zip(crash.line) {
+            Some((file, line)) => format!("{error}, at {file}:{line}"),
+            None => error,
+        }
+    }
+
+    /// The error of a run, if its runtime says on which of the author's lines it was.
+    pub fn located_error(&self, run: &Observation) -> Option<String> {
+        self.crash(run).filter(|crash| crash.line.is_some()).map(|crash| self.describe(&crash))
+    }
+
+    /// The file that a run failed for want of.
+    pub fn missing_file(&self, run: &Observation) -> Option<String> {
+        if let Cause::MissingFile(name) = self.crash(run)?.cause { Some(name) } else { None }
     }
 
     pub(super) fn request(&self, input: &str, keep: Option<&str>) -> Request {
-        let offered = self.habits.files.iter().map(|name| (name.clone(), input.to_owned()));
-        let mut files: Vec<(String, String)> = offered.collect();
-        if let Some(workshop) = self.workshop().filter(|_| self.runs_from_scratch()) {
-            files.push((workshop.file.clone(), workshop.text.clone()));
-            files.extend(workshop.variant.files.iter().cloned());
+        let mut files = Vec::from_iter(self.local_io.file.clone().map(|name| (name, input.into())));
+        if let Some(build) = self.build().filter(|_| self.runs_from_scratch()) {
+            files.extend(build.files());
         }
         Request { input: input.to_owned(), files, keep: keep.map(String::from), warm: false }
     }
@@ -103,15 +137,15 @@ impl Program {
     /// Parallel runs share the build folder, so a script that may look beside itself for its board
     /// is copied to where the board is.
     fn runs_from_scratch(&self) -> bool {
-        !self.habits.files.is_empty()
-            && self.language().is_some_and(|known| known.recipe().is_interpreted())
+        self.local_io.file.is_some()
+            && self.language().is_some_and(|language| language.recipe().is_interpreted)
     }
 
     /// The orders for one more warden, which has `scratch` to itself.
-    pub(super) fn orders(&self, judge: &Judge, limits: Limits, scratch: &Path) -> Orders {
+    pub(super) fn orders(&self, limits: Limits, scratch: &Path) -> Orders {
         let mut orders = Orders {
             command: Vec::new(),
-            place: Place::Callers,
+            folder: WorkingFolder::Callers,
             variables: Vec::new(),
             confinement: None,
             // Running on past the limit tells a borderline program from a hopeless one.
@@ -122,14 +156,14 @@ impl Program {
         };
         match &self.origin {
             Origin::Command(words) => orders.command = words.clone(),
-            Origin::Built(workshop) => {
-                let build = workshop.folder.path();
-                let home = if self.runs_from_scratch() { scratch } else { build };
-                orders.command = workshop.language.recipe().command(workshop, home, limits);
-                orders.variables = workshop.variables(scratch, judge);
-                orders.place = Place::Scratch(scratch.into());
-                orders.confinement = judge.settings.confined.then(|| Confinement {
-                    readable: [&workshop.toolchain.readable[..], &[build.into()]].concat(),
+            Origin::Built(language, build) => {
+                let home = if self.runs_from_scratch() { scratch } else { build.folder.path() };
+                orders.command = language.command(build, home, limits);
+                orders.variables = build.variables(scratch);
+                orders.folder = WorkingFolder::Scratch(scratch.into());
+                orders.confinement = build.workspace.confined.then(|| Confinement {
+                    readable: [&build.toolchain.readable[..], &[build.folder.path().into()]]
+                        .concat(),
                     writable: Vec::new(),
                     disk_bytes: DISK_BYTES,
                     processes: 32,

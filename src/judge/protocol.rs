@@ -4,19 +4,24 @@
 //! answers each with a [`Response`] line, and ends when its input does. The bytes that a run produced
 //! follow their reply as they are.
 
-use std::fmt;
 use std::io::{self, BufRead, Write};
 use std::path::{Path, PathBuf};
 use std::time::Duration;
 
 use serde::{Deserialize, Serialize};
 
-use super::{Shortage, os};
+/// What a program may use for one board.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Limits {
+    pub cpu: Duration,
+    pub memory_mb: u64,
+    pub stack_mb: u64,
+}
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub(super) struct Orders {
     pub command: Vec<String>,
-    pub place: Place,
+    pub folder: WorkingFolder,
     /// Set on top of the user's environment, or instead of it under confinement.
     #[serde(skip)]
     pub variables: Vec<(String, String)>,
@@ -30,7 +35,7 @@ pub(super) struct Orders {
 
 /// Where a program runs.
 #[derive(Clone, Debug, Serialize, Deserialize)]
-pub(super) enum Place {
+pub(super) enum WorkingFolder {
     Callers,
     /// Emptied after every run, and reused, because making a folder costs as much as a run.
     Scratch(PathBuf),
@@ -38,7 +43,7 @@ pub(super) enum Place {
     Build(PathBuf),
 }
 
-impl Place {
+impl WorkingFolder {
     pub fn path(&self) -> Option<&Path> {
         match self {
             Self::Callers => None,
@@ -89,23 +94,13 @@ pub(crate) enum Breach {
     Processes,
 }
 
-impl fmt::Display for Ending {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        match *self {
-            Self::Exited(code) => write!(f, "exited with code {code}"),
-            Self::Signalled(signal) => write!(f, "killed by {}", os::signal_name(signal)),
-            Self::Stopped(breach) => {
-                write!(f, "stopped at its limit ({})", format!("{breach:?}").to_lowercase())
-            }
-        }
-    }
-}
-
 /// All that was seen of one run, before any verdict.
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub(crate) struct Observation {
     pub ending: Ending,
     pub cpu: Duration,
+    /// From its start to its end, on the clock.
+    pub wall: Duration,
     pub memory_kb: u64,
     /// The name of a file that it made in its scratch folder.
     pub wrote: Option<String>,
@@ -128,10 +123,19 @@ pub(super) enum Trouble {
     Other(String),
 }
 
-impl From<io::Error> for Trouble {
-    fn from(error: io::Error) -> Self {
-        Shortage::behind(&error).map_or_else(|| Self::Other(error.to_string()), Self::Shortage)
-    }
+/// What a machine can run short of.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, thiserror::Error)]
+pub(crate) enum Shortage {
+    #[error("the temporary folder is full: free some space, or point {} elsewhere", if cfg!(windows) { "TMP" } else { "TMPDIR" })]
+    Disk,
+    #[error("too few processes are allowed: raise `ulimit -u`, or lower -j")]
+    Processes,
+    #[error("too few open files are allowed: raise `ulimit -n`, or lower -j")]
+    OpenFiles,
+    #[error("only small files are allowed: raise `ulimit -f`")]
+    FileSize,
+    #[error("too little memory is allowed: raise `ulimit -v` and `ulimit -d`")]
+    Memory,
 }
 
 #[derive(Serialize, Deserialize)]
@@ -155,7 +159,9 @@ impl Response {
         let lengths: Vec<usize> = self.attachments().iter().map(|bytes| bytes.len()).collect();
         let mut message = serde_json::to_vec(&(&self, lengths))?;
         message.push(b'\n');
-        self.attachments().into_iter().for_each(|bytes| message.append(bytes));
+        for bytes in self.attachments() {
+            message.append(bytes);
+        }
         // A line-buffered pipe would hold back whatever follows the last line feed.
         message.push(b'\n');
         pipe.write_all(&message)

@@ -1,25 +1,10 @@
-//! What a machine can run short of, and how that shows in a compiler's or a program's failure.
+//! How a machine's shortages show in a compiler's or a program's failure.
 
 use std::io::{self, ErrorKind};
 use std::path::Path;
 
-use serde::{Deserialize, Serialize};
-
 use super::os;
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, thiserror::Error)]
-pub(crate) enum Shortage {
-    #[error("the temporary folder is full: free some space, or point TMPDIR at another folder")]
-    Disk,
-    #[error("too few processes are allowed: raise `ulimit -u`, or lower -j")]
-    Processes,
-    #[error("too few open files are allowed: raise `ulimit -n`, or lower -j")]
-    OpenFiles,
-    #[error("only small files are allowed: raise `ulimit -f`")]
-    FileSize,
-    #[error("too little memory is allowed: raise `ulimit -v` and `ulimit -d`")]
-    Memory,
-}
+use super::protocol::{Shortage, Trouble};
 
 impl Shortage {
     /// The shortage behind an error of our own.
@@ -63,5 +48,11 @@ impl Shortage {
             Self::FileSize => &["sigxfsz", "file size limit", "file too large"],
             Self::Memory => &["memory", "bad_alloc", "could not reserve", "failed to map"],
         }
+    }
+}
+
+impl From<io::Error> for Trouble {
+    fn from(error: io::Error) -> Self {
+        Shortage::behind(&error).map_or_else(|| Self::Other(error.to_string()), Self::Shortage)
     }
 }

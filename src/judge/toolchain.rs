@@ -24,23 +24,39 @@ pub(super) const PREFIX_PARTS: [&str; 10] = [
     "aarch64-conda-linux-gnu",
 ];
 
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Default)]
 pub(super) struct Toolchain {
     pub tool: PathBuf,
     /// The program that `tool` runs in the end, if `tool` is a script.
     pub wrapped: Option<PathBuf>,
     pub home: PathBuf,
     pub readable: Vec<PathBuf>,
+    /// For the environment of the compiler and of its programs.
+    pub variables: &'static [(&'static str, &'static str)],
+    /// A variable through which the compiler is given a folder that all its builds share.
+    pub cache_variable: Option<&'static str>,
+    /// The major version, where a recipe goes by it.
+    pub version: u32,
+    /// The modules of the standard library, where an interpreter can list them.
+    pub library: Vec<String>,
+    /// How it accepts less than the real judge's does. Said to whoever may have met that.
+    pub caveat: Option<String>,
 }
+
+/// `None` if the toolchain is not installed.
+pub(super) type Found = Result<Option<Toolchain>, JudgeError>;
 
 impl Toolchain {
     /// A tool in the `bin` folder of a prefix that holds other things too.
     pub fn in_prefix(tool: PathBuf) -> Option<Self> {
-        let real = tool.canonicalize().ok()?;
+        // Python from the Microsoft Store is an alias, which can be run but not resolved.
+        let real = dunce::canonicalize(&tool).unwrap_or_else(|_| tool.clone());
         let prefix = |tool: &Path| Some(tool.parent()?.parent()?.to_owned());
-        let (home, real_home) = (prefix(&tool)?, prefix(&real)?);
-        let mut toolchain = Self { tool, wrapped: None, home: home.clone(), readable: vec![real] };
-        [home, real_home].iter().for_each(|prefix| toolchain.add_prefix(prefix));
+        let mut toolchain = Self { home: prefix(&tool)?, ..Self::default() };
+        toolchain.add_prefix(&prefix(&tool)?);
+        toolchain.add_prefix(&prefix(&real)?);
+        toolchain.readable.push(real);
+        toolchain.tool = tool;
         Some(toolchain)
     }
 
@@ -48,7 +64,7 @@ impl Toolchain {
     pub fn in_home(home: PathBuf, tool: &str) -> Option<Self> {
         let tool = which::which(home.join("bin").join(tool)).ok()?;
         let readable = homebrew(&home).chain([home.clone()]).collect();
-        Some(Self { tool, wrapped: None, readable, home })
+        Some(Self { tool, readable, home, ..Self::default() })
     }
 
     pub fn add_prefix(&mut self, prefix: &Path) {
@@ -93,19 +109,24 @@ pub(super) fn ask(
     shortage.map_or(Ok(None), |shortage| Err(shortage.into()))
 }
 
-/// An interpreter that prints its own path, and then any other prefixes that it uses.
-pub(super) fn interpreter(tool: &str, arguments: &[&str]) -> Result<Option<Toolchain>, JudgeError> {
-    let mut names = [tool].into_iter().chain(os::other_names(tool).iter().copied());
-    let said = names.find_map(|name| ask(name, arguments).transpose()).transpose()?;
-    Ok(said.and_then(|[output, _]| {
-        let mut paths = output.lines().map(PathBuf::from);
-        let mut toolchain = Toolchain::in_prefix(paths.next()?)?;
-        paths.for_each(|prefix| toolchain.add_prefix(&prefix));
-        Some(toolchain)
-    }))
+/// The first of these interpreters that can print four lines: its own path, another prefix that it
+/// uses, its standard library's modules, and its caveat.
+pub(super) fn interpreter(names: &[&str], arguments: &[&str]) -> Found {
+    for name in names {
+        if let Some([output, _]) = ask(name, arguments)?
+            && let [tool, prefix, library, caveat] = output.lines().collect::<Vec<&str>>()[..]
+            && let Some(mut toolchain) = Toolchain::in_prefix(tool.into())
+        {
+            toolchain.add_prefix(Path::new(prefix));
+            toolchain.library = library.split(' ').map(String::from).collect();
+            toolchain.caveat = Some(caveat.to_owned()).filter(|caveat| !caveat.is_empty());
+            return Ok(Some(toolchain));
+        }
+    }
+    Ok(None)
 }
 
 /// A compiler that prints the folder that it has to itself.
-pub(super) fn with_home(tool: &str, arguments: &[&str]) -> Result<Option<Toolchain>, JudgeError> {
+pub(super) fn with_home(tool: &str, arguments: &[&str]) -> Found {
     Ok(ask(tool, arguments)?.and_then(|[output, _]| Toolchain::in_home(output.trim().into(), tool)))
 }

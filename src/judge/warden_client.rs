@@ -8,7 +8,7 @@ use std::sync::{Arc, Mutex, MutexGuard, PoisonError, Weak};
 use serde::Serialize;
 
 use super::JudgeError;
-use super::protocol::{Observation, Orders, Request, Response, Trouble};
+use super::protocol::{Observation, Orders, Response, Trouble};
 
 /// The hidden command that turns the binary into a warden.
 pub(crate) const WARDEN_COMMAND: &str = "__warden";
@@ -19,7 +19,9 @@ static WARDENS: Mutex<Vec<Weak<Mutex<Child>>>> = Mutex::new(Vec::new());
 /// no warden can be started afterwards.
 pub(crate) fn dismiss_wardens() {
     let wardens = lock(&WARDENS);
-    wardens.iter().filter_map(Weak::upgrade).for_each(|process| dismiss(&process));
+    for process in wardens.iter().filter_map(Weak::upgrade) {
+        dismiss(&process);
+    }
     std::mem::forget(wardens);
 }
 
@@ -56,7 +58,7 @@ impl WardenClient {
             command.env_clear();
         }
         command.envs(orders.variables.iter().cloned());
-        if let Some(folder) = orders.place.path() {
+        if let Some(folder) = orders.folder.path() {
             command.current_dir(folder);
         }
         let mut child = command.spawn()?;
@@ -70,10 +72,7 @@ impl WardenClient {
         Ok(client)
     }
 
-    pub fn run(&mut self, request: &Request) -> Result<Observation, JudgeError> {
-        self.ask(request)?.ok_or(JudgeError::WardenLost)
-    }
-
+    /// `None` if the warden is ready for a request, but has no run to tell of.
     pub fn ask(&mut self, message: &impl Serialize) -> Result<Option<Observation>, JudgeError> {
         let mut line = serde_json::to_vec(message).map_err(io::Error::from)?;
         line.push(b'\n');

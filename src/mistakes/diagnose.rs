@@ -17,15 +17,18 @@ use crate::solver::solve;
 const MOST_MISTAKES: usize = 3;
 
 /// Fresh boards on which each mistake of a set is asked to show.
-const PROBES_FOR_EACH: usize = 8;
+const PROBES_PER_MISTAKE: usize = 8;
 
-/// The replies in which each mistake must show: of all of them, and of the fresh ones.
-const LEAST_SUPPORT: usize = 4;
-const LEAST_FRESH_SUPPORT: usize = 2;
+/// The replies in which each mistake must show: among all of them, and among the fresh ones.
+const LEAST_REPLIES: usize = 4;
+const LEAST_FRESH_REPLIES: usize = 2;
 
 /// Rivals that are checked in one round, and the most rounds for one size of set.
 const MOST_RIVALS: usize = 24;
 const MOST_ROUNDS: usize = 6;
+
+/// Two rule sets that score alike and agree on this many boards are taken to agree on all.
+const MOST_BOARDS_COMPARED: usize = 1500;
 
 /// A board and the number that a program printed for it.
 #[derive(Clone, Copy, Debug)]
@@ -74,31 +77,35 @@ pub(crate) fn diagnose<E>(
     let mut asked: HashSet<Board> = replies.iter().map(|reply| reply.board).collect();
     for size in 1..=MOST_MISTAKES {
         let mut suspects =
-            Suspect::search(size, |rules| rules.explain(&replies) && hunts(rules, fresh));
-        let mut fresh_replies = FreshReplies::default();
+            Suspect::search(size, |rules| rules.reproduce(&replies) && bites_twice(rules, fresh));
+        let known = replies.len();
+        let mut unanswered = Vec::new();
         for _ in 0..MOST_ROUNDS {
             let Some(leader) = suspects.first().cloned() else {
                 break;
             };
             let probes = probes(&leader, &suspects, fresh, &asked);
             asked.extend(&probes);
-            let news = ask(&probes)?;
-            replies.extend(&news);
-            fresh_replies.add(&probes, &news);
+            let latest = ask(&probes)?;
+            replies.extend(&latest);
+            let is_unanswered = |board: &Board| latest.iter().all(|reply| reply.board != *board);
+            unanswered.extend(probes.into_iter().filter(is_unanswered));
             let tried = suspects.len();
-            suspects.retain(|suspect| suspect.rules.explain(&news));
-            if !leader.rules.explain(&news) || (tried > MOST_RIVALS && suspects.len() < tried) {
+            suspects.retain(|suspect| suspect.rules.reproduce(&latest));
+            if !leader.rules.reproduce(&latest) || (tried > MOST_RIVALS && suspects.len() < tried) {
                 continue;
             }
-            let is_believed = each_shows(&leader, &replies, LEAST_SUPPORT)
-                && fresh_replies.confirms(&leader, &suspects);
-            let mistakes = names(&leader, &suspects).filter(|_| is_believed);
-            return Ok(mistakes.map(|mistakes| Diagnosis {
+            if !each_shows(&leader, &replies, LEAST_REPLIES)
+                || !could_have_refuted(&leader, &suspects, &replies[known..], &unanswered)
+            {
+                return Ok(None);
+            }
+            return Ok(names(&leader, &suspects).map(|mistakes| Diagnosis {
                 mistakes,
                 rules: leader.rules,
                 answers: replies.len(),
                 wrong: replies.iter().filter(|reply| is_wrong(reply)).count(),
-                fresh: fresh_replies.replies.len(),
+                fresh: replies.len() - known,
             }));
         }
     }
@@ -107,7 +114,7 @@ pub(crate) fn diagnose<E>(
 
 /// Some sets together keep the shark from ever biting twice. They would fit any program whose
 /// search never runs, for whatever reason.
-fn hunts(rules: &Rules, boards: &[Board]) -> bool {
+fn bites_twice(rules: &Rules, boards: &[Board]) -> bool {
     boards.iter().take(100).filter(|board| rules.score_a_second_bite(board)).nth(10).is_some()
 }
 
@@ -119,34 +126,23 @@ fn each_shows(suspect: &Suspect, replies: &[Reply], least: usize) -> bool {
     })
 }
 
-/// What came of the boards that were asked after the suspects had been chosen.
-#[derive(Default)]
-struct FreshReplies {
-    replies: Vec<Reply>,
-    unanswered: Vec<Board>,
-}
-
-impl FreshReplies {
-    fn add(&mut self, probes: &[Board], replies: &[Reply]) {
-        let is_unanswered = |board: &&Board| replies.iter().all(|reply| reply.board != **board);
-        self.unanswered.extend(probes.iter().filter(is_unanswered));
-        self.replies.extend(replies);
-    }
-
-    /// Whether these replies could have refuted `leader`. That none did is not enough.
-    fn confirms(&self, leader: &Suspect, survivors: &[Suspect]) -> bool {
-        let long_hunts =
-            self.replies.iter().filter(|reply| leader.rules.score_a_second_bite(&reply.board));
-        // A rival that was to be told apart on a board that got no reply is still in the running.
-        let is_undecided = |rival: &Suspect| {
-            let differs = |board: &Board| rival.rules.answer(board) != leader.rules.answer(board);
-            rival.mistakes() != leader.mistakes() && self.unanswered.iter().any(differs)
-        };
-        self.replies.len() > self.unanswered.len()
-            && long_hunts.count() >= LEAST_SUPPORT
-            && each_shows(leader, &self.replies, LEAST_FRESH_SUPPORT)
-            && !survivors.iter().any(is_undecided)
-    }
+/// Whether the replies to fresh boards could have refuted `leader`. That none did is not enough.
+fn could_have_refuted(
+    leader: &Suspect,
+    survivors: &[Suspect],
+    replies: &[Reply],
+    unanswered: &[Board],
+) -> bool {
+    let long_hunts = replies.iter().filter(|reply| leader.rules.score_a_second_bite(&reply.board));
+    // A rival that was to be told apart on a board that got no reply is still in the running.
+    let is_undecided = |rival: &Suspect| {
+        let differs = |board: &Board| rival.rules.answer(board) != leader.rules.answer(board);
+        rival.mistakes != leader.mistakes && unanswered.iter().any(differs)
+    };
+    replies.len() > unanswered.len()
+        && long_hunts.count() >= LEAST_REPLIES
+        && each_shows(leader, replies, LEAST_FRESH_REPLIES)
+        && !survivors.iter().any(is_undecided)
 }
 
 /// Boards not yet asked on which `leader` differs from the rule sets nearest to it.
@@ -163,21 +159,20 @@ fn probes(
         .collect();
     let rivals = suspects.iter().step_by(suspects.len().div_ceil(MOST_RIVALS));
     let others = rivals.map(|rival| rival.rules).chain(leader.with_one_more());
-    let wanted: Vec<(Rules, usize)> =
-        (leader.with_one_fewer().map(|rules| (rules, PROBES_FOR_EACH)))
-            .chain(others.filter(|rules| *rules != leader.rules).map(|rules| (rules, 1)))
-            .collect();
+    let mut wanted =
+        Vec::from_iter(leader.with_one_fewer().map(|rules| (rules, PROBES_PER_MISTAKE)));
+    wanted.extend(others.filter(|rules| *rules != leader.rules).map(|rules| (rules, 1)));
     let parting = |&(rules, count): &(Rules, usize)| {
-        // Only a difference in scoring is rare. For the rest, a long search means there is none.
-        let patience = if rules.scoring == leader.rules.scoring { 1500 } else { usize::MAX };
+        let compared =
+            if rules.scoring == leader.rules.scoring { MOST_BOARDS_COMPARED } else { usize::MAX };
         let differs = move |(board, answer): &&(Board, u32)| rules.answer(board) != Some(*answer);
-        predicted.iter().take(patience).filter(differs).take(count).map(|(board, _)| *board)
+        predicted.iter().take(compared).filter(differs).take(count).map(|(board, _)| *board)
     };
     let mut boards: Vec<Board> = wanted.par_iter().flat_map_iter(parting).collect();
     // The boards above may all have short hunts, which leave most of a program's code unrun.
     let long_hunts = predicted.iter().map(|(board, _)| *board);
     boards.extend(
-        long_hunts.filter(|board| leader.rules.score_a_second_bite(board)).take(PROBES_FOR_EACH),
+        long_hunts.filter(|board| leader.rules.score_a_second_bite(board)).take(PROBES_PER_MISTAKE),
     );
     boards.sort_unstable();
     boards.dedup();
@@ -187,17 +182,17 @@ fn probes(
 /// The leader's mistakes, each with its twins among the other survivors. `None` if the survivors
 /// disagree in some way that cannot be put as "this one or that one".
 fn names(leader: &Suspect, survivors: &[Suspect]) -> Option<Vec<Vec<&'static Mistake>>> {
-    let ours = leader.mistakes();
+    let ours = &leader.mistakes;
     let mut names: Vec<Vec<&'static Mistake>> = ours.iter().map(|&mistake| vec![mistake]).collect();
-    let mut tangled = Vec::new();
-    for theirs in survivors.iter().map(Suspect::mistakes) {
+    let mut unpaired = Vec::new();
+    for Suspect { mistakes: theirs, .. } in survivors {
         let extra: Vec<&'static Mistake> =
             theirs.iter().copied().filter(|mistake| !ours.contains(mistake)).collect();
         match (&extra[..], ours.iter().position(|mistake| !theirs.contains(mistake))) {
             ([twin], Some(at)) if !names[at].contains(twin) => names[at].push(twin),
             ([] | [_], _) => {}
-            _ => tangled.extend(extra),
+            _ => unpaired.extend(extra),
         }
     }
-    tangled.iter().all(|mistake| names.concat().contains(mistake)).then_some(names)
+    unpaired.iter().all(|mistake| names.concat().contains(mistake)).then_some(names)
 }

@@ -1,24 +1,30 @@
 //! A board's hunt under the right rules, perhaps beside a wrong rule's, and where the two part.
+//!
+//! Both sides follow the best hunt of the side that scores more, because a difference on any other
+//! hunt would not explain the answer. Once they have parted, each does its own best.
 
-use super::trace::{Branch, Frame, Search, Trace};
-use super::{Mistake, Rules};
+use super::{Branch, Frame, Mistake, Rules, Search, Step};
 use crate::board::{Board, Cell, Fish};
 
-#[derive(Clone, Debug)]
 pub(crate) struct Explanation {
     pub board: Board,
-    pub right: Trace,
-    pub wrong: Option<Trace>,
+    pub right: Side,
+    pub wrong: Option<Side>,
     pub mistakes: Vec<&'static Mistake>,
-    /// The index of the first frame in which the two traces differ.
+    /// The index of the first frame in which the two sides differ.
     pub parting: Option<usize>,
-    /// The first bites, if somebody chose them. After those, the shark does its best.
+    /// The first bites, if somebody chose them.
     pub chosen: Vec<Fish>,
-    wrong_rules: Option<Rules>,
+}
+
+/// A search, and the one hunt of it that is shown.
+pub(crate) struct Side {
+    pub search: Search,
+    pub frames: Vec<Frame>,
 }
 
 /// Why a route cannot be followed.
-#[derive(Clone, Debug, PartialEq, Eq)]
+#[derive(Debug)]
 pub(crate) struct NoSuchBite {
     /// The part of the route that can be followed.
     pub eaten: Vec<Fish>,
@@ -40,77 +46,130 @@ impl Explanation {
         Self::of_rules(board, &rules.unwrap_or(Rules::RIGHT), vec![mistake])
     }
 
-    /// Both sides follow the route that the other cannot match: the best one of whichever scores
-    /// more. A difference on any other route would not explain the answer.
     pub fn of_rules(board: Board, rules: &Rules, mistakes: Vec<&'static Mistake>) -> Self {
-        Self::new(board, Some(*rules), mistakes, &[])
+        Self::new(board, Some(Search::record(&board, rules)), mistakes, &[])
     }
 
     /// The same, along a hunt that starts with these bites. Either rule may be what allows them.
     pub fn along(self, route: &[Fish]) -> Result<Self, NoSuchBite> {
-        let (right, wrong) = self.trees();
-        if wrong.is_none_or(|wrong| wrong.check(route).is_err()) {
-            right.check(route)?;
+        if self.sides().any(|side| eating(&side.search, route).len() == route.len()) {
+            let wrong = self.wrong.map(|wrong| wrong.search);
+            return Ok(Self::new(self.board, wrong, self.mistakes, route));
         }
-        Ok(Self::new(self.board, self.wrong_rules, self.mistakes, route))
+        let bites = eating(&self.right.search, route);
+        let in_reach = match bites.last() {
+            Some(last) => last.next.iter().map(|next| next.prey).collect(),
+            None => vec![self.right.search.root.prey],
+        };
+        let eaten = route[..bites.len()].to_vec();
+        Err(NoSuchBite { eaten, wanted: route[bites.len()], in_reach })
     }
 
-    /// Every branch under the right rules, and under the wrong ones.
-    pub fn trees(&self) -> (Branch, Option<Branch>) {
-        let tree = |rules: Rules| Search::record(&self.board, &rules).root;
-        (tree(Rules::RIGHT), self.wrong_rules.map(tree))
+    /// The right side, then the wrong one.
+    pub fn sides(&self) -> impl Iterator<Item = &Side> {
+        [&self.right].into_iter().chain(&self.wrong)
     }
 
     /// The cells whose contents differ in the frame where the two part.
     pub fn differing_cells(&self) -> Vec<Cell> {
-        let Some((wrong, at)) = self.wrong.as_ref().zip(self.parting) else {
+        let (Some(wrong), Some(at)) = (&self.wrong, self.parting) else {
             return Vec::new();
         };
-        let (right, wrong) = (&self.right.frames[at].fish, &wrong.frames[at].fish);
+        let [right, wrong] = [&self.right, wrong].map(|side| side.frames[at].fish);
         Cell::all().filter(|cell| right[cell.index()] != wrong[cell.index()]).collect()
     }
 
     fn new(
         board: Board,
-        wrong_rules: Option<Rules>,
+        wrong: Option<Search>,
         mistakes: Vec<&'static Mistake>,
         chosen: &[Fish],
     ) -> Self {
         let right = Search::record(&board, &Rules::RIGHT);
-        let wrong = wrong_rules.map(|rules| Search::record(&board, &rules));
-        let promise = |search: &Search| search.root.check(chosen).ok().map(|branch| branch.best);
-        let leader = wrong.as_ref().filter(|wrong| promise(wrong) > promise(&right));
-        let route = leader.unwrap_or(&right).root.best_route_after(chosen);
-        let frames = right.trace(&route).frames;
-        let parting = wrong.as_ref().and_then(|wrong| {
-            frames.iter().zip(&wrong.trace(&route).frames).position(|(a, b)| !a.agrees_with(b))
-        });
-        // Once they have parted, each side does its own best.
-        let shared = parting.map_or(route.len(), |at| Frame::eaten(&frames[..=at]).len());
-        let route = &route[..shared.max(chosen.len()).min(route.len())];
-        let (right, wrong) = (right.trace(route), wrong.map(|wrong| wrong.trace(route)));
-        Self { board, right, wrong, mistakes, parting, chosen: chosen.to_vec(), wrong_rules }
+        let shared = wrong.as_ref().map_or(Vec::new(), |wrong| shared_cells(&right, wrong, chosen));
+        let side = |search: Search| {
+            let own = cells(&eating(&search, chosen));
+            let route = if own.len() >= shared.len() { &own } else { &shared };
+            Side { frames: frames(&hunt_through(&search, route)), search }
+        };
+        let right = side(right);
+        let wrong = wrong.map(side);
+        let parting = wrong.as_ref().and_then(|wrong| parting(&right.frames, &wrong.frames));
+        Self { board, right, wrong, mistakes, parting, chosen: chosen.to_vec() }
     }
 }
 
-impl Branch {
-    /// The branch at the end of a route that starts with this one's bite.
-    fn check(&self, route: &[Fish]) -> Result<&Self, NoSuchBite> {
-        let (mut reached, mut choices) = (self, std::slice::from_ref(self));
-        for (at, &wanted) in route.iter().enumerate() {
-            reached = choices.iter().find(|choice| choice.prey == wanted).ok_or_else(|| {
-                let in_reach = choices.iter().map(|choice| choice.prey).collect();
-                NoSuchBite { eaten: route[..at].to_vec(), wanted, in_reach }
-            })?;
-            choices = &reached.next;
-        }
-        Ok(reached)
+/// The cells in which both sides try to bite: the leader's, up to the choice at which they part.
+/// These are cells and not fish, so that the follower shows what it finds in the same place.
+fn shared_cells(right: &Search, wrong: &Search, chosen: &[Fish]) -> Vec<Cell> {
+    let promise = |search: &Search| {
+        let bites = eating(search, chosen);
+        (bites.len(), bites.last().unwrap_or(&&search.root).best)
+    };
+    let [leader, follower] =
+        if promise(wrong) > promise(right) { [wrong, right] } else { [right, wrong] };
+    let hunt = hunt_through(leader, &cells(&eating(leader, chosen)));
+    let mut route = cells(&hunt);
+    let leading = frames(&hunt);
+    if let Some(at) = parting(&leading, &frames(&hunt_through(follower, &route))) {
+        let is_choice = |frame: &&Frame| matches!(frame.step, Step::Choose { .. });
+        route.truncate(1 + leading[..=at].iter().filter(is_choice).count());
     }
+    route
+}
 
-    /// The fish of `start`, and then those of the best hunt from there.
-    fn best_route_after(&self, start: &[Fish]) -> Vec<Fish> {
-        let reached = self.check(start).unwrap_or(self);
-        let before = &start[..start.len().saturating_sub(1)];
-        before.iter().copied().chain(reached.best_hunt().map(|branch| branch.prey)).collect()
+/// The branches that eat `route`, for as long as it can be followed.
+fn eating<'a>(search: &'a Search, route: &[Fish]) -> Vec<&'a Branch> {
+    follow(search, route, |branch| branch.prey)
+}
+
+/// The hunt that bites in `route` for as long as it can, and then does its best.
+fn hunt_through<'a>(search: &'a Search, route: &[Cell]) -> Vec<&'a Branch> {
+    let mut hunt = follow(search, route, Branch::cell);
+    let last = hunt.pop().unwrap_or(&search.root);
+    hunt.extend(last.best_hunt());
+    hunt
+}
+
+fn follow<'a, K: PartialEq>(
+    search: &'a Search,
+    route: &[K],
+    key: fn(&Branch) -> K,
+) -> Vec<&'a Branch> {
+    let mut bites = Vec::new();
+    let mut choices = std::slice::from_ref(&search.root);
+    for wanted in route {
+        let Some(bite) = choices.iter().find(|choice| key(choice) == *wanted) else {
+            break;
+        };
+        bites.push(bite);
+        choices = &bite.next;
     }
+    bites
+}
+
+fn cells(hunt: &[&Branch]) -> Vec<Cell> {
+    hunt.iter().map(|branch| branch.cell()).collect()
+}
+
+fn frames(hunt: &[&Branch]) -> Vec<Frame> {
+    let mut frames = Vec::new();
+    for (at, branch) in hunt.iter().enumerate() {
+        frames.extend_from_slice(&branch.frames);
+        frames.push(branch.frame_towards(hunt.get(at + 1).copied()));
+    }
+    frames
+}
+
+/// The first frame in which two hunts look different. Where their options lead is a later matter.
+fn parting(ours: &[Frame], theirs: &[Frame]) -> Option<usize> {
+    ours.iter().zip(theirs).position(|(ours, theirs)| {
+        let same_step = match (&ours.step, &theirs.step) {
+            (Step::Choose { options: ours, .. }, Step::Choose { options: theirs, .. }) => {
+                ours.iter().map(|option| option.cell).eq(theirs.iter().map(|option| option.cell))
+            }
+            (ours, theirs) => ours == theirs,
+        };
+        !same_step || Frame { step: theirs.step.clone(), ..*ours } != *theirs
+    })
 }

@@ -6,12 +6,12 @@ use crate::board::{Board, Cell, Direction, Fish};
 
 /// Where a search is given up. A program whose eaten fish come back may take long, or for ever.
 #[derive(Clone, Copy)]
-pub(super) struct Patience {
+pub(super) struct Budget {
     bites: u32,
     depth: u32,
 }
 
-impl Patience {
+impl Budget {
     /// Several times the largest right tree.
     pub const USUAL: Self = Self { bites: 1000, depth: 48 };
     /// About what a program gets through within the judge's second.
@@ -29,9 +29,8 @@ pub(super) struct Shark {
 
 /// Sees the search as it goes. The unit type sees nothing, at no cost.
 pub(super) trait Watcher {
-    fn bit(&mut self, _state: &ProgramState, _shark: &Shark) {}
-    fn swam(&mut self, _state: &ProgramState, _shark: &Shark, _fish: Fish, _from: Cell, _to: Cell) {
-    }
+    fn bit(&mut self, _before: &ProgramState, _after: &ProgramState, _shark: Shark) {}
+    fn swam(&mut self, _state: &ProgramState, _fish: Fish, _from: Cell, _to: Cell) {}
     /// The branch of the latest unfinished bite is over.
     fn returned(&mut self, _counted: bool) {}
 }
@@ -46,24 +45,26 @@ struct Hunt<'a, W> {
     snapshot: ProgramState,
     board: &'a Board,
     best: u32,
-    left: Patience,
+    budget: Budget,
 }
 
 impl Rules {
     /// What a program with these rules prints, or `None` if its search runs away.
     pub fn answer(&self, board: &Board) -> Option<u32> {
-        self.watch(board, Patience::USUAL, &mut ())
+        self.play(board, Budget::USUAL, &mut ())
     }
 
-    pub(super) fn watch(
+    pub(super) fn play(
         &self,
         board: &Board,
-        left: Patience,
+        budget: Budget,
         watcher: &mut impl Watcher,
     ) -> Option<u32> {
-        let (state, first_prey) = (ProgramState::new(board), board.at(Cell::START).0);
-        let mut hunt = Hunt { rules: self, watcher, state, snapshot: state, board, best: 0, left };
-        hunt.bite(None, Cell::START, first_prey, self.first_score(board), 0)?;
+        let state = ProgramState::new(board);
+        let (first_prey, _) = board.at(Cell::START);
+        let mut hunt =
+            Hunt { rules: self, watcher, state, snapshot: state, board, best: 0, budget };
+        hunt.bite(None, Cell::START, first_prey, 0)?;
         Some(hunt.best)
     }
 
@@ -73,44 +74,41 @@ impl Rules {
 }
 
 impl<W: Watcher> Hunt<'_, W> {
-    fn bite(
-        &mut self,
-        from: Option<Cell>,
-        cell: Cell,
-        prey: Fish,
-        score: u32,
-        depth: u32,
-    ) -> Option<()> {
-        self.left.bites = self.left.bites.checked_sub(1).filter(|_| depth <= self.left.depth)?;
+    /// Searches the branch of one bite, after `previous`. `None` if the budget runs out.
+    fn bite(&mut self, previous: Option<Shark>, cell: Cell, prey: Fish, depth: u32) -> Option<()> {
+        if self.budget.bites == 0 || depth > self.budget.depth {
+            return None;
+        }
+        self.budget.bites -= 1;
         let rules = self.rules;
         self.save(Saved::BeforeBite);
-        let meal = self.state.grid[cell.index()];
+        let before = self.state;
         let heading = self.state.direction(rules, prey, cell).turned(rules.shark_skew.into());
+        let score = match previous {
+            Some(previous) => previous.score + u32::from(prey.number()),
+            None => rules.first_score(self.board),
+        };
         let shark = Shark { cell, heading, prey, score };
-        let marked = from.filter(|_| rules.style.marks_shark);
+        let marked = previous.filter(|_| rules.style.marks_shark).map(|previous| previous.cell);
         if let Some(from) = marked {
             self.state.set(from, Content::Empty);
         }
         if rules.ghosts != Ghosts::OnGrid {
-            self.state
-                .set(cell, if rules.style.marks_shark { Content::Shark } else { Content::Empty });
+            let left = if rules.style.marks_shark { Content::Shark } else { Content::Empty };
+            self.state.set(cell, left);
         }
         let was_eaten = std::mem::replace(&mut self.state.eaten[prey.index()], true);
         if rules.style.scans {
             self.state.cell_of[prey.index()] = cell;
         }
-        self.watcher.bit(&self.state, &shark);
+        self.watcher.bit(&before, &self.state, shark);
 
         let backup = self.state;
         self.save(Saved::BeforeSwim);
         if rules.swims_again || depth == 0 {
-            let round = Round { rules, shark: cell, board: self.board };
-            let watcher = &mut *self.watcher;
-            self.state.swim(&round, &mut |state, fish, from, to| {
-                watcher.swam(state, &shark, fish, from, to)
-            });
+            self.state.swim(&Round { rules, shark: cell, board: self.board }, self.watcher);
         }
-        let counted = self.choose(&shark, depth)?;
+        let counted = self.choose(shark, depth)?;
         if counted {
             self.best = self.best.max(score);
         }
@@ -130,7 +128,7 @@ impl<W: Watcher> Hunt<'_, W> {
             self.state.eaten[prey.index()] = was_eaten && !rules.style.clears_flag;
         }
         match rules.undo.cell {
-            Cleared::Refilled => self.state.grid[cell.index()] = meal,
+            Cleared::Refilled => self.state.grid[cell.index()] = before.grid[cell.index()],
             Cleared::Emptied => self.state.set(cell, Content::Empty),
             Cleared::StillMarked => {}
             Cleared::Untouched => return Some(()),
@@ -148,16 +146,17 @@ impl<W: Watcher> Hunt<'_, W> {
     }
 
     /// Follows each of the shark's choices, and says whether its present score is recorded.
-    fn choose(&mut self, shark: &Shark, depth: u32) -> Option<bool> {
+    fn choose(&mut self, shark: Shark, depth: u32) -> Option<bool> {
         let rules = self.rules;
         let ahead = || shark.cell.line(shark.heading).take(rules.steps.into());
-        let (mut largest, mut left_board) = (None, ahead().count() < rules.steps.into());
-        let bites_left = self.left.bites;
+        let mut largest = None;
+        let mut left_board = ahead().count() < rules.steps.into();
+        let bites_left = self.budget.bites;
         for (passed, cell) in ahead().enumerate() {
             // Looked up afresh, because an earlier branch may have changed the state.
             match (self.edible(cell), rules.reach) {
                 (Some(prey), _) if rules.greedy => largest = largest.max(Some((prey, cell))),
-                (Some(prey), _) => self.go(shark, cell, prey, depth)?,
+                (Some(prey), _) => self.bite(Some(shark), cell, prey, depth + 1)?,
                 (None, Reach::PastEmpty) => {}
                 (None, Reach::IfNextFilled) if passed > 0 => {}
                 (None, Reach::UntilEmpty | Reach::IfNextFilled) => {
@@ -167,9 +166,10 @@ impl<W: Watcher> Hunt<'_, W> {
             }
         }
         if let Some((prey, cell)) = largest {
-            self.go(shark, cell, prey, depth)?;
+            self.bite(Some(shark), cell, prey, depth + 1)?;
         }
-        let (scoring, went_on) = (rules.scoring, self.left.bites < bites_left);
+        let scoring = rules.scoring;
+        let went_on = self.budget.bites < bites_left;
         let is_lost = (went_on && !scoring.midway)
             || (depth == 0 && !scoring.after_first_fish)
             || (depth == 15 && !scoring.after_last_fish);
@@ -179,10 +179,6 @@ impl<W: Watcher> Hunt<'_, W> {
             Recorded::FacingWall => ahead().next().is_none(),
         };
         Some(is_recorded && !is_lost)
-    }
-
-    fn go(&mut self, shark: &Shark, cell: Cell, prey: Fish, depth: u32) -> Option<()> {
-        self.bite(Some(shark.cell), cell, prey, shark.score + u32::from(prey.number()), depth + 1)
     }
 
     fn edible(&self, cell: Cell) -> Option<Fish> {

@@ -14,8 +14,8 @@ mod suspect;
 mod tests;
 mod trace;
 
-pub(crate) use catalogue::{Mistake, StepKind};
+pub(crate) use catalogue::Mistake;
 pub(crate) use diagnose::{Diagnosis, Reply, diagnose};
-pub(crate) use explanation::{Explanation, NoSuchBite};
+pub(crate) use explanation::{Explanation, NoSuchBite, Side};
 pub(crate) use rules::Rules;
-pub(crate) use trace::{Branch, Frame, Step, Trace};
+pub(crate) use trace::{Branch, Choice, Frame, Search, Step};

@@ -3,6 +3,7 @@
 //! The grid and the table say the same thing twice. Wrong programs let them drift apart, and their
 //! answers can be reproduced only by drifting in the same way.
 
+use super::hunt::Watcher;
 use super::rules::{Displaced, Ghosts, Order, Parts, Rules};
 use crate::board::{Board, Cell, Direction, Fish};
 
@@ -13,16 +14,11 @@ pub(super) enum Content {
     Fish(Fish),
 }
 
-/// A cell of the grid. Its direction is used only by programs that keep directions there.
-#[derive(Clone, Copy, Debug)]
-pub(super) struct Square {
-    pub content: Content,
-    pub facing: Direction,
-}
-
 #[derive(Clone, Copy, Debug)]
 pub(super) struct ProgramState {
-    pub grid: [Square; 16],
+    /// By cell. The direction is used only by programs that keep directions on the grid.
+    pub grid: [(Content, Direction); 16],
+    /// This and the next two are the table, by fish.
     pub cell_of: [Cell; 16],
     pub facing: [Direction; 16],
     pub eaten: [bool; 16],
@@ -37,42 +33,34 @@ pub(super) struct Round<'a> {
 
 impl ProgramState {
     pub fn new(board: &Board) -> Self {
-        let square = |at: usize| {
-            let (fish, facing) = board.at(Cell::from_index(at));
-            Square { content: Content::Fish(fish), facing }
-        };
-        let grid: [Square; 16] = std::array::from_fn(square);
-        let mut state = Self {
-            grid,
-            cell_of: [Cell::START; 16],
-            facing: [grid[0].facing; 16],
-            eaten: [false; 16],
-        };
+        let any = Direction::from_index(0);
+        let grid = [(Content::Empty, any); 16];
+        let mut state =
+            Self { grid, cell_of: [Cell::START; 16], facing: [any; 16], eaten: [false; 16] };
         for cell in Cell::all() {
             let (fish, facing) = board.at(cell);
-            (state.cell_of[fish.index()], state.facing[fish.index()]) = (cell, facing);
+            state.grid[cell.index()] = (Content::Fish(fish), facing);
+            state.cell_of[fish.index()] = cell;
+            state.facing[fish.index()] = facing;
         }
         state
     }
 
     pub fn fish_in(&self, cell: Cell) -> Option<Fish> {
-        match self.grid[cell.index()].content {
-            Content::Fish(fish) => Some(fish),
-            Content::Empty | Content::Shark => None,
+        match self.grid[cell.index()] {
+            (Content::Fish(fish), _) => Some(fish),
+            _ => None,
         }
     }
 
     pub fn set(&mut self, cell: Cell, content: Content) {
-        self.grid[cell.index()].content = content;
+        self.grid[cell.index()].0 = content;
     }
 
     /// The direction that the program has stored for a fish in a cell.
     pub fn direction(&self, rules: &Rules, fish: Fish, cell: Cell) -> Direction {
-        if rules.style.turns_on_grid {
-            self.grid[cell.index()].facing
-        } else {
-            self.facing[fish.index()]
-        }
+        let (_, on_grid) = self.grid[cell.index()];
+        if rules.style.turns_on_grid { on_grid } else { self.facing[fish.index()] }
     }
 
     pub fn restore(&mut self, saved: &Self, parts: Parts) {
@@ -85,8 +73,8 @@ impl ProgramState {
         };
     }
 
-    /// Gives every fish its turn. `watch` sees the state after each move, with who went where.
-    pub fn swim(&mut self, round: &Round, watch: &mut impl FnMut(&Self, Fish, Cell, Cell)) {
+    /// Gives every fish its turn.
+    pub fn swim(&mut self, round: &Round, watcher: &mut impl Watcher) {
         let rules = round.rules;
         if rules.displaced == Displaced::FoundEachRound {
             for cell in Cell::all() {
@@ -95,7 +83,8 @@ impl ProgramState {
                 }
             }
         }
-        let (before, mut moved) = (*self, [false; 16]);
+        let before = *self;
+        let mut moved = [false; 16];
         for (numbered, cell) in Fish::all().zip(Cell::all()) {
             let fish = match rules.order {
                 Order::Number => Some(numbered),
@@ -109,9 +98,9 @@ impl ProgramState {
             };
             moved[fish.index()] = true;
             if let Some(from) = self.find(round, &before, fish)
-                && let Some(to) = self.stroke(round, fish, from)
+                && let Some(to) = self.move_fish(round, fish, from)
             {
-                watch(self, fish, from, to);
+                watcher.swam(self, fish, from, to);
             }
         }
     }
@@ -119,7 +108,7 @@ impl ProgramState {
     /// Where the program believes a fish to be, if it gets a turn at all.
     fn find(&self, round: &Round, before: &Self, fish: Fish) -> Option<Cell> {
         let rules = round.rules;
-        let haunts = match rules.ghosts {
+        let moves_if_eaten = match rules.ghosts {
             Ghosts::None => false,
             Ghosts::All | Ghosts::OnGrid => true,
             Ghosts::First => fish == round.board.at(Cell::START).0,
@@ -128,29 +117,29 @@ impl ProgramState {
         let table = if rules.displaced == Displaced::Outdated { before } else { self };
         let recorded = table.cell_of[fish.index()];
         if !rules.style.scans {
-            return (haunts || !self.eaten[fish.index()]).then_some(recorded);
+            return (moves_if_eaten || !self.eaten[fish.index()]).then_some(recorded);
         }
         let seen = if rules.displaced == Displaced::Followed { self } else { before };
-        Cell::all().find(|&cell| seen.fish_in(cell) == Some(fish)).or(haunts.then_some(recorded))
+        let scanned = Cell::all().find(|&cell| seen.fish_in(cell) == Some(fish));
+        if moves_if_eaten { scanned.or(Some(recorded)) } else { scanned }
     }
 
     /// Turns and moves one fish, and says where to.
-    fn stroke(&mut self, round: &Round, fish: Fish, from: Cell) -> Option<Cell> {
+    fn move_fish(&mut self, round: &Round, fish: Fish, from: Cell) -> Option<Cell> {
         let rules = round.rules;
         let is_free = |to: &Cell| {
-            let content = self.grid[to.index()].content;
-            let shark = if rules.style.marks_shark {
+            let (content, _) = self.grid[to.index()];
+            let is_shark = if rules.style.marks_shark {
                 content == Content::Shark
             } else {
                 *to == round.shark
             };
-            if rules.start_blocks && *to == Cell::START {
-                false
-            } else if shark {
-                !rules.shark_blocks
+            let is_blocked = if is_shark {
+                rules.shark_blocks
             } else {
-                !(rules.empty_blocks && content == Content::Empty)
-            }
+                rules.empty_blocks && content == Content::Empty
+            };
+            !(is_blocked || rules.start_blocks && *to == Cell::START)
         };
         let stored = self.direction(rules, fish, from);
         let (direction, to) = (0..8).find_map(|turns| {
@@ -159,7 +148,8 @@ impl ProgramState {
             Some((direction, to))
         })?;
         if rules.keeps_turn {
-            (self.facing[fish.index()], self.grid[from.index()].facing) = (direction, direction);
+            self.facing[fish.index()] = direction;
+            self.grid[from.index()].1 = direction;
         }
         let displaced = self.fish_in(to);
         self.grid.swap(from.index(), to.index());
@@ -178,13 +168,13 @@ impl ProgramState {
             if let Some(displaced) =
                 displaced.filter(|&other| other != fish || rules.style.mover_first)
             {
-                self.record(rules, displaced, from, to);
+                self.record_displaced(rules, displaced, from, to);
             }
         }
         Some(to)
     }
 
-    fn record(&mut self, rules: &Rules, displaced: Fish, from: Cell, to: Cell) {
+    fn record_displaced(&mut self, rules: &Rules, displaced: Fish, from: Cell, to: Cell) {
         let cell = &mut self.cell_of[displaced.index()];
         let mixed =
             |row: Cell, column: Cell| Cell::from_index((row.row() * 4 + column.column()).into());

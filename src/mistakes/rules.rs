@@ -1,6 +1,7 @@
-//! The knobs that turn the right game into a wrong one.
+//! The settings that turn the right game into a wrong one. `hunt` and `program_state` obey them.
 
 use super::Mistake;
+use super::catalogue::Form;
 
 /// How a program keeps its state. All styles play the right game alike; they part only when a
 /// mistake has set the grid and the table of fish at odds.
@@ -55,10 +56,6 @@ impl Style {
         Self { scans: true, turns_on_grid: true, ..Self::MARKING },
         Self { trades_cells: true, ..Self::MARKING },
     ];
-
-    pub fn that_matter(corrupted: bool) -> &'static [Self] {
-        if corrupted { &Self::ALL } else { &Self::ALL[..1] }
-    }
 }
 
 /// Parts of a program's state.
@@ -188,10 +185,11 @@ pub(crate) struct Rules {
     pub(super) order: Order,
     pub(super) reach: Reach,
     pub(super) scoring: Scoring,
-    /// Eighths of a circle, counter-clockwise: in a fish's turn, and added on reading a direction.
+    /// In eighths of a circle, counter-clockwise: a fish's turn, and errors in reading a direction.
     pub(super) turn: u8,
     pub(super) fish_skew: u8,
     pub(super) shark_skew: u8,
+    /// The most cells that the shark goes.
     pub(super) steps: u8,
     pub(super) last_mover: u8,
     pub(super) first_fish_counts: u8,
@@ -233,13 +231,26 @@ impl Rules {
 
     /// Every form of a mistake, in every style that can matter, the commonest first.
     pub fn with(mistake: &Mistake) -> impl Iterator<Item = Self> {
-        let styles = Style::that_matter(mistake.corrupts);
-        mistake.forms.iter().flat_map(move |form| {
-            styles.iter().map(move |&style| {
-                let mut rules = Self { style, ..Self::RIGHT };
-                form(&mut rules);
-                rules
-            })
-        })
+        mistake.forms.iter().flat_map(|form| Self::in_each_style(std::slice::from_ref(form)))
+    }
+
+    pub(super) fn of(forms: &[Form], style: Style) -> Self {
+        let mut rules = Self { style, ..Self::RIGHT };
+        for form in forms {
+            form(&mut rules);
+        }
+        rules
+    }
+
+    /// One style stands for all, unless the forms can set the grid and the table of fish at odds.
+    pub(super) fn in_each_style(forms: &[Form]) -> impl Iterator<Item = Self> {
+        let rules = Self::of(forms, Style::ALL[0]);
+        let style_matters = rules.undo != Self::RIGHT.undo
+            || rules.ghosts != Ghosts::None
+            || rules.displaced != Displaced::Followed
+            || rules.start_blocks
+            || !rules.shark_blocks;
+        let styles = if style_matters { &Style::ALL[..] } else { &Style::ALL[..1] };
+        styles.iter().map(|&style| Self::of(forms, style))
     }
 }

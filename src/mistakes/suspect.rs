@@ -3,48 +3,55 @@
 use rayon::prelude::*;
 
 use super::catalogue::Form;
-use super::hunt::Patience;
-use super::rules::Style;
+use super::hunt::Budget;
 use super::{Mistake, Reply, Rules};
 use crate::board::Board;
 
-/// A mistake, in one of its forms.
-type Flaw = (&'static Mistake, Form);
-
 #[derive(Clone)]
 pub(super) struct Suspect {
-    flaws: Vec<Flaw>,
+    /// In the order of the catalogue.
+    pub mistakes: Vec<&'static Mistake>,
+    /// One for each mistake.
+    forms: Vec<Form>,
     pub rules: Rules,
 }
 
 impl Suspect {
     /// The sets of `size` mistakes, in any form and style, whose rules `fit`; the commonest first.
-    ///
-    /// There are hundreds of thousands of triples and hardly any fit, so each is tried as it is
-    /// reached, and only those that fit are kept.
     pub fn search(size: usize, fit: impl Fn(&Rules) -> bool + Sync) -> Vec<Self> {
-        let starts: Vec<(Flaw, &[Mistake])> = next_flaws(Mistake::ALL).collect();
-        let search_from = |(first, later): (Flaw, &'static [Mistake])| {
-            let mut found = Vec::new();
-            complete(&mut vec![first], later, size, &fit, &mut found);
-            found
-        };
-        starts.into_par_iter().with_max_len(1).flat_map_iter(search_from).collect()
+        let mut sets = vec![Self { mistakes: Vec::new(), forms: Vec::new(), rules: Rules::RIGHT }];
+        for _ in 0..size {
+            sets = sets.iter().flat_map(Self::with_a_later_mistake).collect();
+        }
+        let fitting = sets.par_iter().with_max_len(64).flat_map_iter(|set| {
+            Rules::in_each_style(&set.forms).filter(&fit).map(|rules| Self { rules, ..set.clone() })
+        });
+        fitting.collect()
     }
 
-    pub fn mistakes(&self) -> Vec<&'static Mistake> {
-        self.flaws.iter().map(|&(mistake, _)| mistake).collect()
+    /// This set with one more mistake, in each form. Adding only later ones makes each set once.
+    fn with_a_later_mistake(&self) -> Vec<Self> {
+        let last = Mistake::ALL.iter().position(|mistake| self.mistakes.last() == Some(&mistake));
+        let mut sets = Vec::new();
+        for mistake in &Mistake::ALL[last.map_or(0, |last| last + 1)..] {
+            for &form in mistake.forms {
+                let mut set = self.clone();
+                set.mistakes.push(mistake);
+                set.forms.push(form);
+                sets.push(set);
+            }
+        }
+        sets
     }
 
     pub fn with_one_fewer(&self) -> impl Iterator<Item = Rules> {
-        (0..self.flaws.len()).map(|at| {
-            rules_of(&[&self.flaws[..at], &self.flaws[at + 1..]].concat(), self.rules.style)
+        (0..self.forms.len()).map(|at| {
+            Rules::of(&[&self.forms[..at], &self.forms[at + 1..]].concat(), self.rules.style)
         })
     }
 
     pub fn with_one_more(&self) -> impl Iterator<Item = Rules> {
-        let made = self.mistakes();
-        Mistake::ALL.iter().filter(move |mistake| !made.contains(mistake)).map(|mistake| {
+        Mistake::ALL.iter().filter(|mistake| !self.mistakes.contains(mistake)).map(|mistake| {
             let mut rules = self.rules;
             mistake.forms[0](&mut rules);
             rules
@@ -52,42 +59,9 @@ impl Suspect {
     }
 }
 
-/// Each form of each of `mistakes`, with the mistakes that are listed after it.
-fn next_flaws(mistakes: &'static [Mistake]) -> impl Iterator<Item = (Flaw, &'static [Mistake])> {
-    mistakes.iter().enumerate().flat_map(move |(at, mistake)| {
-        mistake.forms.iter().map(move |&form| ((mistake, form), &mistakes[at + 1..]))
-    })
-}
-
-/// Fills `flaws` up to `size` from `later` in every way, and adds the sets that fit to `found`.
-fn complete(
-    flaws: &mut Vec<Flaw>,
-    later: &'static [Mistake],
-    size: usize,
-    fit: &impl Fn(&Rules) -> bool,
-    found: &mut Vec<Suspect>,
-) {
-    if flaws.len() == size {
-        let styles = Style::that_matter(flaws.iter().any(|(mistake, _)| mistake.corrupts));
-        let fitting = styles.iter().map(|&style| rules_of(flaws, style)).filter(fit);
-        return found.extend(fitting.map(|rules| Suspect { flaws: flaws.clone(), rules }));
-    }
-    for (flaw, later) in next_flaws(later) {
-        flaws.push(flaw);
-        complete(flaws, later, size, fit, found);
-        flaws.pop();
-    }
-}
-
-fn rules_of(flaws: &[Flaw], style: Style) -> Rules {
-    let mut rules = Rules { style, ..Rules::RIGHT };
-    flaws.iter().for_each(|(_, form)| form(&mut rules));
-    rules
-}
-
 impl Rules {
     /// Whether a program with these rules would have given every one of the replies.
-    pub(super) fn explain(&self, replies: &[Reply]) -> bool {
+    pub(super) fn reproduce(&self, replies: &[Reply]) -> bool {
         // Long searches wait until the short ones have had their chance to rule this out.
         let mut long = Vec::new();
         for reply in replies {
@@ -98,7 +72,7 @@ impl Rules {
             }
         }
         long.len() * 2 <= replies.len()
-            && long.iter().all(|reply| reply.is(self.watch(&reply.board, Patience::GREAT, &mut ())))
+            && long.iter().all(|reply| reply.is(self.play(&reply.board, Budget::GREAT, &mut ())))
     }
 
     /// Whether the answer for a board is more than its first bite gives.

@@ -47,7 +47,8 @@ fn two_mistakes_at_once_are_both_named() {
 
 #[test]
 fn a_match_by_chance_is_refuted_on_fresh_boards() {
-    let (suite, rare) = (crate::suite(), rules("score-only-at-wall"));
+    let suite = crate::suite();
+    let rare = rules("score-only-at-wall");
     let program =
         |board: &Board| if suite.contains(board) { rare } else { Rules::RIGHT }.answer(board);
     assert_eq!(diagnosis_of(program), None);
@@ -55,7 +56,8 @@ fn a_match_by_chance_is_refuted_on_fresh_boards() {
 
 #[test]
 fn one_answer_that_does_not_fit_withholds_the_diagnosis() {
-    let (odd, greedy) = (crate::suite()[50], rules("greedy"));
+    let odd = crate::suite()[50];
+    let greedy = rules("greedy");
     assert_eq!(diagnosis_of(|board| greedy.answer(board)), Some(vec!["greedy"]));
     assert_eq!(diagnosis_of(|board| Some(greedy.answer(board)? + u32::from(*board == odd))), None);
 }
@@ -75,7 +77,8 @@ fn whenever_a_mistake_changes_the_answer_the_traces_part() {
             let Explanation { right, wrong, parting, .. } = Explanation::of_mistake(board, mistake);
             let wrong = wrong.unwrap();
             assert!(
-                parting.is_some() || wrong.answer == right.answer || wrong.answer.is_none(),
+                parting.is_some()
+                    || wrong.search.answer.is_none_or(|answer| Some(answer) == right.search.answer),
                 "{}",
                 mistake.id
             );
@@ -85,7 +88,8 @@ fn whenever_a_mistake_changes_the_answer_the_traces_part() {
 
 #[test]
 fn a_program_that_gives_no_number_on_fresh_boards_is_not_diagnosed() {
-    let (suite, greedy) = (crate::suite(), rules("greedy"));
+    let suite = crate::suite();
+    let greedy = rules("greedy");
     assert_eq!(diagnosis_of(|board| greedy.answer(board).filter(|_| suite.contains(board))), None);
 }
 
@@ -118,8 +122,8 @@ fn a_hunt_of_one_bite_or_of_sixteen_is_all_that_its_mistake_loses() {
 fn the_best_route_of_a_trace_adds_up_to_its_answer() {
     for mistake in Mistake::ALL.iter().filter(|mistake| !mistake.id.starts_with("first-fish")) {
         for board in Stream::Hard.boards(5, 0..10) {
-            let wrong = Explanation::of_mistake(board, mistake).wrong.unwrap();
-            let sum: u32 = wrong.best_route.iter().map(|fish| u32::from(fish.number())).sum();
+            let wrong = Explanation::of_mistake(board, mistake).wrong.unwrap().search;
+            let sum: u32 = wrong.best_route().iter().map(|fish| u32::from(fish.number())).sum();
             assert_eq!(sum, wrong.answer.unwrap_or(0), "{}", mistake.id);
         }
     }

@@ -1,37 +1,58 @@
-//! A search under some rules, recorded move by move, and one hunt of it as a sequence of pictures.
+//! A search under some rules, recorded move by move as a tree of pictures.
+//!
+//! Each picture is taken together with the step that made it. Under a wrong rule that step may be
+//! odd, such as the turn of an eaten fish, so it holds all that a caption needs to say so.
 
 use super::Rules;
-use super::hunt::{Patience, Shark, Watcher};
+use super::hunt::{Budget, Shark, Watcher};
 use super::program_state::ProgramState;
 use crate::board::{Board, Cell, Direction, Fish};
+
+/// The fish in each cell, and the way that it faces.
+pub(crate) type Grid = [Option<(Fish, Direction)>; 16];
 
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub(crate) enum Step {
     Bite {
         prey: Fish,
     },
+    /// The turn of `fish`.
     Swim {
         fish: Fish,
         from: Cell,
         to: Cell,
         direction: Direction,
         turned: bool,
+        /// Who was in `from`. Under the right rules that is `fish`.
+        found: Option<Fish>,
+        /// Whether the shark ate `fish` earlier in this hunt.
+        eaten: bool,
     },
-    /// Each option is a cell, with the best score that it leads to.
+    /// Pictured just before the bite that is taken, and so after the branches tried earlier.
     Choose {
-        options: Vec<(Cell, u32)>,
-        taken: Cell,
+        options: Vec<Choice>,
+        taken: Choice,
+        /// Whether those branches have left the board changed.
+        left_changed: bool,
     },
     End {
         counted: bool,
     },
 }
 
+/// A bite that the shark tries, and the best score that it leads to.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) struct Choice {
+    pub cell: Cell,
+    pub prey: Fish,
+    pub best: u32,
+}
+
 /// The position after a step.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub(crate) struct Frame {
     pub step: Step,
-    pub fish: [Option<(Fish, Direction)>; 16],
+    pub fish: Grid,
     pub shark: Cell,
     pub heading: Direction,
     pub score: u32,
@@ -47,27 +68,26 @@ impl Frame {
         frames.iter().filter_map(prey).collect()
     }
 
-    /// Whether the two look alike now. Where their options lead is a later matter.
-    pub(super) fn agrees_with(&self, other: &Self) -> bool {
-        let same_step = match (&self.step, &other.step) {
-            (Step::Choose { options: ours, .. }, Step::Choose { options: theirs, .. }) => {
-                ours.iter().map(|option| option.0).eq(theirs.iter().map(|option| option.0))
-            }
-            (ours, theirs) => ours == theirs,
-        };
-        same_step && Self { step: other.step.clone(), ..*self } == *other
+    pub fn fish_in(&self, cell: Cell) -> Option<Fish> {
+        self.fish[cell.index()].map(|(fish, _)| fish)
     }
-}
 
-/// One hunt from its first bite to its end.
-#[derive(Clone, Debug)]
-pub(crate) struct Trace {
-    pub frames: Vec<Frame>,
-    /// What these rules give for the board, if they finish.
-    pub answer: Option<u32>,
-    /// The bites that give the answer, which need not be those of this hunt. None are, if no score
-    /// is ever recorded.
-    pub best_route: Vec<Fish>,
+    /// The cells of the shark's options, but for those whose prey a wrong rule has put elsewhere.
+    pub fn drawn_options(&self) -> impl Iterator<Item = Cell> {
+        let options =
+            if let Step::Choose { options, .. } = &self.step { &options[..] } else { &[] };
+        let drawn = options.iter().filter(|option| self.fish_in(option.cell) == Some(option.prey));
+        drawn.map(|option| option.cell)
+    }
+
+    /// The fish whose turn this is, as it is drawn in its new cell. An eaten one is on no grid.
+    pub fn drawn_mover(&self) -> Option<(Fish, Direction)> {
+        let Step::Swim { fish, to, direction, eaten, .. } = self.step else {
+            return None;
+        };
+        let on_grid = self.fish[to.index()].filter(|&(arrived, _)| arrived == fish);
+        if eaten { on_grid.or(Some((fish, direction))) } else { on_grid }
+    }
 }
 
 /// A bite, the moves after it, and the branches that follow, nearest first.
@@ -81,34 +101,50 @@ pub(crate) struct Branch {
     pub next: Vec<Self>,
     /// The bite, then each fish's move.
     pub frames: Vec<Frame>,
+    before_bite: Grid,
 }
 
 impl Branch {
-    /// This branch, and the best choice after it and after each of those, to the end of the hunt.
-    pub(super) fn best_hunt(&self) -> impl Iterator<Item = &Self> {
-        std::iter::successors(Some(self), |branch| branch.best_choice())
-    }
-
-    /// Among equals, the nearest.
-    fn best_choice(&self) -> Option<&Self> {
-        self.next.iter().rev().max_by_key(|next| next.best)
-    }
-
-    fn cell(&self) -> Cell {
+    /// Where the shark bites.
+    pub fn cell(&self) -> Cell {
         self.frames[0].shark
+    }
+
+    /// This branch, and the best choice after it and after each of those, to the end of the hunt.
+    /// Among equals, the nearest is best.
+    pub fn best_hunt(&self) -> impl Iterator<Item = &Self> {
+        std::iter::successors(Some(self), |branch| {
+            branch.next.iter().rev().max_by_key(|next| next.best)
+        })
+    }
+
+    /// The frame after this branch's last move: the choice of `next`, or else the end of the hunt.
+    pub fn frame_towards(&self, next: Option<&Self>) -> Frame {
+        let last = self.frames.last().expect("a branch starts with its bite");
+        let Some(next) = next else {
+            return Frame { step: Step::End { counted: self.counted }, ..*last };
+        };
+        let choice = |next: &Self| Choice { cell: next.cell(), prey: next.prey, best: next.best };
+        let step = Step::Choose {
+            options: self.next.iter().map(choice).collect(),
+            taken: choice(next),
+            left_changed: next.before_bite != last.fish,
+        };
+        Frame { step, fish: next.before_bite, ..*last }
     }
 }
 
 /// The whole search of a board under some rules.
-pub(super) struct Search {
+pub(crate) struct Search {
     pub root: Branch,
-    answer: Option<u32>,
+    /// What these rules give for the board, if they finish.
+    pub answer: Option<u32>,
 }
 
 impl Search {
     pub fn record(board: &Board, rules: &Rules) -> Self {
         let mut recorder = Recorder { rules, open: Vec::new() };
-        let answer = rules.watch(board, Patience::USUAL, &mut recorder);
+        let answer = rules.play(board, Budget::USUAL, &mut recorder);
         // A search that was cut off leaves branches open.
         while recorder.open.len() > 1 {
             recorder.returned(false);
@@ -116,26 +152,8 @@ impl Search {
         Self { root: recorder.open.pop().expect("every search has a first bite"), answer }
     }
 
-    /// The hunt that follows `route` for as long as it can, and then the best branches.
-    pub fn trace(&self, route: &[Fish]) -> Trace {
-        let (mut frames, mut branch) = (Vec::new(), &self.root);
-        let mut route = route.get(1..).unwrap_or_default();
-        loop {
-            frames.extend(branch.frames.iter().cloned());
-            let last = branch.frames.last().expect("a branch starts with its bite");
-            let guided = branch.next.iter().find(|next| Some(&next.prey) == route.first());
-            route = if guided.is_some() { &route[1..] } else { &[] };
-            let Some(next) = guided.or(branch.best_choice()) else {
-                frames.push(Frame { step: Step::End { counted: branch.counted }, ..*last });
-                return Trace { frames, answer: self.answer, best_route: self.best_route() };
-            };
-            let options = branch.next.iter().map(|next| (next.cell(), next.best)).collect();
-            frames.push(Frame { step: Step::Choose { options, taken: next.cell() }, ..*last });
-            branch = next;
-        }
-    }
-
-    fn best_route(&self) -> Vec<Fish> {
+    /// The bites that give the answer. There are none if no score is ever recorded.
+    pub fn best_route(&self) -> Vec<Fish> {
         let gives_answer = |branch: &Branch| branch.counted && Some(branch.score) == self.answer;
         let length = self.root.best_hunt().position(gives_answer).map_or(0, |at| at + 1);
         self.root.best_hunt().take(length).map(|branch| branch.prey).collect()
@@ -149,44 +167,50 @@ struct Recorder<'a> {
 }
 
 impl Recorder<'_> {
-    fn frame(&self, state: &ProgramState, shark: &Shark, step: Step) -> Frame {
-        let fish = std::array::from_fn(|at| {
+    fn grid(&self, state: &ProgramState) -> Grid {
+        std::array::from_fn(|at| {
             let cell = Cell::from_index(at);
             let fish = state.fish_in(cell)?;
-            Some((
-                fish,
-                state.direction(self.rules, fish, cell).turned(self.rules.fish_skew.into()),
-            ))
-        });
-        Frame { step, fish, shark: shark.cell, heading: shark.heading, score: shark.score }
+            let stored = state.direction(self.rules, fish, cell);
+            Some((fish, stored.turned(self.rules.fish_skew.into())))
+        })
     }
 }
 
 impl Watcher for Recorder<'_> {
-    fn bit(&mut self, state: &ProgramState, shark: &Shark) {
-        let frames = vec![self.frame(state, shark, Step::Bite { prey: shark.prey })];
-        let Shark { prey, score, .. } = *shark;
-        self.open.push(Branch { prey, score, counted: false, best: 0, next: Vec::new(), frames });
+    fn bit(&mut self, before: &ProgramState, after: &ProgramState, shark: Shark) {
+        let Shark { cell, heading, prey, score } = shark;
+        let fish = self.grid(after);
+        self.open.push(Branch {
+            prey,
+            score,
+            counted: false,
+            best: 0,
+            next: Vec::new(),
+            frames: vec![Frame { step: Step::Bite { prey }, fish, shark: cell, heading, score }],
+            before_bite: self.grid(before),
+        });
     }
 
-    fn swam(&mut self, state: &ProgramState, shark: &Shark, fish: Fish, from: Cell, to: Cell) {
+    fn swam(&mut self, state: &ProgramState, fish: Fish, from: Cell, to: Cell) {
+        let grid = self.grid(state);
+        let eaten = self.open.iter().any(|branch| branch.prey == fish);
+        let frames = &mut self.open.last_mut().expect("fish swim after a bite").frames;
+        let before = frames.last().expect("a branch starts with its bite");
         let mut directions = (0..8).map(Direction::from_index);
         let direction =
             directions.find(|&way| from.neighbour(way) == Some(to)).expect("a move is one step");
-        let before = self.open.last().and_then(|branch| branch.frames.last()?.fish[from.index()]);
-        let turned = before.is_some_and(|(was, facing)| was == fish && facing != direction);
-        let frame = self.frame(state, shark, Step::Swim { fish, from, to, direction, turned });
-        if let Some(branch) = self.open.last_mut() {
-            branch.frames.push(frame);
-        }
+        let found = before.fish_in(from);
+        let turned = found == Some(fish) && before.fish[from.index()] != Some((fish, direction));
+        let step = Step::Swim { fish, from, to, direction, turned, found, eaten };
+        frames.push(Frame { step, fish: grid, ..*before });
     }
 
     fn returned(&mut self, counted: bool) {
-        if let Some(branch) = self.open.last_mut() {
-            let own = counted.then_some(branch.score);
-            branch.best = branch.next.iter().map(|next| next.best).chain(own).max().unwrap_or(0);
-            branch.counted = counted;
-        }
+        let branch = self.open.last_mut().expect("only an open branch returns");
+        let own = if counted { branch.score } else { 0 };
+        branch.best = branch.next.iter().map(|next| next.best).fold(own, u32::max);
+        branch.counted = counted;
         if let Some(parent) = self.open.len().checked_sub(2) {
             let finished = self.open.pop();
             self.open[parent].next.extend(finished);

@@ -1,15 +1,15 @@
 //! A benchmark's figures.
 
+use indicatif::HumanCount;
 use serde_json::json;
 
-use super::terminal::{self, BOLD, Column, paint, paragraph};
+use super::terminal::Column::{Number, Wraps};
+use super::terminal::{self, paragraph};
 use super::words::counted;
 use crate::bench::{
     Benchmark, Case, Change, Comparison, Difference, ESTIMATED_CORES, Row, Stage, Trend,
 };
-use crate::format::one_line;
-
-const BAR_WIDTH: f64 = 56.0;
+use crate::write::one_line;
 
 pub(crate) fn json(benchmark: &Benchmark, comparison: Option<&Comparison>) -> String {
     let mut report = json!(benchmark);
@@ -19,191 +19,126 @@ pub(crate) fn json(benchmark: &Benchmark, comparison: Option<&Comparison>) -> St
     format!("{report}\n")
 }
 
-pub(crate) fn table(benchmark: &Benchmark, comparison: Option<&Comparison>) -> String {
-    let mut parts = vec![format!("{}, {}\n", benchmark.cpu, counted(benchmark.boards, "board"))];
-    match &benchmark.command {
-        Some(command) => parts.push(processes(benchmark, command)),
-        None => {
-            parts.extend([stages(benchmark), layouts(benchmark)]);
-            parts.extend(scaling(benchmark));
+/// Without `stages`, it shows only the runs that a user would make.
+pub(crate) fn table(
+    benchmark: &Benchmark,
+    comparison: Option<&Comparison>,
+    stages: bool,
+) -> String {
+    let is_shown = |case: &Case| stages || is_whole_run(case);
+    let rows = benchmark.results.iter().filter(|row| is_shown(&row.case));
+    let what = match benchmark.command {
+        Some(_) => {
+            "Whole processes ran in turns, so start-up counts. The speed-up is over the first row."
         }
+        None => {
+            "Boards were read from a file, solved, and written to a file. The speed-up is over one thread."
+        }
+    };
+    let method = format!(
+        "{what} Every answer was right. Medians of {} runs, ± half the spread between the quartiles.",
+        benchmark.results[0].samples
+    );
+    let mut parts = vec![
+        format!("{}, {}\n", benchmark.cpu, boards(benchmark)),
+        figures(&["boards a second", "ns a board", "speed-up"], rows.map(rate)),
+        paragraph("", &method),
+    ];
+    if stages {
+        parts.push(estimates(benchmark));
     }
-    parts.extend(comparison.map(changes));
+    parts.extend(comparison.map(|comparison| changes(comparison, is_shown)));
     parts.join("\n")
 }
 
-fn time(row: &Row) -> String {
-    let [low, high] = row.ns_quartiles;
-    format!("{:.1} ±{:2.0}%", row.ns_per_board, 50.0 * (high - low) / row.ns_per_board)
+/// A table of names, and of the figures with these titles.
+fn figures<const N: usize>(titles: &[&str], rows: impl Iterator<Item = [String; N]>) -> String {
+    let column = |at: usize| if at == 0 { ("what ran", Wraps) } else { (titles[at - 1], Number) };
+    terminal::table(std::array::from_fn(column), rows)
 }
 
-fn method(benchmark: &Benchmark) -> String {
-    let samples = benchmark.results.first().map_or(0, |row| row.samples);
-    format!("Medians of {samples} checked runs, ± half the spread between the quartiles.\n")
+fn boards(benchmark: &Benchmark) -> String {
+    counted(benchmark.boards, &format!("{} board", benchmark.kind()))
 }
 
-fn threads(case: &Case) -> String {
-    counted(case.threads.unwrap_or(1), "thread")
+/// Whether a user would make this run, unlike an inner stage.
+fn is_whole_run(case: &Case) -> bool {
+    let is_default = case.stage == Stage::FileToFile && case.split.as_deref() == Some("branches");
+    is_default || matches!(case.stage, Stage::Command | Stage::Process)
 }
 
-fn stages(benchmark: &Benchmark) -> String {
-    let cells = |row: &Row| {
-        let Case { stage, boards, engine, split, threads, .. } = row.case.clone();
-        let scaling = row.scaling.map(|scaling| format!(" ({scaling:.2}×)")).unwrap_or_default();
-        [
-            stage.name().to_owned(),
-            boards,
-            engine.unwrap_or_default(),
-            split.unwrap_or_default(),
-            format!("{}{scaling}", threads.unwrap_or(1)),
-            time(row),
-            format!("{:.2}", row.boards_per_second / 1e6),
-        ]
+fn name(case: &Case) -> String {
+    let what = match (case.stage, &case.layout) {
+        (Stage::Command, _) => return case.solver.clone().unwrap_or_default(),
+        (Stage::Process, _) => "teenshark",
+        (Stage::RoutesToFile, _) => "lines with routes",
+        (_, Some(layout)) => layout,
+        _ if is_whole_run(case) => "file to file",
+        _ => return case.to_string().replace("/branches", ""),
     };
-    let [a, b, c, d, e] =
-        ["stage", "boards", "engine", "split", "threads"].map(|title| (title, Column::Word));
-    let columns = [a, b, c, d, e, ("ns/board", Column::Number), ("M/s", Column::Number)];
-    let rows = benchmark.results.iter().filter(|row| row.case.layout.is_none());
-    format!(
-        "{}\n{}M/s is millions of boards a second. `largest` boards have trees of 100+ bites.\n",
-        terminal::table(columns, rows.map(cells)),
-        method(benchmark)
-    )
+    format!("{what}, {}", counted(case.threads.unwrap_or(1), "thread"))
 }
 
-/// A run from file to file with the split that `solve` has by default.
-fn is_default_file_run(case: &Case) -> bool {
-    case.stage == Stage::FileToFile && case.split.as_deref() == Some("branches")
+fn rate(row: &Row) -> [String; 4] {
+    let [low, high] = row.ns_quartiles;
+    let spread = 50.0 * (high - low) / row.ns_per_board;
+    let speed_up = row.ratio.map(|ratio| ratio.median).or(row.scaling);
+    [
+        name(&row.case),
+        HumanCount(row.boards_per_second as u64).to_string(),
+        format!("{:.1} ±{spread:2.0}%", row.ns_per_board),
+        speed_up.map(|times| format!("{times:.2}×")).unwrap_or_default(),
+    ]
 }
 
-fn layouts(benchmark: &Benchmark) -> String {
+fn estimates(benchmark: &Benchmark) -> String {
     let cells = |row: &Row| {
-        let name = match (&row.case.layout, row.case.stage) {
-            (Some(layout), Stage::RoutesToFile) => format!("{layout}, with routes"),
-            (Some(layout), _) => layout.clone(),
-            _ if benchmark.has_given_boards() && is_default_file_run(&row.case) => "given".into(),
-            _ => return None,
-        };
         let serial = row.serial.as_ref()?;
         let [joining, writing] =
             [serial.joining, serial.writing].map(|share| format!("{:.1}%", 100.0 * share));
-        let [fewer, more] =
-            serial.estimates.each_ref().map(|estimate| format!("{:.1}×", estimate.speed_up));
-        Some([name, time(row), joining, writing, fewer, more])
+        let [fewer, more] = serial.estimates.each_ref().map(|one| format!("{:.1}×", one.speed_up));
+        Some([name(&row.case), joining, writing, fewer, more])
     };
     let [fewer, more] = ESTIMATED_CORES.map(|cores| format!("{cores} cores*"));
-    let [a, b, c, d, e] =
-        ["ns/board", "joining", "writing", &fewer, &more].map(|title| (title, Column::Number));
-    let columns = [("layout", Column::Word), a, b, c, d, e];
-    format!(
-        "{}\nFile to file on one thread. Joining chunks and writing are its serial shares.\n\
-         * An estimate by Amdahl's law from those two shares, not a measurement.\n",
-        terminal::table(columns, benchmark.results.iter().filter_map(cells))
-    )
+    figures(&["joining", "writing", &fewer, &more], benchmark.results.iter().filter_map(cells))
+        + "\nJoining chunks and writing are the shares that only one thread can do.\n\
+           * An estimate by Amdahl's law from those two shares, not a measurement.\n"
 }
 
-/// A bar for each number of threads, if there is more than one.
-fn scaling(benchmark: &Benchmark) -> Option<String> {
-    let rows = || benchmark.results.iter().filter(|row| is_default_file_run(&row.case));
-    let most_threads = rows().filter_map(|row| row.case.threads).max().filter(|&most| most > 1)?;
-    let longest = rows().filter_map(|row| row.scaling).fold(most_threads as f64, f64::max);
-    let length = |speed_up: f64| (BAR_WIDTH * speed_up / longest).ceil() as usize;
-    let bar = |row: &Row| {
-        let (threads, speed_up) = (row.case.threads.unwrap_or(1), row.scaling.unwrap_or(1.0));
-        let (bar, ideal) = ("█".repeat(length(speed_up)), length(threads as f64));
-        format!("{threads:>7}  {speed_up:>7.2}×  {bar:░<ideal$}\n")
-    };
-    Some(format!(
-        "{}\n{}\nFile to file, as measured. ░ is what perfect scaling would add.\n",
-        paint(BOLD, "threads  speed-up"),
-        String::from_iter(rows().map(bar))
-    ))
-}
-
-fn processes(benchmark: &Benchmark, command: &str) -> String {
-    let cells = |row: &Row| {
-        let name = match row.case.stage {
-            Stage::Command => command.to_owned(),
-            _ => format!("teenshark, {}", threads(&row.case)),
-        };
-        let run = format!("{:.1}", row.ns_per_board * benchmark.boards as f64 / 1e6);
-        let ratio = row
-            .ratio
-            .map(|ratio| format!("{:.2}× ({:.2} to {:.2})", ratio.median, ratio.low, ratio.high));
-        [name, run, time(row), ratio.unwrap_or_default()]
-    };
-    let [a, b, c] = ["ms/run", "ns/board", "ratio"].map(|title| (title, Column::Number));
-    format!(
-        "{}\nEvery answer was right. Whole processes ran in turns, so start-up counts.\n\
-         {}The ratio is the command's time over teenshark's, with its quartiles.\n",
-        terminal::table([("solver", Column::Wraps), a, b, c], benchmark.results.iter().map(cells)),
-        method(benchmark)
-    )
-}
-
-fn changes(comparison: &Comparison) -> String {
+fn changes(comparison: &Comparison, is_shown: impl Fn(&Case) -> bool) -> String {
     let cells = |change: &Change| {
-        let (before, now) = (change.saved_ns_per_board, change.ns_per_board);
+        let times = change.saved_ns_per_board / change.ns_per_board;
         let trend = match change.change {
-            Trend::Faster => format!("{:.2}× faster", before / now),
-            Trend::Slower => format!("{:.2}× slower", now / before),
+            Trend::Faster => format!("{times:.2}× faster"),
+            Trend::Slower => format!("{:.2}× slower", 1.0 / times),
             Trend::WithinNoise => "within noise".to_owned(),
         };
-        let noise = format!("{:.0}%", 100.0 * (change.noise - 1.0));
-        [short_name(change.case), format!("{before:.1}"), format!("{now:.1}"), noise, trend]
+        let [saved, now] =
+            [change.saved_ns_per_board, change.ns_per_board].map(|ns| format!("{ns:.1}"));
+        [name(change.case), saved, now, format!("{:.0}%", 100.0 * (change.noise - 1.0)), trend]
     };
     let saved = comparison.saved;
-    let origin = saved.setting.as_ref().map_or("a saved run".to_owned(), |setting| {
-        format!("the run of {}, by teenshark {}", setting.date, setting.version)
-    });
-    let mut text = paragraph("", &format!("Against {}, in ns a board:", one_line(&origin))) + "\n";
-    let [a, b, c] = ["saved", "now", "noise"].map(|title| (title, Column::Number));
-    let columns = [("case", Column::Wraps), a, b, c, ("change", Column::Word)];
-    text += &terminal::table(columns, comparison.changes.iter().map(cells));
-    let mut notes: Vec<String> =
-        comparison.differences.iter().map(|&difference| caveat(difference, saved)).collect();
-    if comparison.unmatched > 0 {
-        notes.push(format!("Only one run has {}.", counted(comparison.unmatched, "other case")));
+    let date = saved.setting.as_ref().map_or("an unknown date", |setting| &setting.date);
+    let mut text =
+        paragraph("", &format!("Against the run of {}, in ns a board:", one_line(date))) + "\n";
+    let shown = comparison.changes.iter().filter(|change| is_shown(change.case));
+    text += &figures(&["saved", "now", "noise", "change"], shown.map(cells));
+    for difference in &comparison.differences {
+        let note = match difference {
+            Difference::Machine => {
+                format!("The machine differs: the saved run was on {}.", saved.cpu)
+            }
+            Difference::Boards => {
+                format!("The boards differ: the saved run had {}.", boards(saved))
+            }
+            Difference::Command => {
+                format!("The saved run timed `{}`.", saved.command.as_deref().unwrap_or_default())
+            }
+            Difference::Unrecorded => {
+                "The saved run does not record its machine and boards in full.".to_owned()
+            }
+        };
+        text += &paragraph("Note: ", &one_line(&note));
     }
-    text.extend((!notes.is_empty()).then_some('\n'));
-    text.extend(notes.iter().map(|note| paragraph("Note: ", &one_line(note))));
     text
-}
-
-fn short_name(case: &Case) -> String {
-    match (case.stage, &case.layout) {
-        (Stage::Command, _) => "the command".to_owned(),
-        (Stage::Process, _) => format!("teenshark, {}", threads(case)),
-        (stage, Some(layout)) => format!("{}/{layout}", stage.name()),
-        _ => case.to_string().replace("/branches", ""),
-    }
-}
-
-fn caveat(difference: Difference, saved: &Benchmark) -> String {
-    match difference {
-        Difference::Machine => {
-            let details = saved.setting.as_ref().map(|setting| &setting.machine).map(|machine| {
-                format!(", {}, {} on {}", counted(machine.cores, "core"), machine.os, machine.arch)
-            });
-            format!(
-                "The machine differs, which may explain any change. The saved run had {}{}.",
-                saved.cpu,
-                details.unwrap_or_default()
-            )
-        }
-        Difference::Boards => format!(
-            "The boards differ, which may explain any change. The saved run had {}.",
-            counted(
-                saved.boards,
-                if saved.has_given_boards() { "given board" } else { "uniform board" }
-            )
-        ),
-        Difference::Command => format!(
-            "The command differs. The saved run timed `{}`.",
-            saved.command.as_deref().unwrap_or_default()
-        ),
-        Difference::Unrecorded => {
-            "The saved run records too little to be sure of the same machine and boards.".to_owned()
-        }
-    }
 }

@@ -5,10 +5,10 @@ use std::io;
 use quick_junit::{NonSuccessKind, Report, TestCase, TestCaseStatus, TestSuite};
 use serde::Serialize;
 
-use super::{strength, words, wrong_step};
-use crate::format::{printable, spreadsheet_text};
-use crate::grade::{Checked, Fault, FaultyTest, Graded, Grading, NotGraded, Test};
-use crate::judge::Outcome;
+use super::{grade_github, slowest, strength, words, wrong_step};
+use crate::grade::{Change, Checked, Fault, FaultyTest, Graded, Grading, NotGraded, Test};
+use crate::judge::{Outcome, Verdict};
+use crate::write::{printable, spreadsheet_text};
 
 /// Stands where a verdict would.
 const NOT_GRADED: &str = "not_graded";
@@ -57,6 +57,10 @@ struct Submission<'a> {
     hints: &'a [String],
     diagnosis: Vec<&'static str>,
     first_wrong_step: serde_json::Value,
+    not_watched: Option<&'a str>,
+    slowest: serde_json::Value,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    change: Option<&'static str>,
     tests: Vec<TestResult<'a>>,
 }
 
@@ -98,6 +102,9 @@ fn submission<'a>(graded: &'a Graded, tests: &'a [Test]) -> Submission<'a> {
         hints: &graded.findings.hints,
         diagnosis: graded.findings.ids(),
         first_wrong_step: wrong_step::json(graded.findings.first_wrong_step.as_ref()),
+        not_watched: graded.findings.not_watched.as_deref(),
+        slowest: slowest::json(graded.slowest.as_ref()),
+        change: graded.change.map(Change::word),
         tests: tests.iter().zip(&graded.outcomes).map(run).collect(),
     }
 }
@@ -122,8 +129,12 @@ pub(crate) fn csv(Grading { checked, submissions }: &Grading) -> io::Result<Stri
         value.map(|value| value.to_string()).unwrap_or_default()
     }
     let mut writer = csv::Writer::from_writer(Vec::new());
+    // The last column is there only beside an earlier report.
+    let lacks_change =
+        !submissions.is_blank() && submissions.iter().all(|graded| graded.change.is_none());
     let mut write = |row: &[String]| {
-        writer.write_record(row.iter().map(|cell| spreadsheet_text(cell).into_owned()))
+        let cells = if lacks_change { &row[..row.len() - 1] } else { row };
+        writer.write_record(cells.iter().map(|cell| spreadsheet_text(cell).into_owned()))
     };
     let header = |names: &str| names.split(',').map(String::from).collect::<Vec<String>>();
     if submissions.is_blank() {
@@ -133,7 +144,7 @@ pub(crate) fn csv(Grading { checked, submissions }: &Grading) -> io::Result<Stri
         }
     } else {
         write(&header(
-            "name,verdict,passed,skipped,total,cpu_ms,memory_kb,first_failure,diagnosis,message,hints",
+            "name,verdict,passed,skipped,total,cpu_ms,memory_kb,first_failure,diagnosis,message,hints,change",
         ))?;
     }
     for graded in submissions.iter() {
@@ -149,10 +160,11 @@ pub(crate) fn csv(Grading { checked, submissions }: &Grading) -> io::Result<Stri
             graded.findings.ids().join(" "),
             graded.message().to_owned(),
             graded.findings.hints.join(" "),
+            text(graded.change.map(Change::word)),
         ])?;
     }
     for NotGraded { name, reason, .. } in &submissions.not_graded {
-        write(&[name, NOT_GRADED, "", "", "", "", "", "", "", reason, ""].map(String::from))?;
+        write(&[name, NOT_GRADED, "", "", "", "", "", "", "", reason, "", ""].map(String::from))?;
     }
     String::from_utf8(writer.into_inner().map_err(|error| error.into_error())?)
         .map_err(io::Error::other)
@@ -171,11 +183,13 @@ pub(crate) fn junit(Grading { checked, submissions }: &Grading) -> io::Result<St
 }
 
 /// Every case takes its suite's name as its class, since GitLab and Jenkins group by that alone.
+/// Jenkins takes what comes before a dot for a package.
 fn suite_of(name: &str, cases: impl IntoIterator<Item = TestCase>) -> TestSuite {
     let name = printable(name);
     let mut suite = TestSuite::new(&*name);
     for mut case in cases {
-        case.set_classname(&*name);
+        case.set_classname(name.replace('.', "_"));
+        case.extra.insert("file".into(), (&*name).into());
         suite.add_test_case(case);
     }
     suite
@@ -196,17 +210,20 @@ fn case(
 }
 
 fn test_files(checked: &Checked) -> TestSuite {
-    let right = format!("{} with the right answer", words::counted(checked.right, "test"));
-    let right = (checked.right > 0).then(|| TestCase::new(right, TestCaseStatus::success()));
-    let faulty = checked.faulty.iter().map(|test| {
+    let mut cases = Vec::new();
+    if checked.right > 0 {
+        let name = format!("{} with the right answer", words::counted(checked.right, "test"));
+        cases.push(TestCase::new(name, TestCaseStatus::success()));
+    }
+    for test in &checked.faulty {
         let status = match test.fault {
             Fault::Wrong { .. } => TestCaseStatus::non_success(NonSuccessKind::Failure),
             Fault::Invalid { .. } => TestCaseStatus::non_success(NonSuccessKind::Error),
             Fault::Missing { .. } => TestCaseStatus::skipped(),
         };
-        case(&test.name, status, test.problem(), &test.message(), "")
-    });
-    suite_of("test files", right.into_iter().chain(faulty))
+        cases.push(case(&test.name, status, test.problem(), &test.message(), ""));
+    }
+    suite_of("test files", cases)
 }
 
 fn not_graded(entry: &NotGraded) -> TestSuite {
@@ -232,7 +249,8 @@ fn suite(graded: &Graded, tests: &[Test]) -> TestSuite {
             let reason = "it kept going over a limit";
             return case(&test.name, TestCaseStatus::skipped(), "skipped", reason, "");
         };
-        let status = if outcome.passed() { TestCaseStatus::success() } else { failure() };
+        let is_accepted = outcome.verdict == Verdict::Accepted;
+        let status = if is_accepted { TestCaseStatus::success() } else { failure() };
         let notes = format!("{}\n\n{notes}", outcome.board);
         let mut case = case(&test.name, status, outcome.verdict.code(), &outcome.message, &notes);
         case.set_time(outcome.cpu);
@@ -244,6 +262,11 @@ fn suite(graded: &Graded, tests: &[Test]) -> TestSuite {
         }
         None => suite_of(&graded.name, tests.iter().enumerate().map(run)),
     };
+    if let Some((line, _)) = grade_github::wrong_lines(graded).first() {
+        for case in &mut suite.test_cases {
+            case.extra.insert("line".into(), line.to_string().into());
+        }
+    }
     if !notes.is_empty() {
         suite.set_system_out(&*printable(&notes));
     }

@@ -2,36 +2,47 @@
 
 use super::terminal::{self, BOLD, Column, NOTABLE, paint, paragraph, quotation};
 use super::words::{counted, peaks};
-use crate::format::one_line;
-use crate::grade::{Checked, Fault, Graded, Grading, NotGraded};
+use crate::grade::{Change, Checked, Fault, FaultyTest, Graded, Grading, NotGraded};
 use crate::judge::Verdict;
+use crate::write::one_line;
 
 /// Faulty tests of one kind that are shown. The other formats list the rest.
-const MOST_SHOWN: usize = 50;
+const MOST_SHOWN_TESTS: usize = 50;
 
 /// Lines of a compiler's or a program's message that are shown.
-const MOST_QUOTED: usize = 10;
+const MOST_QUOTED_LINES: usize = 10;
 
 pub(crate) fn table(grading: &Grading) -> String {
     let Grading { checked, submissions } = grading;
-    if submissions.is_blank() {
-        let summary = summary(grading) + "\n";
-        return faulty_tests(checked)
-            .into_iter()
-            .chain(strength(checked))
-            .chain([summary])
-            .collect::<Vec<String>>()
-            .join("\n");
+    let mut sections: Vec<String> =
+        faulty_tests(checked).into_iter().chain(strength(checked)).collect();
+    for graded in submissions.iter() {
+        let details = details("  ", graded, checked);
+        if !details.is_empty() {
+            let name = paint(BOLD, one_line(&graded.name));
+            sections.push(format!("{} {name}\n{details}", terminal::verdict(graded.verdict())));
+        }
     }
-    let details = submissions.iter().filter_map(|graded| details(graded, checked));
-    let sections = faulty_tests(checked).into_iter().chain(strength(checked)).chain(details);
-    let sections = sections.chain(submissions.not_graded.iter().map(reason));
-    // The table comes last, where a terminal leaves it in view.
-    sections.chain([overview(grading)]).collect::<Vec<String>>().join("\n")
+    sections.extend(submissions.not_graded.iter().map(reason));
+    // The table comes after them, where a terminal leaves it in view.
+    if submissions.is_empty() && submissions.not_graded.is_empty() {
+        sections.push(summary(grading) + "\n");
+    } else {
+        sections.push(overview(grading));
+    }
+    let time = |graded: &&Graded| graded.slowest.as_ref().map(|slowest| slowest.cpu);
+    if let Some(graded) = submissions.iter().max_by_key(time) {
+        let mut title = "Slowest board".to_owned();
+        if submissions.len() > 1 {
+            title += &format!(", in {}", graded.name);
+        }
+        sections.extend(slowest(&title, graded, checked));
+    }
+    sections.join("\n")
 }
 
 pub(crate) fn summary(Grading { checked, submissions }: &Grading) -> String {
-    let Checked { right, wrong, missing, invalid, .. } = checked;
+    let &Checked { right, wrong, missing, invalid, .. } = checked;
     if submissions.is_blank() {
         let all = counted(right + wrong + missing + invalid, "test");
         return format!(
@@ -39,15 +50,36 @@ pub(crate) fn summary(Grading { checked, submissions }: &Grading) -> String {
         );
     }
     let passed = submissions.iter().filter(|graded| graded.verdict() == Verdict::Accepted).count();
-    let faulty =
-        (wrong + invalid > 0).then(|| format!("; {} at fault", counted(wrong + invalid, "test")));
-    let (all, tests) =
-        (counted(submissions.len(), "submission"), counted(checked.tests.len(), "test"));
-    let left_out = match submissions.not_graded.len() {
-        0 => String::new(),
-        count => format!("; {count} not graded"),
+    let mut text = match submissions.len() {
+        0 if submissions.not_graded.is_empty() => {
+            "No solution of this puzzle was graded".to_owned()
+        }
+        all => format!(
+            "{passed} of {} passed {}",
+            counted(all, "submission"),
+            counted(checked.tests.len(), "test")
+        ),
     };
-    format!("{passed} of {all} passed {tests}{left_out}{}", faulty.unwrap_or_default())
+    for change in [Change::New, Change::Fixed, Change::Broken] {
+        if let count @ 1.. =
+            submissions.iter().filter(|graded| graded.change == Some(change)).count()
+        {
+            text += &format!("; {count} {}", change.word());
+        }
+    }
+    if !submissions.not_graded.is_empty() {
+        text += &format!("; {} not graded", submissions.not_graded.len());
+    }
+    if wrong + invalid > 0 {
+        text += &format!("; {} at fault", counted(wrong + invalid, "test"));
+    }
+    text
+}
+
+pub(super) fn slowest(title: &str, graded: &Graded, checked: &Checked) -> Option<String> {
+    let slowest = graded.slowest.as_ref()?;
+    let test = checked.tests.iter().find(|test| test.board == slowest.board);
+    Some(super::slowest::text(title, slowest, test.map(|test| &*test.name)))
 }
 
 pub(crate) fn strength(checked: &Checked) -> Option<String> {
@@ -55,27 +87,31 @@ pub(crate) fn strength(checked: &Checked) -> Option<String> {
 }
 
 pub(crate) fn faulty_tests(checked: &Checked) -> Option<String> {
-    let (missing, others): (Vec<_>, Vec<_>) =
+    if checked.faulty.is_empty() {
+        return None;
+    }
+    let (missing, others): (Vec<&FaultyTest>, Vec<&FaultyTest>) =
         checked.faulty.iter().partition(|test| matches!(test.fault, Fault::Missing { .. }));
-    let shown: Vec<_> = others
-        .into_iter()
-        .take(MOST_SHOWN)
-        .chain(missing.into_iter().take(MOST_SHOWN / 5))
-        .collect();
-    let hidden = checked.wrong + checked.missing + checked.invalid - shown.len() as u64;
-    let lines = shown.iter().map(|test| {
-        paragraph(
-            &format!("{:9}", test.problem()),
-            &format!("{}: {}", one_line(&test.name), test.message()),
-        )
-    });
-    let more = (hidden > 0).then(|| format!("and {hidden} more, which --format csv lists\n"));
-    let remedy = (checked.missing > 0 && checked.invalid == 0)
-        .then(|| "To write the missing answers, add --write-answers.\n".into());
-    (!shown.is_empty()).then(|| {
-        format!("{}\n", paint(BOLD, "Faulty tests"))
-            + &lines.chain(more).chain(remedy).collect::<String>()
-    })
+    let mut text = format!("{}\n", paint(BOLD, "Faulty tests"));
+    let mut hidden = checked.wrong + checked.missing + checked.invalid;
+    for test in
+        others.iter().take(MOST_SHOWN_TESTS).chain(missing.iter().take(MOST_SHOWN_TESTS / 5))
+    {
+        let fault = format!("{}: {}", one_line(&test.name), test.message());
+        text += &paragraph(&format!("{:9}", test.problem()), &fault);
+        hidden -= 1;
+    }
+    if hidden > 0 {
+        text += &format!("and {hidden} more, which --format csv lists\n");
+    }
+    if checked.missing > 0 && checked.invalid == 0 {
+        text += "To write the missing answers, add --write-answers.\n";
+    }
+    if let Some(command) = &checked.mend_command {
+        text += "For a copy with the right answers, in the judge's format:\n";
+        text += &format!("  {}\n", one_line(command));
+    }
+    Some(text)
 }
 
 fn overview(Grading { checked, submissions }: &Grading) -> String {
@@ -84,7 +120,15 @@ fn overview(Grading { checked, submissions }: &Grading) -> String {
         let failure =
             graded.failure().map(|(at, _)| last_part(&checked.tests[at].name)).unwrap_or_default();
         let passed = format!("{}/{}", graded.passed(), graded.total);
-        [graded.name.clone(), graded.verdict().to_string(), passed, time, memory, failure]
+        let change = graded.change.map_or(String::new(), |change| format!(" ({})", change.word()));
+        [
+            graded.name.clone(),
+            format!("{}{change}", graded.verdict()),
+            passed,
+            time,
+            memory,
+            failure,
+        ]
     };
     let columns = [
         ("submission", Column::Wraps),
@@ -92,26 +136,26 @@ fn overview(Grading { checked, submissions }: &Grading) -> String {
         ("passed", Column::Number),
         ("time", Column::Number),
         ("memory", Column::Number),
-        ("first failure", Column::Wraps),
+        ("first failure", Column::Word),
     ];
     let blank_row =
         |entry: &NotGraded| [&entry.name, "none", "", "", "", "not graded"].map(String::from);
     let rows = submissions.iter().map(row).chain(submissions.not_graded.iter().map(blank_row));
     // Colour goes on after the layout, which would count its codes as text.
-    let verdicts = submissions.iter().map(Graded::verdict);
-    verdicts.fold(terminal::table(columns, rows), |table, verdict| {
-        table.replace(&format!("  {verdict}  "), &format!("  {}  ", terminal::verdict(verdict)))
-    })
+    let mut table = terminal::table(columns, rows);
+    for verdict in submissions.iter().map(Graded::verdict) {
+        table =
+            table.replace(&format!("  {verdict} "), &format!("  {} ", terminal::verdict(verdict)));
+    }
+    table
 }
 
-/// The end of a long name, which is where tests differ.
+/// A long name without its folders.
 fn last_part(name: &str) -> String {
-    const MOST: usize = 20;
-    let excess = name.chars().count().saturating_sub(MOST);
-    if excess == 0 {
-        name.to_owned()
-    } else {
-        ['…'].into_iter().chain(name.chars().skip(excess + 1)).collect()
+    const MOST_CHARACTERS: usize = 20;
+    match name.rfind(['/', '\\']) {
+        Some(at) if name.chars().count() > MOST_CHARACTERS => format!("…{}", &name[at..]),
+        _ => name.to_owned(),
     }
 }
 
@@ -121,26 +165,24 @@ fn reason(entry: &NotGraded) -> String {
     title + &paragraph("  ", &one_line(&entry.reason))
 }
 
-fn details(graded: &Graded, checked: &Checked) -> Option<String> {
+/// What is wrong with a submission, and its hints. Empty if there is nothing to say.
+pub(super) fn details(indent: &str, graded: &Graded, checked: &Checked) -> String {
     let mut lines = graded.message().lines();
     let mut text = String::new();
     if let Some((at, _)) = graded.failure() {
+        let name = one_line(&checked.tests[at].name);
+        text += &paragraph(indent, &format!("{name}: {}", lines.next().unwrap_or_default()));
+    } else if graded.verdict() == Verdict::Local {
         text +=
-            &paragraph("  ", &format!("{}: {}", one_line(&checked.tests[at].name), lines.next()?));
+            &paragraph(indent, &format!("Every answer is {}.", lines.next().unwrap_or_default()));
     }
-    text += &quotation("  ", lines.take(MOST_QUOTED));
-    text += &terminal::findings("  ", &graded.findings);
+    text += &quotation(indent, lines.take(MOST_QUOTED_LINES));
+    text += &terminal::findings(indent, &graded.findings);
     if let Some(step) = &graded.findings.first_wrong_step {
-        let test = checked.tests.iter().find(|test| test.board == step.board);
-        text.extend(
-            test.map(|test| paragraph("  ", &format!("Watched on {}.", one_line(&test.name)))),
-        );
-        text += &super::wrong_step::text("  ", step);
+        if let Some(test) = checked.tests.iter().find(|test| test.board == step.board) {
+            text += &paragraph(indent, &format!("Watched on {}.", one_line(&test.name)));
+        }
+        text += &super::wrong_step::text(indent, step);
     }
-    let title = format!(
-        "{} {}\n",
-        terminal::verdict(graded.verdict()),
-        paint(BOLD, one_line(&graded.name))
-    );
-    (!text.is_empty()).then(|| title + &text)
+    text
 }

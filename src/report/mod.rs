@@ -4,10 +4,15 @@
 //! the command line strips wherever they do not belong.
 
 pub(crate) mod bench;
+mod captions;
 pub(crate) mod grade_data;
+pub(crate) mod grade_github;
+pub(crate) mod grade_markdown;
 pub(crate) mod grade_table;
 pub(crate) mod html;
 pub(crate) mod picture;
+mod player;
+mod slowest;
 mod spread;
 pub(crate) mod strength;
 pub(crate) mod stress;
@@ -16,4 +21,4 @@ mod words;
 pub(crate) mod wrong_step;
 
 pub(crate) use spread::Spread;
-pub(crate) use words::counted;
+pub(crate) use words::{counted, echo};

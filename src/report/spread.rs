@@ -6,7 +6,7 @@ use crate::board::Score;
 
 /// The answers that one bar stands for.
 const BAR_ANSWERS: usize = 10;
-const BAR_WIDTH: f64 = 44.0;
+const BAR_COLUMNS: f64 = 44.0;
 const GREATEST_ANSWER: usize = 136;
 
 /// By answer, the boards that have it.
@@ -20,7 +20,9 @@ impl Default for Spread {
 
 impl Spread {
     pub fn add(&mut self, answers: &[Score]) {
-        answers.iter().for_each(|answer| self.0[usize::from(answer.get())] += 1);
+        for answer in answers {
+            self.0[usize::from(answer.get())] += 1;
+        }
     }
 
     pub fn draw(&self) -> String {
@@ -35,9 +37,9 @@ impl Spread {
         let mut text = String::new();
         for (first, &boards) in (1..).step_by(BAR_ANSWERS).zip(&bars) {
             let last = GREATEST_ANSWER.min(first + BAR_ANSWERS - 1);
-            let bar = "█".repeat((BAR_WIDTH * boards as f64 / tallest).ceil() as usize);
-            let (count, share) =
-                (HumanCount(boards).to_string(), 100.0 * boards as f64 / all as f64);
+            let bar = "█".repeat((BAR_COLUMNS * boards as f64 / tallest).ceil() as usize);
+            let count = HumanCount(boards).to_string();
+            let share = 100.0 * boards as f64 / all as f64;
             text += format!("{first:>3}–{last:<3} {count:>width$} {share:5.1}% {bar}").trim_end();
             text.push('\n');
         }

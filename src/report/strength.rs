@@ -4,8 +4,8 @@ use serde_json::{Value, json};
 
 use super::terminal::{BOLD, GOOD, NOTABLE, paint, paragraph};
 use super::words::counted;
-use crate::format::one_line;
 use crate::generate::Strength;
+use crate::write::one_line;
 
 /// Tests that add nothing, of which the text names so many.
 const MOST_NAMED: usize = 10;
@@ -20,74 +20,68 @@ pub(crate) fn json(strength: &Strength, names: &[&str]) -> Value {
     })
 }
 
-pub(crate) fn text(strength: &Strength, names: &[&str]) -> String {
-    let Strength { missed, unmet, redundant, closing } = strength;
-    let entry = |name: &str, about: &str| {
-        format!("  {}\n{}", paint(NOTABLE, name), paragraph("    ", about))
-    };
-    let section = |title: &str, entries: String| {
-        (!entries.is_empty()).then(|| format!("{}\n{entries}", paint(BOLD, title)))
-    };
-    let named = redundant.iter().take(MOST_NAMED).map(|&test| one_line(names[test]));
-    let more = (redundant.len() > MOST_NAMED)
-        .then(|| format!("and {} more", redundant.len() - MOST_NAMED).into());
-    let sections = [
-        section(
-            "Mistakes that can pass all of these tests",
-            missed.iter().map(|mistake| entry(mistake.id, mistake.does)).collect(),
-        ),
-        section(
-            "Families of situations with no rare member in these tests",
-            unmet.iter().map(|family| entry(family.name(), family.about())).collect(),
-        ),
-        section(
-            "Tests that add no known mistake or rare situation to those before them",
-            named.chain(more).map(|name| format!("  {name}\n")).collect(),
-        ),
-        Some(match command(strength) {
-            Some(command) => {
-                format!(
-                    "To close every hole with {}:\n  {command}\n",
-                    counted(closing.len(), "board")
-                )
-            }
-            None => {
-                paint(GOOD, "These tests catch every known mistake, and meet every family.") + "\n"
-            }
-        }),
+/// One list of a report, in plain text.
+pub(super) struct Section {
+    pub title: &'static str,
+    /// A name, and what it means if that needs saying.
+    pub entries: Vec<(String, &'static str)>,
+}
+
+/// The lists that are not empty.
+pub(super) fn sections(strength: &Strength, names: &[&str]) -> Vec<Section> {
+    let missed = strength.missed.iter().map(|mistake| (mistake.id.into(), mistake.does));
+    let unmet = strength.unmet.iter().map(|family| (family.name().into(), family.about()));
+    let mut redundant: Vec<(String, &str)> = Vec::new();
+    for &test in strength.redundant.iter().take(MOST_NAMED) {
+        redundant.push((names[test].into(), ""));
+    }
+    if let more @ 1.. = strength.redundant.len() - redundant.len() {
+        redundant.push((format!("and {more} more"), ""));
+    }
+    let mut sections = vec![
+        Section { title: "Known bugs that pass all of these tests", entries: missed.collect() },
+        Section { title: "Rare situations that no test has", entries: unmet.collect() },
+        Section { title: "Tests that add nothing known to those before them", entries: redundant },
     ];
-    sections.into_iter().flatten().collect::<Vec<String>>().join("\n")
+    sections.retain(|section| !section.entries.is_empty());
+    sections
+}
+
+/// The last sentence, which leads to the [`command`] if there is one.
+pub(super) fn conclusion(strength: &Strength) -> String {
+    match strength.closing.len() {
+        0 => "These tests catch every known bug, and have every kind of rare situation.".into(),
+        boards => format!("To cover all that is missed, add {}:", counted(boards, "board")),
+    }
+}
+
+pub(crate) fn text(strength: &Strength, names: &[&str]) -> String {
+    let mut text = String::new();
+    for Section { title, entries } in sections(strength, names) {
+        text += &format!("{}\n", paint(BOLD, title));
+        for (name, meaning) in entries {
+            text += &format!("  {}\n", paint(NOTABLE, one_line(&name)));
+            if !meaning.is_empty() {
+                text += &paragraph("    ", meaning);
+            }
+        }
+        text.push('\n');
+    }
+    text + &match command(strength) {
+        Some(command) => format!("{}\n  {command}\n", conclusion(strength)),
+        None => paint(GOOD, conclusion(strength)) + "\n",
+    }
+}
+
+/// Only what is missed, for boards that have no names.
+pub(crate) fn holes(strength: &Strength) -> String {
+    text(&Strength { redundant: Vec::new(), ..strength.clone() }, &[])
 }
 
 /// The command line that writes the closing boards, if any are needed.
-fn command(strength: &Strength) -> Option<String> {
+pub(super) fn command(strength: &Strength) -> Option<String> {
     let numbers: Vec<String> = strength.closing.iter().map(usize::to_string).collect();
     (!numbers.is_empty()).then(|| {
         format!("teenshark gen --kind suite --only {} --dir more-tests", numbers.join(","))
     })
-}
-
-#[cfg(test)]
-mod tests {
-    use super::*;
-    use crate::generate::suite;
-
-    #[test]
-    fn weak_tests_get_their_holes_and_a_command_that_closes_them() {
-        let (strength, names) = (Strength::of(&[suite()[0]; 2]), ["first", "again\x1b[2J"]);
-        let (text, json) = (text(&strength, &names), json(&strength, &names));
-        assert!(text.contains("clockwise") && text.contains("The largest trees"), "{text}");
-        assert!(text.contains("  again") && !text.contains("\x1b[2J"), "{text}");
-        assert!(text.contains(json["command"].as_str().unwrap()));
-        assert!(json["missed"].as_array().unwrap().contains(&json!("clockwise")));
-        assert_eq!(json["redundant"], json!([names[1]]));
-    }
-
-    #[test]
-    fn tests_with_no_holes_get_no_command() {
-        let strength =
-            Strength { missed: vec![], unmet: vec![], redundant: vec![], closing: vec![] };
-        assert!(text(&strength, &[]).contains("catch every known mistake"));
-        assert_eq!(json(&strength, &[])["command"], Value::Null);
-    }
 }

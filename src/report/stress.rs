@@ -2,12 +2,15 @@
 
 use serde_json::json;
 
-use super::terminal::{self, BOLD, GOOD, paint, paragraph, quotation};
+use super::terminal::{self, BOLD, paint, paragraph, quotation};
 use super::words::counted;
-use super::{picture, wrong_step};
-use crate::format::one_line;
+use super::{picture, slowest, wrong_step};
 use crate::judge::{Outcome, Verdict};
 use crate::stress::{Counterexample, Stressed};
+use crate::write::one_line;
+
+const NO_PICTURE: &str = "To follow the right hunt move by move, paste the board into\n\
+    `teenshark explain -o hunt.html`.\n";
 
 pub(crate) fn json(stressed: &Stressed) -> String {
     let counterexample = stressed.counterexample.as_ref().map(|found| {
@@ -24,18 +27,20 @@ pub(crate) fn json(stressed: &Stressed) -> String {
         "tried": stressed.tried,
         "diagnosis": stressed.findings.ids(),
         "first_wrong_step": wrong_step::json(stressed.findings.first_wrong_step.as_ref()),
+        "not_watched": stressed.findings.not_watched,
         "hints": stressed.findings.hints,
+        "verdict": stressed.verdict().code(),
+        "slowest": slowest::json(stressed.slowest.as_ref()),
         "compile_error": stressed.compile_error,
         "counterexample": counterexample,
     });
     format!("{whole}\n")
 }
 
-/// A failure as it is found, while the report is still some way off.
-pub(crate) fn first_failure(failure: &Outcome, tried: u64) -> String {
-    let (verdict, board) = (terminal::verdict(failure.verdict), failure.board);
-    let message = paragraph("", &sentence(failure.message.lines().next().unwrap_or_default()));
-    format!("{verdict} on board {tried}:\n\n{board}\n\n{message}")
+/// A failure as it is found, while the report is still some way off. `command` prints its board.
+pub(crate) fn first_failure(failure: &Outcome, tried: u64, command: &str) -> String {
+    let verdict = terminal::verdict(failure.verdict);
+    format!("{verdict} on board {tried} ({command}). Simplifying it…\n")
 }
 
 /// Command lines that lead back to a counterexample.
@@ -54,7 +59,15 @@ pub(crate) fn text(stressed: &Stressed, commands: impl Fn(&Counterexample) -> Co
     let Some(found) = &stressed.counterexample else {
         let passed =
             format!("All {} passed (seed {}).", counted(stressed.tried, "board"), stressed.seed);
-        return format!("{} {passed}\n{findings}", paint(GOOD, "AC"));
+        let mut text = format!("{} {passed}\n", terminal::verdict(stressed.verdict()));
+        if let Some(how) = &stressed.local_io {
+            text += &paragraph("", &format!("Every answer is {how}."));
+        }
+        text += &findings;
+        if let Some(slowest) = &stressed.slowest {
+            text += &format!("\n{}", slowest::text("Slowest board", slowest, None));
+        }
+        return text;
     };
     let mut message = found.message.lines();
     let verdict = terminal::verdict(found.verdict);
@@ -66,14 +79,17 @@ pub(crate) fn text(stressed: &Stressed, commands: impl Fn(&Counterexample) -> Co
     }
     failure += &paragraph("", &sentence(message.next().unwrap_or_default()));
     failure += &quotation("", message);
-    let step = stressed.findings.first_wrong_step.as_ref().map(|step| {
-        let other = (step.board != found.board)
-            .then(|| format!("It fails on this board too:\n\n{}\n\n", step.board));
-        other.unwrap_or_default() + &wrong_step::text("", step)
-    });
-    let picture = step.or_else(|| picture::parting(&stressed.findings.explain(found.board))).unwrap_or_else(|| {
-        "To follow the right hunt move by move, paste the board into\n`teenshark explain -o hunt.html`.\n".to_owned()
-    });
+    let picture = match &stressed.findings.first_wrong_step {
+        Some(step) if step.board == found.board => wrong_step::text("", step),
+        Some(step) => format!(
+            "It fails on this board too:\n\n{}\n\n{}",
+            step.board,
+            wrong_step::text("", step)
+        ),
+        None => {
+            picture::parting(&stressed.findings.explain(found.board)).unwrap_or(NO_PICTURE.into())
+        }
+    };
     let Commands { one_board, whole_run } = commands(found);
     let mut again = one_board.map_or(String::new(), |command| {
         format!("{}\n{}\n", paint(BOLD, "After an edit, try just this board:"), one_line(&command))

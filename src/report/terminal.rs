@@ -1,14 +1,17 @@
 //! The look of text on a terminal: colours, wrapping and tables.
 
 use anstyle::{AnsiColor, Style};
-use comfy_table::{CellAlignment, ColumnConstraint, ContentArrangement, Table, presets};
+use comfy_table::{CellAlignment, Table, presets};
+
+use textwrap::core::{Word, display_width};
+use textwrap::{Options, WordSeparator, WordSplitter};
 
 use super::words;
 use crate::diagnose::Findings;
-use crate::format::{one_line, printable};
 use crate::judge::Verdict;
+use crate::write::{one_line, printable};
 
-const WIDTH: u16 = 80;
+const WIDTH_COLUMNS: usize = 80;
 
 pub(super) const BOLD: Style = Style::new().bold();
 pub(super) const DIM: Style = Style::new().dimmed();
@@ -28,15 +31,21 @@ pub(super) fn verdict(verdict: Verdict) -> String {
 /// Prose behind a label, wrapped under itself.
 pub(super) fn paragraph(label: &str, text: &str) -> String {
     let indent = " ".repeat(label.len());
-    let options =
-        textwrap::Options::new(WIDTH.into()).initial_indent(label).subsequent_indent(&indent);
-    textwrap::fill(&printable(text), options.word_splitter(textwrap::WordSplitter::NoHyphenation))
-        + "\n"
+    let options = whole_words(WIDTH_COLUMNS).initial_indent(label).subsequent_indent(&indent);
+    textwrap::fill(&printable(text), options) + "\n"
+}
+
+/// A word or a name that is too long sticks out, so that it can be read and copied.
+fn whole_words(width: usize) -> Options<'static> {
+    Options::new(width)
+        .break_words(false)
+        .word_splitter(WordSplitter::NoHyphenation)
+        .word_separator(WordSeparator::AsciiSpace)
 }
 
 /// What a program or a compiler said, set off so that it cannot pass for ours.
 pub(super) fn quotation<'a>(indent: &str, lines: impl Iterator<Item = &'a str>) -> String {
-    let width = usize::from(WIDTH) - indent.len() - 2;
+    let width = WIDTH_COLUMNS - indent.len() - 2;
     let quote = |line: &str| {
         let line = printable(line).replace('\t', "    ");
         let pieces = textwrap::wrap(&line, width);
@@ -57,6 +66,7 @@ pub(super) fn findings(indent: &str, findings: &Findings) -> String {
         text += &paragraph(&format!("{indent}  Rule: "), mistake.rule);
     }
     text.extend(words::support(findings).map(|support| paragraph(indent, &support)));
+    text.extend(findings.not_watched.iter().map(|reason| paragraph(indent, reason)));
     text.extend(findings.hints.iter().map(|hint| paragraph(&format!("{indent}Hint: "), hint)));
     text
 }
@@ -64,6 +74,7 @@ pub(super) fn findings(indent: &str, findings: &Findings) -> String {
 /// How a column behaves when the table is too wide.
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(super) enum Column {
+    /// After a space or a folder's name. A table has at most one such column.
     Wraps,
     Word,
     Number,
@@ -73,15 +84,23 @@ pub(super) fn table<const N: usize>(
     columns: [(&str, Column); N],
     rows: impl Iterator<Item = [String; N]>,
 ) -> String {
+    let mut cells = vec![columns.map(|(title, _)| title.to_owned())];
+    cells.extend(rows.map(|row| row.map(|cell| one_line(&cell).into_owned())));
+    let widest = |at: usize| cells.iter().map(|row| display_width(&row[at])).max().unwrap_or(0);
+    if let Some(wraps) = columns.iter().position(|(_, kind)| *kind == Column::Wraps) {
+        let taken: usize = (0..N).filter(|&at| at != wraps).map(|at| widest(at) + 2).sum();
+        let parts = WordSeparator::Custom(|name| {
+            Box::new(name.split_inclusive([' ', '/', '\\']).map(Word::from))
+        });
+        let options = whole_words(WIDTH_COLUMNS.saturating_sub(taken)).word_separator(parts);
+        for row in &mut cells {
+            row[wraps] = textwrap::fill(&row[wraps], &options);
+        }
+    }
     let mut table = Table::new();
-    table.load_style(presets::NOTHING).set_content_arrangement(ContentArrangement::Dynamic);
-    table.set_width(WIDTH).set_header(columns.map(|(title, _)| title));
-    table.add_rows(rows.map(|row| row.map(|cell| one_line(&cell).into_owned())));
+    table.load_style(presets::NOTHING).add_rows(cells);
     for (at, (column, (_, kind))) in table.column_iter_mut().zip(columns).enumerate() {
         column.set_padding((0, if at + 1 < N { 2 } else { 0 }));
-        if kind != Column::Wraps {
-            column.set_constraint(ColumnConstraint::ContentWidth);
-        }
         if kind == Column::Number {
             column.set_cell_alignment(CellAlignment::Right);
         }

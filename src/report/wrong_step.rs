@@ -1,105 +1,315 @@
-//! A program's first wrong step, in words and as two boards.
+//! A program's first wrong step, in words, as two boards and as lines of its source.
 
 use serde_json::{Value, json};
 
-use super::picture::{self, LEGEND};
-use super::terminal::{self, BAD, BOLD, DIM, paint, paragraph, quotation};
-use crate::board::{Cell, Fish};
-use crate::diagnose::{Inspection, Watched, WrongStep};
-use crate::format::one_line;
+use super::picture;
+use super::terminal::{self, BAD, BOLD, DIM, NOTABLE, paint, paragraph, quotation};
+use crate::board::{Cell, Direction, Fish};
+use crate::diagnose::{Entry, Inspection, NamedNumber, Observation, Seen, WrongStep, route};
+use crate::judge::Verdict;
 use crate::mistakes::{Explanation, Frame, Step};
+use crate::write::one_line;
 
-/// Where and when it happens.
+pub(super) const LEGEND: &str =
+    "7↘ a fish and its direction   S the shark   * differs   rows count from 1";
+
+/// When it happens.
 pub(super) fn heading(step: &WrongStep) -> String {
-    let place = step.place.as_ref().map(|(file, line)| format!(", {} line {line}", one_line(file)));
-    let eaten: Vec<String> = step.eaten.iter().map(Fish::to_string).collect();
+    let eaten = route(&step.difference.route);
+    match step.difference.observation {
+        Observation::Score { .. } => "No wrong move was seen, but the result is wrong:".into(),
+        Observation::NotPrinted { .. } => {
+            format!(
+                "First right board that it never prints, where the right game has eaten {eaten}:"
+            )
+        }
+        _ => format!("First wrong step found, where the right game has eaten {eaten}:"),
+    }
+}
+
+/// What the right game does, and what the program was seen to do.
+pub(super) fn sentences(step: &WrongStep) -> Vec<String> {
+    let right = &step.difference.right;
+    let mut said = match &step.difference.observation {
+        Observation::WrongMove(seen) => vec![
+            right_move(right),
+            format!(
+                "`{}` had every fish in its right cell before this move. {}",
+                seen.variable,
+                holds("After", seen, right)
+            ),
+        ],
+        Observation::NoMove { variable } => vec![
+            right_move(right),
+            format!(
+                "`{variable}` had every fish in its right cell before this move, but no variable was seen to hold the board after it."
+            ),
+        ],
+        Observation::Disagreement { seen, is_inherited: false } => {
+            vec![
+                right_move(right),
+                format!("The program makes this move. {}", holds("But after", seen, right)),
+            ]
+        }
+        Observation::Disagreement { seen, is_inherited: true } => {
+            vec![format!(
+                "The first fish of this round moves rightly. {}",
+                holds("But after", seen, right)
+            )]
+        }
+        Observation::Bite { prey, cell, calls, changed } => {
+            let heading = right.heading.arrow();
+            let mut said = vec![
+                format!("The shark at {} faces {heading}, and can eat fish {prey} at {cell}.", right.shark),
+                "The program had the fish in these cells, but was never seen to make that bite and then the right move.".into(),
+            ];
+            let calls = calls
+                .iter()
+                .map(|call| format!("`{}({})`", call.function, assignments(&call.arguments)));
+            let calls = Vec::from_iter(calls);
+            if !calls.is_empty() {
+                said.push(format!("From here it calls {}.", calls.join(", then ")));
+            }
+            said.extend(changed.iter().map(|seen| {
+                format!(
+                    "The first call starts with the fish in their right cells. {}",
+                    holds("In a later one, from", seen, right)
+                )
+            }));
+            said
+        }
+        Observation::NotPrinted { .. } => {
+            vec![
+                "If it prints the board each time that all the fish have moved, it goes wrong in this bite or in the moves after it."
+                    .into(),
+            ]
+        }
+        Observation::Score { rounds, held } => {
+            let mut said = vec![format!(
+                "The best hunt is {}, for {}.",
+                route(&step.difference.route),
+                right.score
+            )];
+            match rounds {
+                0 => {}
+                1 => said
+                    .push("Its boards include the right one for the one round that was compared.".into()),
+                _ => said.push(format!(
+                    "Its boards include the right one for each of the {rounds} rounds that were compared."
+                )),
+            }
+            said.extend(
+                held.iter()
+                    .map(|(name, line)| format!("`{name}` held {} at line {line}.", right.score)),
+            );
+            said
+        }
+    };
+    // A crash leads with its own error and line.
+    let place = if step.verdict == Verdict::WrongAnswer { said.len() } else { 0 };
+    said.insert(place, format!("On this board: {}.", step.message.trim_end_matches('.')));
+    said
+}
+
+fn right_move(frame: &Frame) -> String {
+    let Step::Swim { fish, from, to, direction, turned, .. } = frame.step else {
+        return String::new();
+    };
+    let goes = if turned { "turn and swim" } else { "swim" };
+    let swap =
+        frame.fish_in(from).map_or(String::new(), |other| format!(", swapping with fish {other}"));
+    format!("Fish {fish} at {from} should {goes} {} to {to}{swap}.", direction.arrow())
+}
+
+/// `After line 20, `sea` has fish 3 at row 1, column 2.`
+fn holds(when: &str, seen: &Seen, right: &Frame) -> String {
+    const MOST_ENTRIES: usize = 3;
+    let entries = seen.entries.iter().take(MOST_ENTRIES).map(|entry| match entry {
+        Entry::Cells(fish, cells) if cells.is_empty() => format!("fish {fish} in no cell"),
+        Entry::Cells(fish, cells) => {
+            let stays = matches!(right.step, Step::Swim { fish: mover, from, .. } if mover == *fish && cells[..] == [from]);
+let cells = Vec::from_iter(cells.iter().map(Cell::to_string));
+            let still = if stays { "still " } else { "" };
+format!("fish {fish} {still}at {}", cells.join(" and at "))
+        }
+        Entry::Direction { fish, stored, right: (facing, number) } => {
+            let stored = stored.map_or("no number".into(), |stored| stored.to_string());
+            format!(
+                "{stored} for the direction of fish {fish}, which should be {number} ({})",
+                facing.arrow()
+            )
+        }
+    });
     format!(
-        "First wrong step{}, after the shark has eaten {}:",
-        place.unwrap_or_default(),
-        eaten.join(", ")
+        "{when} line {}, `{}` has {}.",
+        seen.line,
+        seen.variable,
+        Vec::from_iter(entries).join("; ")
     )
 }
 
+fn assignments(values: &[NamedNumber]) -> String {
+    Vec::from_iter(values.iter().map(|(name, number)| format!("{name} = {number}"))).join(", ")
+}
+
 pub(super) fn summary(step: &WrongStep) -> String {
-    format!("{} {}", heading(step), step.text)
+    let lines = Vec::from_iter(step.lines.iter().take(3).map(|shown| shown.line.to_string()));
+    let look = match lines.len() {
+        0 => String::new(),
+        1 => format!(" Look at line {}.", lines[0]),
+        _ => format!(" Look first at lines {}.", lines.join(", ")),
+    };
+    format!("{} {}{look}", heading(step), sentences(step).join(" "))
 }
 
-pub(super) fn json(step: Option<&WrongStep>) -> Value {
-    json!(step.map(|step| json!({
-        "line": step.place.as_ref().map(|(_, line)| line),
-        "summary": summary(step),
-        "board": step.board.numbers(),
-    })))
+/// A line of the author's source, with the values that it had at the wrong step.
+pub(super) struct Excerpt {
+    pub line: u32,
+    pub source: String,
+    pub note: String,
 }
 
-pub(super) fn text(indent: &str, step: &WrongStep) -> String {
-    let indented = |line: &str| format!("{indent}  {line}\n");
-    let words = paragraph(indent, &heading(step)) + &paragraph(&format!("{indent}  "), &step.text);
-    let source =
-        step.source.as_deref().map(|source| quotation(&format!("{indent}  "), source.lines()));
-    words
-        + &source.unwrap_or_default()
-        + "\n"
-        + &boards(step).lines().map(indented).collect::<String>()
+/// The lines to look at, likeliest first.
+pub(super) fn excerpts(step: &WrongStep) -> Vec<Excerpt> {
+    let lines = step.lines.iter().map(|shown| Excerpt {
+        line: shown.line,
+        source: shown.source.clone(),
+        note: assignments(&shown.values),
+    });
+    lines.collect()
+}
+
+/// One of the boards that are drawn together.
+pub(super) struct Side {
+    pub title: String,
+    /// In reading order.
+    pub squares: Vec<Square>,
+}
+
+pub(super) struct Square {
+    /// Such as `7↘`, `S→` for the shark, or nothing for an empty cell.
+    pub text: String,
+    pub differs: bool,
 }
 
 /// The right board, and the program's beside it if that is what is wrong.
-pub(super) fn boards(step: &WrongStep) -> String {
-    let differs = |cell: &Cell| {
-        step.seen.is_some_and(|seen| {
-            seen[cell.index()] != step.right.fish[cell.index()].map(|(fish, _)| fish)
-        })
+pub(super) fn sides(step: &WrongStep) -> Vec<Side> {
+    let right = &step.difference.right;
+    let drawn = |fish: Fish, facing: Option<Direction>| {
+        format!("{fish}{}", facing.map_or(' ', Direction::arrow))
     };
-    // Only a move that is itself the wrong step is marked.
-    let is_about_move = step.seen.is_some() && step.is_move;
-    let frame = Frame {
-        step: if is_about_move { step.right.step.clone() } else { Step::End { counted: true } },
-        ..step.right.clone()
-    };
-    let right =
-        [paint(BOLD, "The right game")].into_iter().chain(picture::grid(&frame, &[])).collect();
-    let program = step.seen.map_or(Vec::new(), |seen| {
-        let square = |cell: Cell| {
-            let content = seen[cell.index()].map_or(".".to_owned(), |fish| fish.to_string());
-            match (differs(&cell), seen[cell.index()]) {
-                (true, _) => paint(BAD, format!("{content:>4} *")),
-                (false, None) => paint(DIM, format!("{content:>4}  ")),
-                (false, Some(_)) => format!("{content:>4}  "),
-            }
+    let squares = Cell::all().map(|cell| {
+        let text = match right.fish[cell.index()] {
+            Some((fish, facing)) => drawn(fish, Some(facing)),
+            None if cell == right.shark => format!("S{}", right.heading.arrow()),
+            None => String::new(),
         };
-        [paint(BAD, "The program's fish")]
-            .into_iter()
-            .chain(picture::framed(Cell::all().map(square).collect()))
-            .collect()
+        Square { text, differs: false }
     });
-    let legend = [
-        LEGEND.split("   ").next(),
-        is_about_move.then_some("{ } fish that moved"),
-        step.seen.map(|_| "* differs"),
-    ];
-    let legend = legend.into_iter().flatten().collect::<Vec<&str>>().join("   ");
-    picture::side_by_side(&[right, program], "") + &paint(DIM, legend)
+    let mut sides = vec![Side { title: "The right game".into(), squares: squares.collect() }];
+    let (title, seen) = match &step.difference.observation {
+        Observation::NotPrinted { next: Some(seen) } => {
+            ("Its first board that differs".into(), seen)
+        }
+        Observation::WrongMove(seen)
+        | Observation::Disagreement { seen, .. }
+        | Observation::Bite { changed: Some(seen), .. } => {
+            (format!("The program's fish, line {}", seen.line), seen)
+        }
+        _ => return sides,
+    };
+    let squares = Cell::all().map(|cell| {
+        let here = Vec::from_iter(seen.fish.iter().filter(|(_, at, _)| *at == cell));
+        match (&here[..], right.fish[cell.index()]) {
+            ([], right) => Square { text: String::new(), differs: right.is_some() },
+            ([(fish, _, facing)], right) => Square {
+                text: drawn(*fish, *facing),
+                differs: right
+                    .is_none_or(|right| right.0 != *fish || facing.is_some_and(|it| it != right.1)),
+            },
+            // A table can put two fish in one cell.
+            ([first, second, ..], _) => {
+                Square { text: format!("{}+{}", first.0, second.0), differs: true }
+            }
+        }
+    });
+    sides.push(Side { title, squares: squares.collect() });
+    sides
+}
+
+pub(super) fn json(step: Option<&WrongStep>) -> Value {
+    let Some(step) = step else { return Value::Null };
+    let kind = match step.difference.observation {
+        Observation::Score { .. } => "score",
+        Observation::Bite { .. } | Observation::Disagreement { is_inherited: true, .. } => "bite",
+        _ => "move",
+    };
+    let lines = excerpts(step).into_iter().map(|it| json!({"line": it.line, "note": it.note}));
+    json!({
+        "kind": kind,
+        "line": step.lines.first().map(|shown| shown.line),
+        "lines": Vec::from_iter(lines),
+        "summary": summary(step),
+        "board": step.board.numbers(),
+    })
+}
+
+pub(super) fn text(indent: &str, step: &WrongStep) -> String {
+    let inner = format!("{indent}  ");
+    let mut text = paragraph(indent, &heading(step));
+    text.extend(sentences(step).iter().map(|sentence| paragraph(&inner, sentence)));
+    if !step.is_about_score() {
+        text += "\n";
+        text.extend(boards(step).lines().map(|line| format!("{inner}{line}\n")));
+    }
+    if !step.lines.is_empty() {
+        text += "\n";
+        text += &paragraph(
+            &inner,
+            &format!("Lines of {} to look at, the likeliest first:", one_line(&step.file)),
+        );
+    }
+    let bar = paint(DIM, '|');
+    for Excerpt { line, source, note } in excerpts(step) {
+        text += &format!(
+            "{inner}{} {bar} {}\n",
+            paint(BOLD, format!("{line:>4}")),
+            one_line(&source.replace('\t', " "))
+        );
+        if !note.is_empty() {
+            text += &format!(
+                "{inner}     {bar}   {}\n",
+                paint(NOTABLE, format!("└ {}", one_line(&note)))
+            );
+        }
+    }
+    text
+}
+
+fn boards(step: &WrongStep) -> String {
+    let mut drawn = [Vec::new(), Vec::new()];
+    for (lines, side) in drawn.iter_mut().zip(sides(step)) {
+        let squares = side.squares.iter().map(|square| {
+            let text = if square.text.is_empty() { ". " } else { &square.text };
+            if square.differs { paint(BAD, format!("{text:>5}*")) } else { format!("{text:>5} ") }
+        });
+        lines.push(paint(BOLD, &side.title));
+        lines.extend(picture::framed(squares.collect()));
+    }
+    picture::side_by_side(&drawn, "") + &paint(DIM, LEGEND)
 }
 
 /// What is said of a program that `explain` ran, in order: its verdict, and what watching showed.
-pub(super) fn remarks(Inspection { outcome, watched, clue, .. }: &Inspection) -> Vec<String> {
-    let verdict = match outcome.passed() {
-        true => format!("It gives the right answer, {}.", outcome.expected),
-        false => {
-            format!("{}: {}", outcome.verdict, outcome.message.lines().next().unwrap_or_default())
-        }
-    };
-    let watched = match watched {
-        _ if outcome.passed() => Some(
-            "A program is not faulted for its way to a right answer. `stress` finds a board that it gets wrong, if there is one.",
-        ),
-        Watched::Wrong(_) => None,
-        Watched::NothingSeen => Some("No wrong step was seen on its board."),
-        Watched::NoBoard => Some(
-            "Its board could not be followed. Printing the 4×4 fish numbers after each round helps in a language that is not watched.",
-        ),
-    };
-    [verdict].into_iter().chain(watched.map(String::from)).chain(clue.clone()).collect()
+pub(super) fn remarks(Inspection { outcome, watched, .. }: &Inspection) -> Vec<String> {
+    if outcome.passed() {
+        return vec![
+            format!("It gives the right answer, {}.", outcome.expected),
+            "`stress` finds a board that it gets wrong, if there is one.".into(),
+        ];
+    }
+    let verdict =
+        format!("{}: {}", outcome.verdict, outcome.message.lines().next().unwrap_or_default());
+    [verdict].into_iter().chain(watched.not_watched.clone()).chain(watched.hint.clone()).collect()
 }
 
 /// One run of a program, with all that it printed, and the right hunt if no step is to blame.

@@ -1,6 +1,6 @@
 //! The shark's first choice as three rayon tasks.
 //!
-//! One board is far too little work for a task, so a fork covers a whole chunk of boards: one task
+//! One board is little work for a task, so a fork covers all the boards of a chunk: one task
 //! follows every hunt that starts with a one-cell move, one those with two cells, one with three.
 
 /// How far the shark goes for a bite.

@@ -48,7 +48,14 @@ macro_rules! with_shuffles {
     };
 }
 
-pub(crate) use with_shuffles;
+/// Repeats a block with a constant index, so that an array of vectors can stay in registers.
+macro_rules! unroll {
+    ($index:ident in [$($value:literal)*] $body:block) => {
+        $({ let $index: usize = $value; $body })*
+    };
+}
+
+pub(crate) use {unroll, with_shuffles};
 
 /// Every instruction set that this processor can run, by name, the best first.
 pub(crate) fn simd_levels() -> Vec<(&'static str, Level)> {

@@ -12,13 +12,13 @@ use fearless_simd::Level;
 use rayon::prelude::*;
 
 use crate::board::{Board, Score};
-pub(crate) use levels::{is_wide, simd_levels, with_shuffles};
+pub(crate) use levels::{is_wide, simd_levels, unroll, with_shuffles};
 pub(crate) use reference::{Sea, Stroke};
 pub use reference::{best_route, solve};
 pub use route::Route;
 
 /// Boards in one task: enough to keep the lanes full and to hide the cost of a fork.
-const CHUNK: usize = 12_288;
+const CHUNK_BOARDS: usize = 12_288;
 
 /// Which search finds the answers. Both give the same ones.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
@@ -118,17 +118,21 @@ impl Solver {
         &self,
         boards: &[Board],
     ) -> Option<Vec<P>> {
-        (self.engine == Engine::Simd).then_some(())?;
+        if self.engine != Engine::Simd {
+            return None;
+        }
         with_shuffles!(self.level, simd => Some(simd::solve(simd, boards, self.split)), else None)
     }
 }
 
 fn by_chunks<R: Send>(boards: &[Board], solve: impl Fn(&[Board]) -> Vec<R> + Sync) -> Vec<R> {
-    if boards.len() <= CHUNK {
+    if boards.len() <= CHUNK_BOARDS {
         return solve(boards);
     }
-    let mut chunks = boards.par_chunks(CHUNK).map(&solve).collect::<Vec<Vec<R>>>();
+    let mut chunks = boards.par_chunks(CHUNK_BOARDS).map(&solve).collect::<Vec<Vec<R>>>();
     let mut all = Vec::with_capacity(boards.len());
-    chunks.iter_mut().for_each(|chunk| all.append(chunk));
+    for chunk in &mut chunks {
+        all.append(chunk);
+    }
     all
 }

@@ -110,7 +110,9 @@ pub fn best_route(board: &Board) -> Route {
         if sea.score > best.score() {
             *best = Route::new(eaten, len + 1, sea.score);
         }
-        sea.next_bites().for_each(|next| search(next, eaten, len + 1, best));
+        for next in sea.next_bites() {
+            search(next, eaten, len + 1, best);
+        }
     }
     let sea = Sea::enter(board);
     let mut best = Route::new([sea.prey; 16], 1, sea.score);

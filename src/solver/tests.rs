@@ -10,19 +10,26 @@ use crate::generate::{Stream, largest_trees};
 use crate::{read_boards, seeded};
 
 thread_local! {
-    /// The threads that ran the branches of this thread's latest fork.
-    static LATEST_FORK: RefCell<Arc<Mutex<HashSet<ThreadId>>>> = RefCell::default();
+    /// The thread of each branch of this thread's latest fork whose task found a better hunt.
+    static LATEST_FORK: RefCell<Arc<Mutex<Vec<ThreadId>>>> = RefCell::default();
 }
 
-pub(super) fn noting_threads<B, R>(
+pub(super) fn noting_threads<B, R: Copy + PartialEq>(
     hunt: impl Fn(B, &mut [R]) + Sync,
 ) -> impl Fn(B, &mut [R]) + Sync {
-    let threads = Arc::<Mutex<HashSet<_>>>::default();
+    let threads = Arc::<Mutex<Vec<_>>>::default();
     LATEST_FORK.set(Arc::clone(&threads));
     move |branch, best: &mut [R]| {
-        threads.lock().unwrap().insert(thread::current().id());
-        hunt(branch, best)
+        let before = best.to_vec();
+        hunt(branch, best);
+        if best != before {
+            threads.lock().unwrap().push(thread::current().id());
+        }
     }
+}
+
+fn threads_that_worked() -> usize {
+    LATEST_FORK.take().lock().unwrap().iter().collect::<HashSet<_>>().len()
 }
 
 fn pool(threads: usize) -> rayon::ThreadPool {
@@ -65,7 +72,7 @@ fn every_engine_and_level_gives_the_published_and_golden_answers() {
 
 #[test]
 fn a_full_chunk_of_the_largest_trees_fits_the_stack() {
-    let boards = largest_trees(CHUNK + 1);
+    let boards = largest_trees(CHUNK_BOARDS + 1);
     let expected: Vec<_> = boards.par_iter().map(solve).collect();
     assert_eq!(Solver::new().solve_all(&boards), expected);
     assert!(Solver::new().routes(&boards).iter().map(Route::score).eq(expected));
@@ -73,7 +80,7 @@ fn a_full_chunk_of_the_largest_trees_fits_the_stack() {
 
 #[test]
 fn answers_do_not_depend_on_the_number_of_threads() {
-    let boards = Stream::Uniform.boards(3, 0..3 * CHUNK as u64 + 7);
+    let boards = Stream::Uniform.boards(3, 0..3 * CHUNK_BOARDS as u64 + 7);
     let expected: Vec<_> = boards.iter().map(solve).collect();
     for threads in [1, 2, 7] {
         for split in [Split::Branches, Split::Boards] {
@@ -85,12 +92,28 @@ fn answers_do_not_depend_on_the_number_of_threads() {
 }
 
 #[test]
+fn every_branch_is_searched_in_its_own_task_however_few_the_boards() {
+    let published = read_boards(include_bytes!("../../data/published.csv").as_slice(), None);
+    let published: Vec<_> = published.map(|record| record.unwrap().board).collect();
+    for solver in every_solver().into_iter().filter(|solver| solver.split == Split::Branches) {
+        // On the published boards, no hunt of one distance goes on to beat the first round.
+        for (boards, branches) in [(&largest_trees(1), 3), (&published, 2)] {
+            let tasks_that_worked = pool(1).install(|| {
+                solver.solve_all(boards);
+                LATEST_FORK.take().lock().unwrap().len()
+            });
+            assert!(tasks_that_worked >= branches, "{solver:?} on {} boards", boards.len());
+        }
+    }
+}
+
+#[test]
 fn branches_run_on_different_threads_in_both_engines_even_for_one_board() {
     let (pool, boards) = (pool(3), largest_trees(200));
     let threads_used = |solver: Solver, boards: &[Board]| {
         LATEST_FORK.take();
         solver.solve_all(boards);
-        LATEST_FORK.take().lock().unwrap().len()
+        threads_that_worked()
     };
     for engine in [Engine::Simd, Engine::Reference] {
         let solver = Solver::new().engine(engine);
@@ -143,7 +166,7 @@ proptest! {
 fn a_stream_of_one_chunk_shares_its_branches_while_its_input_is_still_open() {
     use crate::batch::{Batch, Reading};
     use crate::files::Input;
-    use crate::format::BoardLayout;
+    use crate::write::BoardLayout;
 
     let folder = tempfile::tempdir().unwrap();
     let path = folder.path().join("large trees");
@@ -157,7 +180,7 @@ fn a_stream_of_one_chunk_shares_its_branches_while_its_input_is_still_open() {
             } else {
                 drop(solver.solve_all(boards))
             }
-            LATEST_FORK.take().lock().unwrap().len()
+            threads_that_worked()
         };
         let is_shared = |_| {
             // The second input is a pipe that stays open and silent, as a terminal does.

@@ -12,8 +12,8 @@ use crate::generate::Stream;
 use crate::judge::Verdict;
 use crate::solver::{Solver, solve};
 
-const UNIFORM: u64 = 10_000_000;
-const HARD: u64 = 100_000;
+const UNIFORM_BOARDS: u64 = 10_000_000;
+const HARD_BOARDS: u64 = 100_000;
 
 pub(crate) fn stress_engine(pool: &ThreadPool, plan: Plan, progress: &impl Progress) -> Stressed {
     compare(pool, plan, progress, |boards| Solver::new().solve_all(boards))
@@ -26,31 +26,35 @@ fn compare(
     engine: fn(&[Board]) -> Vec<Score>,
 ) -> Stressed {
     let shares = match plan.stream {
-        Some(Stream::Uniform) => vec![(Stream::Uniform, plan.most(UNIFORM))],
-        Some(Stream::Hard) => vec![(Stream::Hard, plan.most(HARD))],
+        Some(Stream::Uniform) => vec![(Stream::Uniform, plan.most(UNIFORM_BOARDS))],
+        Some(Stream::Hard) => vec![(Stream::Hard, plan.most(HARD_BOARDS))],
         None => {
-            let all = plan.most(UNIFORM + HARD);
-            let hard = all / ((UNIFORM + HARD) / HARD);
+            let usual = UNIFORM_BOARDS + HARD_BOARDS;
+            let all = plan.most(usual);
+            let hard = all / (usual / HARD_BOARDS);
             vec![(Stream::Uniform, all - hard), (Stream::Hard, hard)]
         }
     };
-    progress.expect(plan.duration.is_none().then(|| shares.iter().map(|share| share.1).sum()));
+    progress.expect(plan.known_length(shares.iter().map(|(_, count)| count).sum()));
     let mut stressed = Stressed { seed: plan.seed, ..Stressed::default() };
     for &(stream, count) in &shares {
         let check = move |indices: Range<u64>| {
             let boards = stream.boards(plan.seed, indices.clone());
-            let mut answers = indices.clone().zip(&boards).zip(engine(&boards));
-            let failure = answers.find(|((_, board), got)| solve(board) != *got).map(
-                |((index, &board), got)| {
-                    let (expected, got, verdict) =
-                        (solve(&board), got.to_string(), Verdict::WrongAnswer);
+            for ((index, &board), got) in indices.clone().zip(&boards).zip(engine(&boards)) {
+                let expected = solve(&board);
+                if got != expected {
                     let message = format!("expected {expected}, got {got}");
-                    Counterexample { stream, index, board, verdict, expected, got, message }
-                },
-            );
-            (failure.as_ref().map_or(indices.end, |found| found.index + 1) - indices.start, failure)
+                    let got = got.to_string();
+                    let verdict = Verdict::WrongAnswer;
+                    let found =
+                        Counterexample { stream, index, board, verdict, expected, got, message };
+                    return (index + 1 - indices.start, Some(found));
+                }
+            }
+            (indices.end - indices.start, None)
         };
-        let (start, time) = (Instant::now(), plan.duration.map(|all| all / shares.len() as u32));
+        let start = Instant::now();
+        let time = plan.duration.map(|all| all / shares.len() as u32);
         for (tried, failure) in ranges_in_order(
             pool,
             plan.skip..plan.skip + count,

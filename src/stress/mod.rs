@@ -10,7 +10,7 @@ pub(crate) use engine::stress_engine;
 pub(crate) use program::stress_program;
 
 use crate::board::{Board, Score};
-use crate::diagnose::Findings;
+use crate::diagnose::{Findings, Slowest};
 use crate::generate::Stream;
 use crate::judge::{Outcome, Verdict};
 
@@ -26,6 +26,11 @@ pub(crate) struct Plan {
 }
 
 impl Plan {
+    /// The length of the progress bar. A run that ends by the clock has none.
+    fn known_length(&self, boards: u64) -> Option<u64> {
+        if self.duration.is_some() { None } else { Some(boards) }
+    }
+
     /// The most boards to try: `usual`, unless a count or a duration says otherwise.
     fn most(&self, usual: u64) -> u64 {
         let unbounded = self.duration.map(|_| u64::MAX);
@@ -51,7 +56,21 @@ pub(crate) struct Stressed {
     pub tried: u64,
     pub compile_error: Option<String>,
     pub counterexample: Option<Counterexample>,
+    /// The message of a `LOCAL` run, if there was one.
+    pub local_io: Option<String>,
     pub findings: Findings,
+    pub slowest: Option<Slowest>,
+}
+
+impl Stressed {
+    pub fn verdict(&self) -> Verdict {
+        match &self.counterexample {
+            Some(found) => found.verdict,
+            None if self.compile_error.is_some() => Verdict::CompileError,
+            None if self.local_io.is_some() => Verdict::Local,
+            None => Verdict::Accepted,
+        }
+    }
 }
 
 /// Is told the most boards that will be tried, then of the boards as they are done.
@@ -66,5 +85,5 @@ pub(crate) trait Failures: Sync {
     fn found(&self, failure: &Outcome, tried: u64);
     /// Each one that is simpler than the last.
     fn simplified(&self, failure: &Outcome);
-    fn diagnosing(&self, simplest: &Outcome);
+    fn diagnosing(&self);
 }

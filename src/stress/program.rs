@@ -4,15 +4,15 @@ use std::ops::ControlFlow;
 use std::time::Instant;
 
 use super::{Counterexample, Failures, Plan, Progress, Stressed, shrink};
-use crate::diagnose::{Examined, Finding, Suspects, examine};
+use crate::diagnose::{Examined, Finding, Slowest, Suspects, examine};
 use crate::generate::Stream;
-use crate::judge::{Judge, JudgeError, Outcome, Runner, Submission};
+use crate::judge::{Judge, JudgeError, Outcome, Runner, Submission, Verdict};
 use crate::mistakes::Reply;
 
-const USUAL_COUNT: u64 = 1000;
+const USUAL_BOARDS: u64 = 1000;
 
 /// Boards whose outcomes are in memory at once.
-const BLOCK: u64 = 4096;
+const BLOCK_BOARDS: u64 = 4096;
 
 /// Right answers kept for the diagnosis. Later ones would add only memory.
 const MOST_REPLIES: usize = 100_000;
@@ -26,8 +26,7 @@ pub(crate) fn stress_program(
 ) -> Result<Stressed, JudgeError> {
     let mut stressed = Stressed { seed: plan.seed, ..Stressed::default() };
     let Examined { tested, hints } = examine(judge, submission, |runner| {
-        let warmed = (!plan.cold).then(|| runner.warmed());
-        let runner = warmed.as_ref().unwrap_or(runner);
+        let runner = if plan.cold { runner } else { &runner.warmed() };
         search(runner, plan, progress, &mut stressed).map(|suspects| ((), suspects))
     })?;
     stressed.compile_error = tested.err();
@@ -41,8 +40,9 @@ fn search(
     progress: &(impl Progress + Failures),
     stressed: &mut Stressed,
 ) -> Result<Suspects, JudgeError> {
-    let (stream, most) = (plan.stream.unwrap_or(Stream::Hard), plan.most(USUAL_COUNT));
-    progress.expect(plan.duration.is_none().then_some(most));
+    let stream = plan.stream.unwrap_or(Stream::Hard);
+    let most = plan.most(USUAL_BOARDS);
+    progress.expect(plan.known_length(most));
     let start = Instant::now();
     let in_time = || plan.duration.is_none_or(|duration| start.elapsed() < duration);
     let seen = |outcome: &Outcome| {
@@ -54,21 +54,28 @@ fn search(
         }
     };
     let mut replies: Vec<Reply> = Vec::new();
+    let mut slow_runs: Vec<Outcome> = Vec::new();
     loop {
         let first = plan.skip + stressed.tried;
         let board = |offset: usize| stream.board(plan.seed, first + offset as u64);
         let mut outcomes =
-            runner.run_until(BLOCK.min(most - stressed.tried) as usize, board, seen)?;
+            runner.run_until(BLOCK_BOARDS.min(most - stressed.tried) as usize, board, seen)?;
         let failure = outcomes.iter().position(|outcome| !outcome.passed());
         outcomes.truncate(failure.map_or(usize::MAX, |at| at + 1));
         stressed.tried += outcomes.len() as u64;
+        if let Some(local) = outcomes.iter().find(|outcome| outcome.verdict == Verdict::Local) {
+            stressed.local_io = Some(local.message.clone());
+        }
         if let Some(at) = failure {
             progress.found(&outcomes[at], stressed.tried);
             let place = (stream, first + at as u64);
             return explain(runner, outcomes, replies, place, progress, stressed);
         }
+        slow_runs.extend(Slowest::candidates(&outcomes));
+        slow_runs = Slowest::candidates(&slow_runs);
         if stressed.tried == most || !in_time() {
             stressed.findings = runner.inquire(&outcomes, Vec::new())?;
+            stressed.slowest = Slowest::among(runner, &slow_runs)?;
             return Ok(Suspects::among(&outcomes));
         }
         replies
@@ -87,7 +94,7 @@ fn explain(
 ) -> Result<Suspects, JudgeError> {
     let mut simplest =
         shrink::by_trial(runner, &mut outcomes, |simpler| failures.simplified(simpler))?;
-    failures.diagnosing(&simplest);
+    failures.diagnosing();
     stressed.findings = runner.inquire(&outcomes, earlier)?;
     if let Some(rules) = stressed.findings.diagnosis().map(|diagnosis| diagnosis.rules)
         && let Some(board) = shrink::by_rules(&rules, &simplest.board)

@@ -16,11 +16,12 @@ use crate::solver::{best_route, solve};
 /// How many boards of each size are tried, from the smallest up. The shark's first bite leaves a
 /// fish in every other cell, so a tree has one bite or at least four, and the boards of four are
 /// those whose every hunt has two.
-const RUNGS: [(usize, usize); 7] = [(1, 16), (4, 256), (5, 64), (6, 32), (7, 16), (8, 16), (9, 16)];
+const BOARDS_BY_BITES: [(usize, usize); 7] =
+    [(1, 16), (4, 256), (5, 64), (6, 32), (7, 16), (8, 16), (9, 16)];
 
 /// Rounds of mutants, the candidates of each sort in one, and the mutants that they are picked from.
 const ROUNDS: usize = 20;
-const ROUND: usize = 8;
+const CANDIDATES_OF_A_SORT: usize = 8;
 const MUTANTS: usize = 1500;
 
 /// The most runs that may cost a time limit or flood memory.
@@ -43,8 +44,8 @@ pub(super) fn by_trial(
     let mut dice = Dice::new(0, 0);
     for round in 0..=ROUNDS {
         let candidates = match round {
-            0 => ladder(),
-            _ => relatives(&search.simplest.board, &mut dice),
+            0 => small_boards(),
+            _ => simpler_mutants(&search.simplest.board, &mut dice),
         };
         if search.try_in_order(candidates)? {
             improved(&search.simplest);
@@ -68,7 +69,8 @@ struct Shrinker<'a> {
 impl Shrinker<'_> {
     /// Whether one of these is simpler and fails in the same way. Another verdict is another bug.
     fn try_in_order(&mut self, mut candidates: Vec<Board>) -> Result<bool, JudgeError> {
-        let (limit, verdict) = (complexity(&self.simplest.board), self.simplest.verdict);
+        let limit = complexity(&self.simplest.board);
+        let verdict = self.simplest.verdict;
         candidates.retain(|board| complexity(board) < limit && self.tried.insert(*board));
         let is_slow =
             |run: &Outcome| matches!(run.verdict, Verdict::TimeLimit | Verdict::MemoryLimit);
@@ -81,7 +83,9 @@ impl Shrinker<'_> {
             let mut runs = self.runner.run_until(rest.len(), |at| rest[at], seen)?;
             runs.truncate(runs.iter().position(stops).map_or(usize::MAX, |at| at + 1));
             rest = &rest[runs.len()..];
-            self.slow_runs_left -= usize::from(runs.iter().any(is_slow));
+            if runs.iter().any(is_slow) {
+                self.slow_runs_left -= 1;
+            }
             let failure = runs.last().filter(|last| last.verdict == verdict).cloned();
             self.outcomes.extend(runs);
             if let Some(failure) = failure {
@@ -94,18 +98,19 @@ impl Shrinker<'_> {
 }
 
 /// Unrelated boards, by size from the bottom.
-fn ladder() -> Vec<Board> {
-    let rung = |(size, count): (usize, usize)| {
+fn small_boards() -> Vec<Board> {
+    let of_size = |(size, count): (usize, usize)| {
         let boards = (0..).map(|index| Stream::Uniform.board(0, index));
         boards.filter(move |board| complexity(board).0 == size).take(count)
     };
-    RUNGS.into_iter().flat_map(rung).collect()
+    BOARDS_BY_BITES.into_iter().flat_map(of_size).collect()
 }
 
 /// Simpler mutants of a board, the simplest first. A rare bug hangs on the best route or on how
 /// some fish lie, so half are those that keep the most of the route, and half are the smallest.
-fn relatives(board: &Board, dice: &mut Dice) -> Vec<Board> {
-    let (limit, route) = (complexity(board), best_route(board));
+fn simpler_mutants(board: &Board, dice: &mut Dice) -> Vec<Board> {
+    let limit = complexity(board);
+    let route = best_route(board);
     let shared =
         |other: &[Fish]| other.iter().zip(route.fish()).take_while(|(a, b)| a == b).count();
     let mutants =
@@ -115,11 +120,11 @@ fn relatives(board: &Board, dice: &mut Dice) -> Vec<Board> {
         (std::cmp::Reverse(shared(best_route(mutant).fish())), complexity(mutant), *mutant)
     });
     simpler.dedup();
-    let mut others = simpler.split_off(simpler.len().min(ROUND));
-    // A shark that faces the wall makes the smallest tree of all, and the ladder has tried that.
+    let mut others = simpler.split_off(simpler.len().min(CANDIDATES_OF_A_SORT));
+    // A shark that faces the wall makes the smallest tree of all, and round 0 has tried that.
     others.retain(|mutant| complexity(mutant).0 > 1);
     others.sort_by_cached_key(complexity);
-    simpler.extend(others.into_iter().take(ROUND));
+    simpler.extend(others.into_iter().take(CANDIDATES_OF_A_SORT));
     simpler.sort_by_cached_key(complexity);
     simpler
 }

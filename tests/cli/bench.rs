@@ -6,7 +6,7 @@ use crate::support::*;
 
 const QUICK: &str = "bench boards.txt --duration 0.001";
 
-fn desk_with_boards() -> Workdir {
+fn workdir_with_boards() -> Workdir {
     let workdir = Workdir::new();
     workdir.run("gen --seed 1 --count 100 -o boards.txt").exits(0);
     workdir
@@ -17,10 +17,18 @@ fn rows(report: &Value) -> &[Value] {
 }
 
 #[test]
-fn every_layout_and_routes_have_a_row_with_their_serial_share() {
-    let workdir = desk_with_boards();
-    let table = workdir.run(&format!("{QUICK} -j2 -o run.json")).exits(0).out;
-    for text in ["An estimate by Amdahl's law", "lines, with routes", "speed-up", "█"] {
+fn plain_bench_gives_a_rate_for_each_number_of_threads_and_no_inner_stage() {
+    let table = workdir_with_boards().run(&format!("{QUICK} -j3")).exits(0).out;
+    let names = table.lines().filter_map(|line| line.strip_prefix("file to file, "));
+    assert_eq!(String::from_iter(names.map(|rest| &rest[..1])), "123", "{table}");
+    assert!(table.lines().count() < 12 && !table.contains("Amdahl"), "{table}");
+}
+
+#[test]
+fn with_stages_every_layout_has_its_serial_shares_and_an_estimate_from_them() {
+    let workdir = workdir_with_boards();
+    let table = workdir.run(&format!("{QUICK} -j2 --stages -o run.json")).exits(0).out;
+    for text in ["An estimate by Amdahl's law", "lines with routes, 2 threads", "parse/given"] {
         assert!(table.contains(text), "{table}");
     }
     assert!(table.lines().all(|line| line.chars().count() <= 80), "{table}");
@@ -29,23 +37,21 @@ fn every_layout_and_routes_have_a_row_with_their_serial_share() {
     assert_eq!(run["version"], env!("CARGO_PKG_VERSION"));
     assert_eq!(run["machine"]["os"], std::env::consts::OS);
     assert!(run["date"].as_str().unwrap().ends_with('Z'));
-    assert!(rows(&run).iter().any(|row| row["stage"] == "routes"));
-    let laid_out = || rows(&run).iter().filter(|row| row["layout"].is_string());
-    assert_eq!(
-        Vec::from_iter(laid_out().map(|row| row["layout"].as_str().unwrap())),
-        ["lines", "padded", "judge", "quoted-csv", "board-column", "jsonl", "lines"]
-    );
-    for serial in laid_out().map(|row| &row["serial"]) {
-        for stage in ["joining", "writing"] {
-            assert!((0.0..=1.0).contains(&serial[stage].as_f64().unwrap()), "{serial}");
-        }
-        assert_eq!(serial["estimates"][1]["cores"], 64);
+    let manual = std::fs::read_to_string(project("docs/benchmarking.md")).unwrap();
+    let laid_out = rows(&run).iter().filter(|row| row["layout"].is_string() && row["threads"] == 1);
+    assert_eq!(laid_out.clone().count(), 17);
+    for row in laid_out {
+        assert!(manual.contains(&format!("`{}`", row["layout"].as_str().unwrap())), "{row}");
+        let serial = &row["serial"];
+        let share = serial["joining"].as_f64().unwrap() + serial["writing"].as_f64().unwrap();
+        let on_64_cores = 1.0 / (share.min(1.0) * 63.0 / 64.0 + 1.0 / 64.0);
+        assert!((serial["estimates"][1]["speed_up"].as_f64().unwrap() - on_64_cores).abs() < 1e-6);
     }
 }
 
 #[test]
 fn a_report_of_the_first_release_can_be_compared_with() {
-    let workdir = desk_with_boards();
+    let workdir = workdir_with_boards();
     let row = json!({
         "stage": "solve", "boards": "uniform", "engine": "reference", "split": "branches",
         "threads": 1, "scaling": null, "ns_per_board": 1542.0, "ns_quartiles": [1500.0, 1600.0],
@@ -57,32 +63,52 @@ fn a_report_of_the_first_release_can_be_compared_with() {
         workdir.run(&format!("{QUICK} -j1 --against old.json --format json")).exits(0).json();
     assert_eq!(report["against"]["differences"], json!(["machine", "boards", "unrecorded"]));
     assert_eq!(report["against"]["changes"][0]["saved_ns_per_board"], 1542.0);
-    workdir.run("bench -c mine --against old.json").complains("was saved without -c");
+    workdir.run("bench -c mine --against old.json").complains("was saved without a solver");
 }
 
+#[cfg(unix)]
 #[test]
-fn the_baseline_is_timed_beside_teenshark() {
+fn sources_and_commands_race_the_first_of_them() {
     if !has("g++") {
         return;
     }
-    let workdir = desk_with_boards();
-    let mut compiler = std::process::Command::new("g++");
-    compiler.arg(project("benches/baseline.cpp")).arg("-o").arg(workdir.path("baseline"));
-    assert!(compiler.status().unwrap().success());
-    let report = workdir.run(&format!("{QUICK} -j2 -c ./baseline --format json")).exits(0).json();
-    assert_eq!((&report["command"], &report["boards"]), (&json!("./baseline"), &json!(100)));
-    let [baseline, one, two] = rows(&report) else { panic!("{report}") };
-    assert_eq!(baseline["stage"], "command");
-    for (row, threads) in [(one, 1), (two, 2)] {
-        assert_eq!((&row["threads"], &row["samples"]), (&json!(threads), &baseline["samples"]));
+    let workdir = workdir_with_boards();
+    workdir.copy("benches/baseline.cpp", "baseline.cpp");
+    let solvers = format!("-s baseline.cpp -c {}", right_command());
+    let report =
+        workdir.run(&format!("{QUICK} -j2 {solvers} --stages --format json")).exits(0).json();
+    assert_eq!((&report["command"], &report["boards"]), (&json!("baseline.cpp"), &json!(100)));
+    let [baseline, command, one, two, ..] = rows(&report) else { panic!("{report}") };
+    assert_eq!((&baseline["solver"], &baseline["ratio"]), (&json!("baseline.cpp"), &Value::Null));
+    assert_mentions(&command["solver"], "solve -q");
+    assert_eq!((&one["threads"], &two["threads"]), (&json!(1), &json!(2)));
+    assert!(rows(&report).iter().any(|row| row["layout"] == "utf-16"));
+    for row in &rows(&report)[1..] {
         let ratio = ["low", "median", "high"].map(|name| row["ratio"][name].as_f64().unwrap());
         assert!(ratio[0] > 0.0 && ratio.is_sorted(), "{row}");
+        assert_eq!(row["samples"], baseline["samples"]);
+    }
+}
+
+#[test]
+fn a_change_is_real_only_beyond_the_noise_of_both_runs() {
+    let workdir = workdir_with_boards();
+    let bench = format!("{QUICK} -j1 -c {} --format json", right_command());
+    let mut run = workdir.run(&bench).exits(0).json();
+    for (ns, spread, trend) in
+        [(1e15, 1.0, "faster"), (1e-6, 1.0, "slower"), (1e15, 1e15, "within-noise")]
+    {
+        run["results"][0]["ns_per_board"] = json!(ns);
+        run["results"][0]["ns_quartiles"] = json!([ns, ns * spread]);
+        workdir.write("run.json", run.to_string());
+        let report = workdir.run(&format!("{bench} --against run.json")).exits(0).json();
+        assert_eq!(report["against"]["changes"][0]["change"], trend);
     }
 }
 
 #[test]
 fn a_comparison_says_what_else_differs() {
-    let workdir = desk_with_boards();
+    let workdir = workdir_with_boards();
     let bench = format!("{QUICK} -j1 -c {}", right_command());
     workdir.run(&format!("{bench} -o run.json")).exits(0);
     let same = workdir.run(&format!("{bench} --against run.json --format json")).exits(0).json();
@@ -102,27 +128,31 @@ fn a_comparison_says_what_else_differs() {
 
 #[test]
 fn bad_files_and_commands_are_refused() {
-    let workdir = desk_with_boards();
+    let workdir = workdir_with_boards();
     workdir.run("bench --against boards.txt").complains("boards.txt: not a saved run");
     workdir.run("bench --against absent.json").complains("absent.json: cannot read");
     workdir.run("bench boards.txt -o boards.txt").complains("is also an input");
     workdir.run("bench boards.txt -c ./absent").complains("cannot start `./absent`");
+    workdir.run("bench boards.txt --kind hard").complains("cannot be used with");
+    workdir.run("bench -o run.csv").complains("use .json");
+    workdir.write("mine", "");
+    workdir.run("bench -c ./mine -o mine").complains("is also an input");
     workdir.run("bench boards.txt -c ''").complains("cannot split the command");
 }
 
 #[cfg(unix)]
 #[test]
 fn a_command_that_fails_gets_no_figures_and_leaves_the_saved_run() {
-    let workdir = desk_with_boards();
+    let workdir = workdir_with_boards();
     workdir.write("run.json", "kept");
     let solve = format!("'{}' solve -q", env!("CARGO_BIN_EXE_teenshark"));
     for (script, complaint) in [
-        (format!("{solve} | sed '100s/.*/0/'"), "is wrong on board 100"),
-        (format!("{solve} | sed -n 1p"), "answered 1 of 16 boards"),
-        (format!("{solve}; echo done"), "printed more after its last answer: done"),
-        ("echo broken >&2; exit 3".into(), "exit status: 3: broken"),
+        (format!("{solve} | sed '100s/.*/0/'"), "gave 0 instead of"),
+        (format!("{solve} | sed -n 1p"), "answers, not 1."),
+        (format!("{solve}; echo done"), "16 answers, not 17."),
+        ("echo broken >&2; exit 3".into(), "exited with code 3: broken"),
         ("kill -s KILL $$".into(), "SIGKILL"),
-        ("yes".into(), "printing over 64 MB"),
+        ("yes".into(), "stopped at its limit (output)"),
     ] {
         workdir.write("mine.sh", script);
         let done = workdir.run(&format!("{QUICK} -c 'sh mine.sh' -o run.json")).exits(1);
@@ -134,10 +164,23 @@ fn a_command_that_fails_gets_no_figures_and_leaves_the_saved_run() {
 #[cfg(target_os = "linux")]
 #[test]
 fn a_command_that_hangs_is_stopped_with_its_children() {
-    let workdir = desk_with_boards();
+    let workdir = workdir_with_boards();
     workdir.write("mine.sh", "sleep 100 & echo $! > child; wait");
-    let done = workdir.run(&format!("{QUICK} -c 'sh mine.sh' --time-limit 2")).exits(1);
-    assert!(done.err.contains("was stopped after 2.0 s"), "{}", done.err);
+    let done = workdir.run(&format!("{QUICK} -c 'sh mine.sh' --time-limit 0.2")).exits(1);
+    assert!(done.err.contains("was stopped at its limit"), "{}", done.err);
     let command_line = format!("/proc/{}/cmdline", workdir.read("child").trim());
     eventually(|| std::fs::read(&command_line).unwrap_or_default().is_empty());
+}
+
+#[test]
+fn rates_have_separators() {
+    let workdir = Workdir::new();
+    workdir.run("gen --seed 1 --count 2000 -o boards.txt").exits(0);
+    let printed = workdir.run("solve boards.txt").exits(0).err + &workdir.run(QUICK).exits(0).out;
+    let is_bare = |word: &str| word.len() > 3 && word.bytes().all(|byte| byte.is_ascii_digit());
+    let mut rates = printed.lines().filter(|line| line.contains("a second") || line.contains('±'));
+    assert!(
+        rates.clone().count() >= 3 && rates.all(|line| !line.split(' ').any(is_bare)),
+        "{printed}"
+    );
 }

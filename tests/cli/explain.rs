@@ -83,11 +83,28 @@ fn where_two_hunts_part_the_picture_says_what_differs() {
     workdir.copy("data/published.csv", "boards.csv");
     let explain = |flags: &str| workdir.run(&format!("explain boards.csv {flags}")).exits(0).out;
     let out = explain("--mistake turn-not-kept");
-    assert!(out.contains("faces ↙") && out.contains("facing ←"), "{out}");
+    assert!(out.contains("{2←}") && out.contains("facing ←"), "{out}");
     let out = explain("--board 2 --mistake prey-not-restored");
-    assert!(out.contains("   . *") && out.contains("No fish"), "{out}");
+    assert!(out.contains("   . *") && out.contains("tried earlier"), "{out}");
     let out = explain("--board 3 --mistake swim-not-undone");
-    assert!(out.contains("This hunt ends with 23. The 76 comes"), "{out}");
+    assert!(out.contains("This hunt follows the other side's"), "{out}");
+    let out = explain("--mistake eaten-fish-moves");
+    assert!(out.contains("{x7↘}") && out.contains("Fish 7, which has been eaten,"), "{out}");
+    let out = explain("--mistake stale-position");
+    assert!(out.contains("Fish 3 is looked for at") && out.contains("holds fish 2"), "{out}");
     let out = explain("--mistake fish-16-still");
     assert!(out.contains("They part") && out.contains("not this board's answer"), "{out}");
+}
+
+#[test]
+fn a_compile_error_replaces_the_report_of_an_earlier_run() {
+    let workdir = Workdir::with_sample();
+    workdir.write("mine.c", "int main() { return <b>; }");
+    for name in ["hunt.html", "hunt.txt"] {
+        workdir.run(&format!("explain sample.in -o {name}")).exits(0);
+        workdir.run(&format!("explain sample.in -s mine.c -o {name}")).exits(1);
+        let report = workdir.read(name);
+        assert!(report.contains("It does not compile") && report.contains("mine.c"), "{report}");
+        assert_eq!(report.contains("return <b>"), name == "hunt.txt");
+    }
 }

@@ -2,8 +2,8 @@ use crate::support::*;
 
 #[test]
 fn whatever_is_written_is_read_back() {
-    let workdir = Workdir::new();
     for kind in ["uniform", "hard", "suite"] {
+        let workdir = Workdir::new();
         let mut answers = Vec::new();
         for target in ["-o b.txt", "--layout judge -o b.txt", "-o b.csv", "-o b.csv.gz", "--dir b"]
         {
@@ -68,4 +68,84 @@ fn ranges_that_hold_nothing_are_refused() {
     let workdir = Workdir::new();
     workdir.run("gen --kind suite --skip 500").complains("leaves none");
     workdir.run("gen --skip 18446744073709551615").complains("2^64");
+}
+
+#[test]
+fn a_folder_of_other_tests_is_refused_and_force_replaces_the_numbered_set() {
+    let workdir = Workdir::new();
+    workdir.write("t/1.in", SAMPLE);
+    workdir.write("t/1.ans", "33\n");
+    workdir.write("t/README.md", "mine");
+    workdir.run("gen --seed 1 --count 3 --dir t").complains("--force");
+    assert_eq!(workdir.files("t"), ["1.ans", "1.in", "README.md"]);
+    assert_eq!(workdir.read("t/1.in"), SAMPLE);
+
+    workdir.run("gen --seed 1 --count 3 --dir t --force").exits(0);
+    workdir.run("gen --seed 1 --count 3 --dir t").exits(0);
+    workdir.run("gen --seed 2 --count 3 --dir t").complains("--force");
+    workdir.run("gen --seed 1 --count 2 --dir t").complains("holds other tests, such as 3.");
+    workdir.run("gen --seed 1 --count 1 --dir t --force").exits(0);
+    assert_eq!(workdir.files("t"), ["1.in", "1.out", "README.md"]);
+
+    // The next piece of a run joins the pieces before it, and an empty file is no loss.
+    workdir.write("t/2.out", "");
+    workdir.run("gen --seed 1 --skip 1 --count 2 --dir t").exits(0);
+    assert!(workdir.run("grade t --strict").exits(0).out.contains("3 right"));
+
+    workdir.write("named/input1.txt", SAMPLE);
+    workdir.run("gen --dir named").complains("holds other tests, such as input1.txt");
+    workdir.run("gen --kind suite --only 7 --dir named").exits(0);
+    workdir.run("gen --count 1000001 --dir many").complains("at most a million");
+}
+
+#[test]
+fn a_zip_of_other_tests_is_refused() {
+    let workdir = Workdir::new();
+    workdir.run("gen --seed 1 --count 3 --dir t.zip").exits(0);
+    workdir.run("gen --seed 1 --count 3 --dir t.zip").exits(0);
+    workdir.run("gen --seed 1 --count 2 --dir t.zip").complains("--force");
+    workdir.run("solve t.zip --dir t.zip --force").complains("is also an input");
+    workdir.run("gen --seed 1 --count 2 --dir t.zip --force").exits(0);
+    assert!(workdir.run("grade t.zip --strict").exits(0).out.contains("2 right"));
+}
+
+#[test]
+fn the_best_boards_miss_less_than_the_first_and_say_what_they_miss() {
+    let workdir = Workdir::new();
+    let missed = |flags: &str| {
+        let boards = workdir.run(&format!("gen {flags}")).exits(0);
+        let strength =
+            &workdir.feed("grade - --strength --format json", &boards.out).json()["strength"];
+        let ids = strength["missed"].as_array().unwrap().iter().map(|id| id.as_str().unwrap());
+        (ids.map(String::from).collect::<Vec<_>>(), boards.err)
+    };
+    let (by_one, said) = missed("--best 1");
+    assert!(!by_one.is_empty() && by_one.iter().all(|id| said.contains(id)), "{said}");
+    assert!(by_one.len() < missed("--kind suite --count 1").0.len());
+
+    let said = workdir.run("gen --best 30 --dir t").exits(0).err;
+    assert!(said.contains("catch every known bug"), "{said}");
+    assert!(workdir.run("grade t --strict").exits(0).out.contains("30 right"));
+    assert!(workdir.path("t/30.in").exists());
+    workdir.run("gen --best 3 --kind hard").complains("picks from the suite");
+}
+
+#[test]
+fn solve_writes_any_input_as_clean_numbered_tests() {
+    let workdir = Workdir::new();
+    workdir.write("t/a.in", format!("\u{feff}{}", SAMPLE.replace('\n', "\r\n")));
+    workdir.write("t/a.out", "34\r\n");
+    workdir.write("t/notes.txt", "by the study group\n");
+    workdir.run("gen --seed 1 --count 2 -o t/b.csv").exits(0);
+    for place in ["mended", "mended.zip"] {
+        workdir.run(&format!("solve t --dir {place}")).exits(0);
+        assert!(workdir.run(&format!("grade {place} --strict")).exits(0).out.contains("3 right"));
+    }
+    assert_eq!([workdir.read("mended/1.in"), workdir.read("mended/1.out")], [SAMPLE, "33\n"]);
+
+    let with_bad = format!("{SAMPLE}\n1 2 3 4\n");
+    workdir.feed("solve --dir some", &with_bad).complains("line 6");
+    assert!(!workdir.path("some").exists());
+    workdir.feed("solve --dir some --keep-going", &with_bad).complains("line 6");
+    assert_eq!(workdir.files("some"), ["1.in", "1.out"]);
 }

@@ -62,7 +62,7 @@ fn wrong_missing_and_invalid_tests_are_listed_and_set_the_exit_code() {
         faulty.contains("\nt/1.in,missing,,33,") && faulty.contains("\nt/2.txt#2,wrong,34,33,"),
         "{faulty}"
     );
-    workdir.copy("tests/inputs/two_answers.txt", "t/3.txt");
+    workdir.copy("tests/fixtures/inputs/two_answers.txt", "t/3.txt");
     let junit =
         workdir.run("grade t --format junit").complains("line 5: the answer is ambiguous").out;
     assert!(junit.contains(r#"failures="1""#) && junit.contains(r#"errors="1""#), "{junit}");
@@ -119,7 +119,7 @@ fn assert_all_right(workdir: &Workdir, paths: &str, right: u32) -> String {
 
 #[test]
 fn files_as_other_tools_save_them_give_the_expected_results() {
-    let (workdir, folder) = (Workdir::new(), project("tests/more-inputs"));
+    let (workdir, folder) = (Workdir::new(), project("tests/fixtures/collections"));
     let table = std::fs::read_to_string(folder.join("expected.tsv")).unwrap();
     assert!(table.lines().count() >= 10);
     for row in table.lines().skip(1) {
@@ -137,10 +137,6 @@ fn files_as_other_tools_save_them_give_the_expected_results() {
                 run("").complains("line 2");
                 assert_eq!(words(run("--keep-going")), "65 error 69");
             }
-            "three answers, or an error" => {
-                let done = run("");
-                assert!(done.code == Some(2) || done.exits(0).out.lines().count() == 3, "{row}");
-            }
             answers => assert_eq!(words(run("").exits(0)), answers, "{row}"),
         }
     }
@@ -149,7 +145,7 @@ fn files_as_other_tools_save_them_give_the_expected_results() {
 #[test]
 fn cp949_names_in_a_zip_are_shown_when_their_encoding_is_given() {
     let workdir = Workdir::new();
-    workdir.copy("tests/more-inputs/korean_windows.zip", "k.zip");
+    workdir.copy("tests/fixtures/collections/korean_windows.zip", "k.zip");
     let names = |flags| {
         let line = format!("grade k.zip k.zip --strict --format json {flags}");
         workdir.run(&line).json()["faulty_tests"].to_string()
@@ -231,10 +227,10 @@ fn one_unreadable_entry_does_not_stop_keep_going() {
 }
 
 #[test]
-fn a_member_that_cannot_be_unpacked_sinks_a_zip_only_if_it_is_a_test() {
+fn a_member_that_cannot_be_unpacked_fails_a_zip_unless_it_is_a_document() {
     // Offsets in an entry of the central directory, and values that mean encrypted, and PPMd.
     for (field, value) in [(8, 1), (10, 98)] {
-        for (name, code) in [("statement.pdf", 0), ("notes.txt", 0), ("2.in", 2)] {
+        for (name, code) in [("statement.pdf", 0), ("notes.txt", 2), ("2.in", 2)] {
             let workdir = Workdir::new();
             zip(&workdir, &[("1.in", SAMPLE.as_bytes()), ("1.out", b"33"), (name, &[b'x'; 100])]);
             let mut bytes = std::fs::read(workdir.path("tests.zip")).unwrap();

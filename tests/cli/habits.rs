@@ -1,4 +1,4 @@
-//! Programs that are tied to their authors' machines are graded on their logic.
+//! Programs that are tied to their authors' machines are graded on their logic, and no others.
 
 use crate::languages::assert_graded;
 use crate::support::*;
@@ -7,10 +7,10 @@ use crate::support::*;
 fn a_file_is_offered_under_a_name_that_is_put_together_or_only_a_macro() {
     let joined = "import os\nhere = os.path.dirname(__file__)\n\
                   print(int(open(os.path.join(here, 'data', f'{19236}.txt')).read(1)) + 26)";
-    assert_graded("python3", "a.py", joined, "AC", &["It reads data/19236.txt,"]);
+    assert_graded("python3", "a.py", joined, "LOCAL", &["It reads data/19236.txt,"]);
     let c = "#include <stdio.h>\n#define NAME \"s_input.txt\"\n\
              int main() { int n = 0; freopen(NAME, \"r\", stdin); scanf(\"%d\", &n); printf(\"%d\", n + 26); }";
-    assert_graded("gcc", "a.c", c, "AC", &[r#""hints":["It reads s_input.txt,"#]);
+    assert_graded("gcc", "a.c", c, "LOCAL", &[r#""hints":["It reads s_input.txt,"#]);
 }
 
 #[test]
@@ -21,7 +21,7 @@ fn a_path_that_leads_elsewhere_is_redirected() {
         (r"'C:\\boj\\' + 'input.txt'", r"C:\\boj\\input.txt"),
     ] {
         let source = format!("print(int(open({path}).read(1)) + 26)");
-        assert_graded("python3", "a.py", source, "AC", &[&format!("It reads {shown},")]);
+        assert_graded("python3", "a.py", source, "LOCAL", &[&format!("It reads {shown},")]);
     }
 }
 
@@ -29,7 +29,16 @@ fn a_path_that_leads_elsewhere_is_redirected() {
 fn a_bug_behind_a_habit_is_found() {
     let source = "import sys\nsys.stdin = open('in.txt')\nfor case in range(int(input())):\n    \
                   print('#%d' % (case + 1), [input() for _ in range(4)][0][0])";
-    assert_graded("python3", "a.py", source, "WA", &["got 7", "in.txt", "count", "#1"]);
+    assert_graded(
+        "python3",
+        "a.py",
+        source,
+        "WA",
+        &[
+            "got #1 7 (with the board in in.txt and a line with 1 sent before the board and its label",
+            "count",
+        ],
+    );
 }
 
 #[test]
@@ -51,4 +60,66 @@ fn parallel_runs_each_find_their_own_board_beside_the_source() {
             report["tests"].as_array().unwrap().iter().map(|test| &test["got"]).collect();
         assert_eq!(got, first_fish);
     }
+}
+
+#[test]
+fn a_program_that_is_off_by_one_is_reported_as_it_ran() {
+    let baseline = std::fs::read_to_string(project("benches/baseline.cpp")).unwrap();
+    if has("g++") {
+        let workdir = Workdir::with_sample();
+        let (search, printing) = baseline.rsplit_once("printf(\"%d\\n\", ").unwrap();
+        workdir.write("a.cpp", format!("{search}printf(\"%d\\n\", 1 + {printing}"));
+        let report = workdir.grade("sample.in -s a.cpp");
+        assert_eq!(report["message"], "expected 33, got 34", "{report}");
+        let hints = report["hints"].to_string();
+        assert!(!hints.contains("count") && !hints.contains("sanitizers"), "{hints}");
+    }
+}
+
+#[test]
+fn no_count_is_sent_to_a_program_that_only_reacts_to_one() {
+    for (source, got) in [
+        ("print(*range(int(input()[0])))", "0 1 2 3 4 5 6"),
+        ("import sys\nfor line in sys.stdin: print(line[0])", "7 3 6 1"),
+        ("import sys\nn = sys.stdin.read().split()\nprint(*n[len(n) % 32::32])", "7"),
+    ] {
+        assert_graded("python3", "a.py", source, "WA", &[&format!("got {got}\"")]);
+    }
+}
+
+#[test]
+fn local_fails_every_report_unless_it_is_allowed() {
+    if !has("python3") {
+        return;
+    }
+    let workdir = Workdir::with_sample();
+    let solve = right_command();
+    let words = serde_json::to_string(&shlex::split(&shlex::split(&solve).unwrap()[0])).unwrap();
+    let source = format!(
+        "import subprocess\nprint('#1', end=' ', flush=True)\nsubprocess.run({words}, stdin=open('input.txt'))"
+    );
+    workdir.write("a.py", source);
+    for (line, fails_with) in [
+        ("grade sample.in", "Every answer is right, but only with the board in input.txt"),
+        ("grade sample.in --format junit", r#"failures="1""#),
+        ("grade sample.in --format csv", "a.py,LOCAL,1,"),
+        ("stress --count 3", "LOCAL All 3 boards"),
+        ("stress --count 3 --format json", r#""verdict":"LOCAL""#),
+    ] {
+        let line = format!("{line} -s a.py --no-sandbox");
+        let out = workdir.run(&line).exits(1).out;
+        assert!(out.contains(fails_with), "{out}");
+        assert!(!workdir.run(&format!("{line} --allow-local-io")).exits(0).out.contains("LOCAL"));
+    }
+}
+
+#[test]
+fn a_file_is_found_in_a_language_that_has_no_grammar_here() {
+    let go = "package main\nimport (\"fmt\"; \"os\")\nfunc main() {\nf, _ := os.Open(\"in/shark.txt\")\n\
+              var n int\nfmt.Fscan(f, &n)\nfmt.Println(n + 26) }";
+    assert_graded("go", "a.go", go, "LOCAL", &["It reads in/shark.txt"]);
+    let rust = "fn first<'a>(text: &'a str) -> &'a str { &text[..1] }\nfn main() {\n\
+                let text = std::fs::read_to_string(\"/home/kim/shark.txt\").unwrap();\n\
+                println!(\"{}\", first(&text).parse::<u8>().unwrap() + 26); }";
+    assert_graded("rustc", "a.rs", rust, "LOCAL", &["It reads /home/kim/shark.txt"]);
 }

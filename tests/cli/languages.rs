@@ -104,7 +104,7 @@ fn python_is_checked_before_it_runs_and_may_read_the_offered_file() {
         "python3",
         "a.py",
         "print(int(open('input.txt').read(1)) + 26)",
-        "AC",
+        "LOCAL",
         &["It reads input.txt"],
     );
     assert_graded("python3", "a.py", "[][0]", "RE", &["IndexError"]);
@@ -198,7 +198,7 @@ fn csharp_is_graded_by_either_toolchain_and_may_read_the_offered_file() {
         ("Console.WriteLine(Console.Read() - '0' + 26);", "AC", r#""hints":[]"#),
         (
             r#"Console.Write(System.IO.File.ReadAllText("in.txt")[0] - 22);"#,
-            "AC",
+            "LOCAL",
             "It reads in.txt",
         ),
         (r#"int.Parse("x");"#, "RE", "FormatException"),
@@ -279,7 +279,7 @@ fn java_takes_the_files_that_it_needs_from_beside_it() {
         workdir.write("Tide.java", "public enum Tide { REST; int n = 26; }");
         workdir.write("Unrelated.java", "class Unrelated { oops }");
         let report = workdir.grade("sample.in -s Main.java --time-limit 10");
-        assert_eq!(report["verdict"], "AC", "{report}");
+        assert_eq!(report["verdict"], "LOCAL", "{report}");
         assert_mentions(&report["hints"], "compiled with Sea.java, Tide.java, but");
     }
 }
@@ -319,7 +319,132 @@ fn a_recipe_of_ones_own_is_confined() {
     let line = "grade sample.in -s a.shark --recipe 'shark=sh {source}'";
     workdir.run(&format!("{line} --no-sandbox")).exits(0);
     let confined = workdir.run(line);
-    if can_test(!confined.err.contains("no Landlock"), "this kernel has no Landlock") {
+    if can_test(!confined.err.contains("no Landlock"), "no Landlock") {
         confined.exits(1);
+    }
+}
+
+#[test]
+fn a_notebooks_magics_are_left_out_and_its_python_is_not() {
+    let cells = [
+        "%%writefile notes.txt\n7 6 2 3",
+        "%%time\nimport math\nmath.floor?",
+        "text = '''\n%time\n!\n'''\ntry:\n    !ls\nexcept OSError:\n    %pwd",
+        "%time best = len(text)\nbest = (best + 65\n    %41)\nassert (best\n    != 0)\nprint(best)",
+    ];
+    assert_graded("python3", "a.ipynb", notebook(&cells), "AC", &[r#""hints":[]"#]);
+    assert_graded(
+        "python3",
+        "a.ipynb",
+        notebook(&["best = 33\nbest"]),
+        "WA",
+        &["`print` the answer"],
+    );
+}
+
+#[test]
+fn an_error_in_a_thread_is_shown_though_the_exit_code_is_0() {
+    let thread = java("", "class Main", "new Thread(() -> Integer.parseInt(\"x\")).start();");
+    assert_graded(
+        "javac",
+        "a.java",
+        thread,
+        "WA",
+        &["got nothing: java.lang.NumberFormat", "at a.java:2"],
+    );
+    let handled = "import traceback\ntry: [][0]\nexcept: traceback.print_exc()\nprint(33)";
+    assert_graded("python3", "a.py", handled, "AC", &[r#""hints":[]"#]);
+    assert_graded(
+        "python3",
+        "a.py",
+        "import sys\nprint(33, file=sys.stderr)",
+        "WA",
+        &[r"got nothing\n33"],
+    );
+}
+
+#[test]
+fn a_link_error_starts_with_its_undefined_name() {
+    let source = "int hunt(int);\nint main() { return hunt(0); }";
+    assert_graded("g++", "a.cpp", source, "CE", &[r#""link error: `hunt(int)` is never defined"#]);
+    assert_graded("gcc", "a.c", "int mian() { return 0; }", "CE", &["`main` is never defined"]);
+}
+
+#[test]
+fn an_import_from_outside_the_standard_library_gets_a_hint() {
+    let python = "import os.path, sys\ntry:\n    import shark_tools as tools\nexcept ImportError:\n    print(33)";
+    assert_graded("python3", "a.py", python, "AC", &["`shark_tools`", "standard library"]);
+    let node = "require('node:fs'); require('fs/promises'); require('shark-tools/fp')";
+    assert_graded("node", "a.js", node, "RE", &["`shark-tools`", "standard library"]);
+}
+
+#[test]
+fn a_module_of_javascript_is_checked_as_one() {
+    let start = "import fs from 'fs';\n";
+    let right = format!("{start}console.log(parseInt(fs.readFileSync(0, 'utf8')) + 26)");
+    assert_graded("node", "a.js", right, "AC", &[r#""hints":[]"#]);
+    assert_graded("node", "a.js", format!("{start}let = = 1"), "CE", &["a.js:2"]);
+    assert_graded("node", "a.js", format!("{start}null.x"), "RE", &["at a.js:2"]);
+}
+
+#[test]
+fn a_wrong_answer_that_does_not_repeat_says_so() {
+    assert_graded("python3", "a.py", "import os\nprint(os.urandom(9).hex())", "WA", &["and then"]);
+}
+
+/// The first file is the source, and the others are those that it needs.
+fn assert_joined(tool: &str, files: &[(&str, &str)]) {
+    if !has(tool) {
+        return;
+    }
+    let workdir = Workdir::with_sample();
+    for (name, text) in files {
+        workdir.write(&format!("kim/{name}"), text);
+    }
+    for named in [format!("kim/{}", files[0].0), "kim".into()] {
+        let done = workdir.run(&format!("grade sample.in -s {named} --format json")).exits(0);
+        assert!(!done.err.contains("not graded"), "{}", done.err);
+        let report = done.json();
+        assert_eq!(report["submissions"].as_array().unwrap().len(), 1, "{report}");
+        for words in files[1..].iter().map(|(name, _)| *name).chain(["join them"]) {
+            assert_mentions(&report["submissions"][0]["hints"], words);
+        }
+    }
+}
+
+#[test]
+fn a_source_gets_its_own_headers_and_modules() {
+    assert_joined(
+        "g++",
+        &[
+            ("shark.cpp", "#include \"lib/sea.h\"\nint main() { printf(\"%d\", best()); }"),
+            ("lib/sea.h", "#include <cstdio>\nint best();"),
+            ("lib/sea.cpp", "#include \"sea.h\"\nint best() { return 33; }"),
+        ],
+    );
+    assert_joined(
+        "python3",
+        &[
+            ("shark.py", "from sea import best\nprint(best)"),
+            ("sea.py", "import tides.low as low\nbest = low.BEST"),
+            ("tides/low.py", "BEST = 33"),
+        ],
+    );
+    assert_joined(
+        "node",
+        &[("shark.js", "console.log(require('./sea'))"), ("sea.js", "module.exports = 33")],
+    );
+}
+
+#[test]
+fn a_classmates_program_and_a_namesake_of_the_library_are_no_modules() {
+    if has("python3") {
+        let workdir = Workdir::with_sample();
+        workdir.write("kim.py", "input()\nprint(33)");
+        workdir.write("lee.py", "import kim");
+        assert_mentions(&workdir.grade("sample.in -s lee.py")["message"], "No module named 'kim'");
+        workdir.write("queue.py", "oops");
+        workdir.write("park.py", "import queue\nprint(33)");
+        workdir.run("grade sample.in -s park.py").exits(0);
     }
 }

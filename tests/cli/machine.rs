@@ -46,7 +46,7 @@ fn assert_our_error(done: Done, remedy: &str) {
 #[test]
 fn a_program_that_shares_its_core_with_seven_busy_loops_is_not_blamed() {
     let Some(workdir) = workdir() else { return };
-    workdir.copy("tests/programs/half_a_second.c", "a.c");
+    workdir.copy("tests/fixtures/programs/half_a_second.c", "a.c");
     let allowed = rustix::thread::sched_getaffinity(None).unwrap();
     let core = (0..1024).find(|&core| allowed.is_set(core)).unwrap();
     // Each loop has a session, and so a share of the core, of its own. It ends with the test.
@@ -99,7 +99,7 @@ fn a_low_limit_on_processes_is_our_error() {
 #[test]
 fn the_stack_is_the_judges_whatever_the_shells() {
     let Some(workdir) = workdir().filter(|_| has("g++")) else { return };
-    workdir.copy("tests/programs/large_stack.cpp", "a.cpp");
+    workdir.copy("tests/fixtures/programs/large_stack.cpp", "a.cpp");
     bash(&workdir, &format!("ulimit -Ss 1024; {GRADE} -s a.cpp")).exits(0);
     // Only with privileges can a hard limit be lifted.
     let capped = bash(&workdir, &format!("ulimit -s 8192; {GRADE} -s a.cpp"));
@@ -126,7 +126,7 @@ fn a_toolchain_that_cannot_start_confined_is_our_error() {
     workdir.script("tools/bin/gcc", &body);
     let line = format!("PATH=$PWD/tools/bin:$PATH {GRADE} -s a.c");
     let confined = bash(&workdir, &line);
-    if can_test(!confined.err.contains("no Landlock"), &confined.err) {
+    if can_test(!confined.err.contains("no Landlock"), "no Landlock") {
         assert_our_error(confined, "--no-sandbox");
         bash(&workdir, &format!("{line} --no-sandbox")).exits(0);
     }

@@ -7,6 +7,7 @@ mod grade_tests;
 mod keep_columns;
 mod manual;
 mod output;
+mod pitfalls;
 mod released;
 mod solve;
 mod strength;
@@ -28,6 +29,8 @@ mod repository;
 mod roster;
 #[cfg(unix)]
 mod stress;
+#[cfg(target_os = "linux")]
+mod toolchains;
 #[cfg(target_os = "linux")]
 mod verdicts;
 #[cfg(unix)]

@@ -55,10 +55,26 @@ fn junit_has_the_diagnosis_in_each_failure_and_a_class_for_each_case() {
     workdir.program("p.rs", "oops");
     let xml = workdir.run("grade -s p.rs -c 'sh twice.sh' --format junit").exits(1).out;
     assert_eq!(xml.matches("<testcase ").count(), 151);
-    assert_eq!(xml.matches(r#"classname="sh twice.sh""#).count(), 150);
-    assert_eq!(xml.matches(r#"classname="p.rs""#).count(), 1);
+    assert_eq!(xml.matches(r#"classname="sh twice_sh""#).count(), 150);
+    assert_eq!(xml.matches(r#"classname="p_rs" file="p.rs" line="2""#).count(), 1);
     let texts = xml.split("</failure>").map(|before| before.rsplit('>').next().unwrap());
     let is_whole =
         |text: &&str| text.starts_with("WA: expected") && text.contains("first-fish-twice");
     assert_eq!(texts.filter(is_whole).count(), 150);
+}
+
+#[test]
+fn a_member_who_handed_in_only_a_document_is_a_row_in_every_report() {
+    let workdir = Workdir::with_sample();
+    for name in ["kim.sh", "kim.docx", "lee.hwp", "park/a.sh", "park/notes.docx", "choi/a.DOCX"] {
+        workdir.write(&format!("class/{name}"), "echo 33");
+    }
+    for format in ["json", "table", "csv", "junit", "html", "markdown"] {
+        let line = format!(
+            "grade sample.in -s class --recipe 'sh=sh {{source}}' --no-sandbox --format {format}"
+        );
+        let out = workdir.run(&line).exits(0).out;
+        assert!(out.contains("lee.hwp") && out.contains("a.DOCX"), "{out}");
+        assert!(!out.contains(".docx"), "{out}");
+    }
 }

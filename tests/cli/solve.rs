@@ -29,10 +29,10 @@ fn fields_depend_on_flags_alone() {
 #[test]
 fn files_as_people_save_them_give_their_listed_results() {
     let workdir = Workdir::new();
-    let table = std::fs::read_to_string(project("tests/inputs/expected.tsv")).unwrap();
+    let table = std::fs::read_to_string(project("tests/fixtures/inputs/expected.tsv")).unwrap();
     for row in table.lines().skip(1) {
         let [file, result, note] = row.split('\t').collect::<Vec<_>>()[..] else { panic!("{row}") };
-        workdir.copy(&format!("tests/inputs/{file}"), file);
+        workdir.copy(&format!("tests/fixtures/inputs/{file}"), file);
         let answers =
             |flags| workdir.run(&format!("solve {file} {flags}")).out.trim().replace('\n', " ");
         match result.strip_prefix("error at ") {

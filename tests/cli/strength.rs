@@ -103,3 +103,39 @@ fn an_answer_file_with_too_few_answers_is_a_fault() {
         workdir.run("grade 1.in").exits(0);
     }
 }
+
+#[test]
+fn a_test_with_several_faults_counts_once_and_the_remedy_that_is_named_mends_it() {
+    let workdir = Workdir::new();
+    workdir.run("gen --seed 1 --count 4 --dir 'my tests'").exits(0);
+    workdir.write("my tests/1.in", SAMPLE.replace('\n', "\r\n"));
+    workdir.write("my tests/1.out", "34\n");
+    workdir.write("my tests/2.out", "1\n2\n");
+    workdir.write("my tests/3.out", "");
+    let out = workdir.run("grade 'my tests' --strict").exits(2).out;
+    assert!(out.contains("4 tests: 1 right, 0 wrong, 0 missing, 3 invalid"), "{out}");
+    assert!(out.contains("3.out is empty"), "{out}");
+    let remedy = out.lines().find_map(|line| line.strip_prefix("  teenshark ")).unwrap();
+    workdir.run(remedy).exits(0);
+    workdir.run("grade mended --strict").exits(0);
+
+    workdir.write("mended/5.in", SAMPLE);
+    workdir.write("mended/5.out", "34\n");
+    let report = workdir.run("grade mended --strict --format json").exits(2).json();
+    assert_eq!(report["test_counts"], json!({"right": 4, "wrong": 0, "missing": 0, "invalid": 1}));
+    assert_mentions(&report["faulty_tests"][0], "repeats the board");
+    assert_mentions(&report["faulty_tests"][0], "34");
+
+    // No command mends an illegal board.
+    workdir.write("bad.in", "1 2 3");
+    assert!(!workdir.run("grade bad.in").exits(2).out.contains("--dir"));
+}
+
+#[test]
+fn an_empty_answer_file_is_filled() {
+    let workdir = Workdir::with_sample();
+    workdir.write("sample.ans", "");
+    workdir.run("grade . --write-answers").exits(0);
+    assert_eq!(workdir.files(""), ["sample.ans", "sample.in"]);
+    assert_eq!(workdir.read("sample.ans"), "33\n");
+}

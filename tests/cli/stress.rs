@@ -25,6 +25,43 @@ fn a_right_program_passes() {
 }
 
 #[test]
+fn a_pass_names_the_slowest_board_and_a_command_that_shows_it() {
+    let workdir = Workdir::new();
+    let third = workdir.run("gen --kind hard --seed 1 --skip 2 --layout judge").out;
+    workdir.write("third.in", third.trim_end().to_owned() + "\n");
+    let solve = format!("echo \"$board\" | '{}' solve -q -j1", env!("CARGO_BIN_EXE_teenshark"));
+    let work = "awk 'BEGIN { while (i++ < 3000000); }'";
+    workdir.write(
+        "slow.sh",
+        format!("board=$(cat); echo \"$board\" | cmp -s third.in - && {work}; {solve}"),
+    );
+    let stress = "stress -c 'sh slow.sh' --seed 1 --count 12 --time-limit 20";
+    let slowest = workdir.run(&format!("{stress} --format json")).exits(0).json()["slowest"].take();
+    let numbers: Vec<u8> = third.split_whitespace().map(|word| word.parse().unwrap()).collect();
+    assert_eq!(slowest["board"], json!(numbers));
+
+    let out = workdir.run(stress).exits(0).out;
+    assert!(out.contains(" ms of 20,000 ms"), "{out}");
+    let (board, command) =
+        out.split_once("echo \"").unwrap().1.split_once("\" | teenshark ").unwrap();
+    assert_eq!(workdir.feed(command, board).exits(0).out, workdir.run("explain third.in").out);
+
+    workdir.run("gen --kind hard --seed 1 --count 6 -o tests.csv").exits(0);
+    let out = workdir.run("grade tests.csv -c 'sh slow.sh' --time-limit 20").exits(0).out;
+    assert!(out.contains(" ms, on tests.csv#3 "), "{out}");
+    assert_eq!(workdir.grade("tests.csv -c 'echo 0'")["slowest"], json!(null));
+}
+
+#[test]
+fn the_failing_board_is_printed_once() {
+    let done = Workdir::new().run("stress -c 'echo 0' --seed 1").exits(1);
+    let printed = done.err + &done.out;
+    let is_row =
+        |line: &&str| line.split(' ').filter(|word| word.parse::<u8>().is_ok()).count() == 8;
+    assert_eq!(printed.lines().filter(is_row).count(), 4, "{printed}");
+}
+
+#[test]
 fn a_duration_ends_the_run() {
     let workdir = Workdir::new();
     for program in [format!("-c {}", right_command()), String::new()] {
@@ -150,8 +187,8 @@ fn a_bug_that_shows_on_few_boards_of_two_bites_gets_one_of_them() {
 fn the_advice_for_one_board_and_for_a_folder_works() {
     let workdir = Workdir::new();
     let out = workdir.run("stress -c 'echo 0' --seed 1 --save kept").exits(1).out;
-    let line = out.lines().find_map(|line| line.strip_prefix("echo ")).unwrap();
-    let (board, command) = line.split_once(" | teenshark ").unwrap();
+    let line = out.lines().find_map(|line| line.strip_prefix("echo \"")).unwrap();
+    let (board, command) = line.split_once("\" | teenshark ").unwrap();
     assert!(workdir.feed(command, board).exits(1).out.contains("0/1"));
     assert_eq!(workdir.files("kept").len(), 2, "the first board is replaced by the simplest");
 
@@ -172,7 +209,9 @@ fn an_interruption_does_not_lose_the_board() {
     eventually(|| workdir.path("shrinking").exists());
     std::process::Command::new("kill").args(["-INT", &child.id().to_string()]).status().unwrap();
     let done = finish(child);
-    assert!(done.code.is_none() && done.err.contains(first.trim_end()), "{}", done.err);
+    assert!(done.code.is_none(), "{}", done.err);
+    let command = done.err.split_once("(teenshark ").unwrap().1.split_once(')').unwrap().0;
+    assert_eq!(workdir.run(&format!("{command} --layout judge")).out, first);
     assert_eq!(
         workdir.read(&format!("kept/{}", workdir.files("kept")[0])),
         workdir.read("first.in")

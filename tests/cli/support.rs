@@ -1,8 +1,9 @@
+use std::collections::BTreeSet;
 use std::fs;
 use std::io::Write;
 use std::path::{Path, PathBuf};
 use std::process::{Child, Command, Stdio};
-use std::sync::LazyLock;
+use std::sync::{LazyLock, Mutex};
 use std::time::Duration;
 
 use serde_json::Value;
@@ -21,21 +22,35 @@ pub fn project(path: &str) -> PathBuf {
     Path::new(env!("CARGO_MANIFEST_DIR")).join(path)
 }
 
-/// Whether a test can go on. If not it says so, and in CI it fails.
+/// Each test that was cut short, and what it lacked.
+static SKIPPED: Mutex<Vec<(String, String)>> = Mutex::new(Vec::new());
+
+/// Whether a test can go on. If not, the run's last line says so, and in CI the test fails.
+#[expect(unsafe_code, reason = "the harness has no hook for the end of a run")]
 pub fn can_test(is_possible: bool, lack: &str) -> bool {
+    unsafe extern "C" {
+        safe fn atexit(hook: extern "C" fn()) -> std::ffi::c_int;
+    }
     if !is_possible {
         assert!(std::env::var_os("TEENSHARK_ALL_LANGUAGES").is_none(), "{lack}");
-        // The harness would swallow `eprintln!`.
-        let test = std::thread::current();
-        let line = format!("SKIPPED {}: {lack}\n", test.name().unwrap_or("a test"));
-        std::io::stderr().write_all(line.as_bytes()).unwrap();
+        let mut skipped = SKIPPED.lock().unwrap();
+        if skipped.is_empty() {
+            atexit(say_what_was_skipped);
+        }
+        let test = std::thread::current().name().unwrap_or_default().to_owned();
+        skipped.push((test, lack.lines().next().unwrap_or_default().to_owned()));
     }
     is_possible
 }
 
+extern "C" fn say_what_was_skipped() {
+    let (tests, lacks): (BTreeSet<_>, BTreeSet<_>) = SKIPPED.lock().unwrap().drain(..).unzip();
+    println!("SKIPPED all or part of {} tests: {}", tests.len(), Vec::from_iter(lacks).join(", "));
+}
+
 /// Whether a toolchain is installed.
 pub fn has(tool: &str) -> bool {
-    can_test(which::which(tool).is_ok(), &format!("{tool} is not installed"))
+    can_test(which::which(tool).is_ok(), &format!("no {tool}"))
 }
 
 /// Waits for something that another process will do.

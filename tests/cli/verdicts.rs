@@ -64,7 +64,7 @@ fn a_submission_that_keeps_timing_out_is_cut_short() {
 
 #[test]
 fn a_borderline_timeout_is_run_again() {
-    // Only the run after the first, which looks for habits, burns 24 ticks of 10 ms, by its own account.
+    // Only the run after the first, which looks for local input, burns 24 ticks of 10 ms, by its own account.
     let body = r#"
         let ticks = || fs::read_to_string("/proc/self/stat").unwrap().split(' ').skip(13).take(2).map(|ticks| ticks.parse::<u32>().unwrap()).sum::<u32>();
         let runs = fs::read(MARK).unwrap_or_default().len();
@@ -74,7 +74,8 @@ fn a_borderline_timeout_is_run_again() {
     let workdir = Workdir::with_sample();
     workdir.program("p.rs", &body.replace("MARK", &format!("{:?}", workdir.path("ran"))));
     assert_eq!(workdir.grade("sample.in -s p.rs --no-sandbox --time-limit 0.22")["verdict"], "AC");
-    assert_eq!(workdir.read("ran").len(), 3);
+    // Three more runs time its slowest board.
+    assert_eq!(workdir.read("ran").len(), 3 + 3);
 }
 
 #[test]
@@ -149,8 +150,8 @@ fn nothing_outlives_an_interrupted_or_killed_grader() {
 #[test]
 fn a_program_that_uses_files_gets_a_hint() {
     let count = |file| format!(r#"print!("{{}}", fs::read("{file}").unwrap().len() - 38)"#);
-    assert_verdict(&count("input.txt"), "", "AC", "It reads input.txt");
-    assert_verdict(&count("sample_input.txt"), "", "AC", "It reads sample_input.txt");
+    assert_verdict(&count("input.txt"), "", "LOCAL", "It reads input.txt");
+    assert_verdict(&count("sample_input.txt"), "", "LOCAL", "It reads sample_input.txt");
     assert_verdict(
         r#"fs::write("output.txt", "33").unwrap()"#,
         "",
@@ -207,7 +208,7 @@ fn names_and_output_stay_text_in_every_report() {
         match format {
             "table" => {
                 let width = textwrap::core::display_width;
-                let table = &out[out.find("submission ").unwrap()..];
+                let table = out[out.find("submission ").unwrap()..].split("\n\n").next().unwrap();
                 let starts: Vec<_> = ["verdict", "AC", "WA"]
                     .map(|word| {
                         width(table[..table.find(word).unwrap()].rsplit('\n').next().unwrap())
@@ -222,5 +223,17 @@ fn names_and_output_stay_text_in_every_report() {
             "csv" => assert!(out.contains("\n'=<b>"), "{out}"),
             _ => assert!(!out.contains("=<b>") && !out.contains("<i>"), "{out}"),
         }
+    }
+}
+
+#[test]
+fn a_command_that_needs_a_shell_is_a_usage_error() {
+    let workdir = Workdir::with_sample();
+    for command in ["cat | tail -1", "./a >out", "./a 2>/dev/null", "make&&./a", "./a < in", "a; b"]
+    {
+        workdir.run(&format!("grade sample.in -c '{command}'")).complains("sh -c");
+    }
+    for command in [r#"sh -c "true && echo 33 | cat""#, r#"expr 33 "|" 0"#, r"expr 33 \| 0"] {
+        workdir.run(&format!("grade sample.in -c '{command}'")).exits(0);
     }
 }

@@ -12,7 +12,7 @@ const BOARDS: &str = "--seed 1 --count 12";
 
 struct Stressed {
     report: Value,
-    /// A `w` for each warm run and a `c` for each cold one, or nothing if it was confined.
+    /// A `w` for each warm run and a `c` for each cold one.
     log: String,
 }
 
@@ -26,13 +26,12 @@ fn stress((file, tool): (&str, &str), code: &str, flags: &str) -> Option<Stresse
     let answers = workdir.feed("solve", &workdir.run(&format!("gen --kind hard {BOARDS}")).out).out;
     let last = answers.lines().last().unwrap();
     assert_eq!(answers.lines().filter(|answer| *answer == last).count(), 1);
-    let source = std::fs::read_to_string(project(&format!("tests/warm/{file}"))).unwrap();
+    let source = std::fs::read_to_string(project(&format!("tests/fixtures/warm/{file}"))).unwrap();
     let source = source.replace("HERE", &format!("\n{}", code.replace("LAST", last)));
     workdir.write(file, source.replace("LOG", workdir.path("log").to_str().unwrap()));
     workdir.write("log", "");
     let done = workdir.run(&format!("stress -s {file} {BOARDS} -j1 --format json {flags}"));
-    can_test(!done.err.contains("confinement is incomplete"), &done.err)
-        .then(|| Stressed { report: done.json(), log: workdir.read("log") })
+    Some(Stressed { report: done.json(), log: workdir.read("log") })
 }
 
 /// The log of a run in which every board passes. The generous limit keeps a slow machine's boards
@@ -41,7 +40,12 @@ fn stress((file, tool): (&str, &str), code: &str, flags: &str) -> Option<Stresse
 fn log_of_passing(language: (&str, &str), code: &str, flags: &str) -> Option<String> {
     let Stressed { report, log } = stress(language, code, &format!("--time-limit 20 {flags}"))?;
     assert!(report["counterexample"].is_null() && report["tried"] == 12, "{report}");
-    Some(log)
+    let is_told = report["hints"].to_string().contains("could not be kept warm");
+    // At the end, four boards are each timed cold three times.
+    let log = log.strip_suffix(&"c".repeat(12)).unwrap();
+    assert!(is_told || !log.ends_with("cc") || flags.contains("--cold"), "{log} {report}");
+    assert!(!is_told || log.ends_with('c'), "{log} {report}");
+    Some(log.into())
 }
 
 #[test]
@@ -58,13 +62,6 @@ fn three_boards_run_both_ways_and_the_rest_warm_with_no_state_between_them() {
 fn the_cold_flag_turns_it_off() {
     if let Some(log) = log_of_passing(PYTHON, "", "--no-sandbox --cold") {
         assert!(log.len() >= 12 && !log.contains('w'), "{log}");
-    }
-}
-
-#[test]
-fn a_warm_run_is_confined() {
-    for language in [PYTHON, JAVA] {
-        assert_eq!(log_of_passing(language, "", "").unwrap_or_default(), "");
     }
 }
 
@@ -122,4 +119,38 @@ fn a_memory_hog_is_stopped_and_judged_cold() {
         "hoard = b'x' * (400 << 20); time.sleep(1)",
         "runs = new long[50 << 20].length;",
     );
+}
+
+/// A right solution with `code` put in before it prints, stressed on many boards.
+fn stress_python(code: &str, flags: &str) -> Option<(Workdir, Done)> {
+    let workdir = has("python3").then(Workdir::new)?;
+    let source = std::fs::read_to_string(project("tests/fixtures/warm/shark.py")).unwrap();
+    let source = source.replace("HERE", &format!("\n{code}"));
+    workdir.write("a.py", source.replace("LOG", workdir.path("log").to_str().unwrap()));
+    let line = format!("stress -s a.py --seed 1 -j1 --no-sandbox --time-limit 20 {flags}");
+    let done = finish(workdir.command(&line).env_remove("PYTHONHASHSEED").spawn().unwrap());
+    Some((workdir, done))
+}
+
+#[test]
+fn warm_python_meets_many_hash_seeds() {
+    let code = "if warm: open('LOG.hashes', 'a').write('%d\\n' % hash('shark'))";
+    if let Some((workdir, done)) = stress_python(code, "--count 100") {
+        done.exits(0);
+        let hashes = workdir.read("log.hashes");
+        assert_eq!(hashes.lines().count(), 100);
+        assert_eq!(hashes.lines().collect::<std::collections::HashSet<_>>().len(), 5);
+    }
+}
+
+#[test]
+fn python_without_memfd_and_a_recipe_of_ones_own_are_kept_warm() {
+    let workdir = Workdir::new();
+    workdir.write("sitecustomize.py", "import os\nvars(os).pop('memfd_create', None)");
+    let recipe =
+        format!("--recipe 'py=env PYTHONPATH={} python3 {{source}}'", workdir.path("").display());
+    let code = "assert not hasattr(os, 'memfd_create')";
+    if let Some(log) = log_of_passing(PYTHON, code, &format!("--no-sandbox {recipe}")) {
+        assert!(log.ends_with("wwwwwwwww"), "{log}");
+    }
 }

@@ -1,4 +1,4 @@
-//! Right programs in many styles of storage, each given one bug that no catalogue lists.
+//! The first wrong step: programs in many styles of storage, each with one bug.
 
 use serde_json::Value;
 
@@ -11,7 +11,7 @@ struct Edited {
 }
 
 fn edited(name: &'static str, edits: &[(&str, &str)]) -> Edited {
-    let source = std::fs::read_to_string(project("tests/watched").join(name)).unwrap();
+    let source = std::fs::read_to_string(project("tests/fixtures/watched").join(name)).unwrap();
     let source = edits.iter().fold(source, |source, (old, new)| {
         assert_eq!(source.matches(old).count(), 1, "{name}: {old}");
         source.replace(old, new)
@@ -23,151 +23,229 @@ fn edited(name: &'static str, edits: &[(&str, &str)]) -> Edited {
 }
 
 impl Edited {
-    fn graded(&self) -> Value {
-        self.workdir.grade(&format!("tests.csv -s {} --time-limit 5", self.name))
+    /// What `explain` says of the first sample, on one line.
+    fn explained(&self, flags: &str) -> String {
+        let done = self.workdir.run(&format!("explain sample.in -s {} {flags}", self.name));
+        done.exits(1).out.split_whitespace().collect::<Vec<&str>>().join(" ")
     }
 
-    /// The first wrong step says `words`, on the line that holds `code`.
+    /// The step is of this kind, says `words`, and shows the line that holds `code`.
     #[track_caller]
-    fn assert_step(&self, code: &str, words: &str) {
-        let report = self.graded();
-        let (step, line) = (
-            &report["first_wrong_step"],
-            self.source.lines().position(|line| line.contains(code)).unwrap() + 1,
-        );
-        assert!(
-            step["summary"].as_str().is_some_and(|summary| summary.contains(words)),
-            "{step} {}",
-            report["hints"]
-        );
-        assert_eq!(step["line"], line, "{step}");
+    fn assert_step(&self, kind: &str, words: &str, code: &str) {
+        let report = self.workdir.grade(&format!("tests.csv -s {} --time-limit 5", self.name));
+        let step = &report["first_wrong_step"];
+        assert_eq!(step["kind"], kind, "{report}");
+        assert_mentions(&step["summary"], words);
+        let line = self.source.lines().position(|line| line.contains(code)).unwrap() + 1;
+        assert!(shows(step, line), "line {line}: {step}");
     }
 }
 
+fn shows(step: &Value, line: usize) -> bool {
+    step["lines"].as_array().is_some_and(|lines| lines.iter().any(|shown| shown["line"] == line))
+}
+
+#[track_caller]
+fn assert_says(out: &str, words: &str) {
+    assert!(out.contains(words), "{words}\n{out}");
+}
+
+const ENTERS_THE_SHARK: (&str, &str) = ("(y, x) != shark", "(fish > 9 or (y, x) != shark)");
+/// A board on which the shark eats all sixteen.
+const LONG_HUNT: &str = "13 6 4 1 3 2 8 3 16 7 9 7 11 6 6 7 10 6 1 7 7 5 14 8 5 6 15 3 12 7 2 2";
+const SKIPS_FISH_1: (&str, &str) = ("int fish = 1;", "int fish = 2;");
+
 #[test]
-fn a_fish_that_moves_wrongly_is_found_however_the_board_is_stored() {
+fn a_wrong_move_is_found_however_the_board_is_stored() {
     if has("python3") {
-        edited("nested_lists.py", &[("(y, x) != shark", "(fish > 9 or (y, x) != shark)")])
-            .assert_step("= sea[y][x], sea[r][c]", "into the shark's cell");
-        edited("fish_objects.py", &[("(fish.way + 1) % 8", "(fish.way + 3) % 8")])
-            .assert_step("fish.row, fish.column = row", "should turn");
+        edited("nested_lists.py", &[ENTERS_THE_SHARK]).assert_step(
+            "move",
+            "should turn",
+            "fish > 9",
+        );
+        edited("fish_objects.py", &[("(fish.way + 1) % 8", "(fish.way + 3) % 8")]).assert_step(
+            "move",
+            "should turn",
+            "+ 3",
+        );
     }
     if has("gcc") {
-        edited("padded_flat.c", &[("int fish = 1;", "int fish = 2;")])
-            .assert_step("sea[to] = fish", "fish 1 at");
+        edited("padded_flat.c", &[SKIPS_FISH_1]).assert_step("move", "fish 1 still at", "fish = 2");
     }
     if has("g++") {
-        edited(
-            "struct_vectors.cpp",
-            &[("inside(y, x) && (y != shark_r || x != shark_c)", "inside(y, x) && y != shark_r")],
-        )
-        .assert_step("swap(fish", "; it swims");
+        edited("struct_vectors.cpp", &[("(y != shark_r || x != shark_c)", "y != shark_r")])
+            .assert_step("move", "should", "y != shark_r");
     }
     if has("javac") {
-        edited(
-            "Transposed.java",
-            &[("new Fish(number, way)", "number % 2 == 0 ? fish : new Fish(number, way)")],
-        )
-        .assert_step("sea[x][y] = number", "before it turned");
+        edited("Transposed.java", &[("new Fish(number, way)", "fish")]).assert_step(
+            "move",
+            "for the direction of fish",
+            "sea[x][y] = fish",
+        );
+    }
+    if has("node") {
+        edited("prints_boards.js", &[("fish = 1;", "fish = 2;")]).assert_step(
+            "move",
+            "fish 1 still at",
+            "fish = 2",
+        );
     }
 }
 
 #[test]
-fn a_board_that_comes_back_changed_is_found() {
+fn a_fish_that_is_lifted_off_the_board_is_judged_where_it_is_put_down() {
     if has("python3") {
-        edited("nested_lists.py", &[("copy.deepcopy(sea)", "sea")])
-            .assert_step("sea[r][c] = None", "should be as it was");
+        let workdir = Workdir::new();
+        workdir.copy("data/solutions/shark.py", "shark.py");
+        let report = workdir.run("stress -s shark.py --seed 1 --format json").exits(1).json();
+        assert_mentions(&report["first_wrong_step"], "`sea` has fish 6 at row 1, column 1");
     }
 }
 
 #[test]
-fn a_bite_that_is_illegal_or_never_tried_is_found() {
+fn a_bite_that_is_never_tried_is_found() {
     if has("python3") {
-        edited("nested_lists.py", &[("for far in (1, 2, 3)", "for far in (1, 3)")])
-            .assert_step("for far in", "should also try fish 12, two cells →");
-        edited("nested_lists.py", &[("c + STEPS[way][1] * far", "(c + STEPS[way][1] * far) % 4")])
-            .assert_step("sea[r][c] = None", "is taken off the board");
+        edited("nested_lists.py", &[("for far in (1, 2, 3)", "for far in (1, 3)")]).assert_step(
+            "bite",
+            "can eat fish",
+            "for far in",
+        );
     }
 }
 
+/// Each of these was once told of a step that did not go wrong, or of none.
 #[test]
-fn a_score_that_is_wrong_or_never_recorded_is_found() {
-    if has("gcc") {
-        edited("padded_flat.c", &[("score += prey;", "score += prey == 15 ? 20 : prey;")])
-            .assert_step("score +=", "`score` becomes 36, which no hunt on this board scores");
-        edited("padded_flat.c", &[("score > best", "score > best && prey != 11")])
-            .assert_step("facing[i] = ways[i]", "the hunt 7, 15, 11 ends with 33");
+fn the_line_to_edit_is_shown_and_a_right_game_is_never_faulted() {
+    if !(has("python3") && has("g++") && has("javac")) {
+        return;
     }
-}
-
-#[test]
-fn a_program_that_crashes_or_never_ends_is_watched_until_then() {
-    if has("gcc") {
-        let skips = ("int fish = 1;", "int fish = 2;");
-        for (ending, verdict) in [("*(volatile int *)0 = 1;", "RE"), ("for (;;) best++;", "TLE")] {
-            let program = edited(
-                "padded_flat.c",
-                &[skips, ("  swim(shark);", &format!("  swim(shark); {ending}"))],
-            );
-            let report = program.workdir.grade("sample.in -s padded_flat.c --time-limit 0.2");
-            assert_eq!(report["verdict"], verdict);
-            assert_mentions(&report["first_wrong_step"], "fish 1 at row 2, column 2 should");
+    let workdir = Workdir::new();
+    workdir.copy("data/published.csv", "tests.csv");
+    workdir.copy("tests/fixtures/watched/wrong/undo_log.in", "undo_log.in");
+    let expected = std::fs::read_to_string(project("tests/fixtures/watched/wrong/expected.tsv"));
+    let mut missed = Vec::new();
+    for row in expected.unwrap().lines().skip(1) {
+        let [name, line, bug] = row.split('\t').collect::<Vec<&str>>()[..] else { panic!("{row}") };
+        workdir.copy(&format!("tests/fixtures/watched/wrong/{name}"), name);
+        let report = workdir.grade(&format!("tests.csv undo_log.in -s {name} --time-limit 5"));
+        let step = &report["first_wrong_step"];
+        assert!(step.is_object(), "{report}");
+        if bug.starts_with("The game is right") {
+            assert_eq!(step["kind"], "score", "{name}: {step}");
+        }
+        if name == "undo_log.py" {
+            assert_eq!(step["kind"], "bite", "{step}");
+        }
+        if !shows(step, line.parse().unwrap()) {
+            missed.push(name.to_owned());
         }
     }
+    assert!(missed.len() <= 3, "{missed:?}");
 }
 
 #[test]
-fn right_moves_are_never_faulted_and_a_wrong_number_is_a_clue() {
+fn right_moves_with_a_wrong_number_are_about_the_score() {
     let spoilt = [
         ("python3", "nested_lists.py", "print(best)", "print(22)"),
         ("python3", "fish_objects.py", "print(hunt(", "print(22 + 0 * hunt("),
         ("gcc", "padded_flat.c", "\\n\", best", "\\n\", 22"),
         ("g++", "struct_vectors.cpp", "<< best", "<< 22"),
         ("javac", "Transposed.java", "Collections.max(scores)", "22"),
+        ("node", "prints_boards.js", "log(hunt(", "log(22 + 0 * hunt("),
     ];
     for (_, name, old, new) in spoilt.into_iter().filter(|(tool, ..)| has(tool)) {
-        let out = edited(name, &[(old, new)])
-            .workdir
-            .run(&format!("explain sample.in -s {name} --time-limit 5"))
-            .exits(1)
-            .out;
-        assert!(
-            out.contains("No wrong step was seen")
-                && out.contains("22 is the best hunt (7, 15, 11) without its last bite"),
-            "{name}\n{out}"
-        );
+        let out = edited(name, &[(old, new)]).explained("--time-limit 5");
+        assert_says(&out, "No wrong move was seen");
+        assert_says(&out, "The best hunt is 7 → 15 → 11, for 33.");
     }
 }
 
 #[test]
-fn printed_boards_stand_in_for_a_recorder_and_explain_shows_the_whole_output() {
-    if has("node") {
-        let right = edited("prints_boards.js", &[])
-            .workdir
-            .run("explain sample.in -s prints_boards.js")
-            .exits(0)
-            .out;
-        assert!(right.contains("| . 2 15 9\n") && right.contains("right answer, 33"), "{right}");
-        let wrong = edited("prints_boards.js", &[("fish <= 16", "fish <= 13")]);
-        let step = &wrong.workdir.grade("tests.csv -c 'node prints_boards.js'")["first_wrong_step"];
-        assert!(step["line"].is_null());
-        assert_mentions(step, "prints a board that the right game never reaches");
-    }
-}
-
-#[test]
-fn the_step_is_drawn_by_stress_and_on_the_pages() {
+fn a_crash_leads_and_a_time_out_names_its_loop() {
     if has("python3") {
-        let program =
-            edited("nested_lists.py", &[("(y, x) != shark", "(fish > 9 or (y, x) != shark)")]);
+        let crash = ("    for far in", "    [][0]\n    for far in");
+        let out =
+            edited("nested_lists.py", &[("range(1, 17)", "range(2, 17)"), crash]).explained("");
+        let [error, step] = ["IndexError: list index out of range, at", "Fish 1 at"]
+            .map(|words| out.find(words).unwrap());
+        assert!(error < step, "{out}");
+    }
+    if has("gcc") {
+        let endless = ("  swim(shark);", "  swim(shark);\n  for (;;) best++;");
+        let out = edited("padded_flat.c", &[endless]).explained("--time-limit 0.2");
+        assert_says(&out, "the loop at line 31");
+        assert_says(&out, "no wrong move was seen before that");
+    }
+}
+
+#[test]
+fn a_board_for_each_depth_is_not_faulted_late_in_a_long_hunt() {
+    if has("python3") {
+        let stacked = [
+            ("best = 0\n", "best = 0\nseas = [sea] + [None] * 16\n"),
+            ("def hunt(sea, r, c, score):", "def hunt(depth, r, c, score):"),
+            ("def swim(sea, shark):", "def swim(depth, shark):"),
+            ("    swim(sea, (r, c))", "    swim(depth, (r, c))"),
+            (
+                "hunt(copy.deepcopy(sea), y",
+                "seas[depth + 1] = copy.deepcopy(sea); hunt(depth + 1, y",
+            ),
+            ("hunt(sea, 0, 0, 0)\nprint(best)", "hunt(0, 0, 0, 0)\nprint(best - 1)"),
+        ];
+        let program = edited("nested_lists.py", &stacked);
+        let source = program
+            .source
+            .replace("sea[", "seas[depth][")
+            .replace("copy(sea)", "copy(seas[depth])");
+        program.workdir.write(program.name, source);
+        program.workdir.write("sample.in", LONG_HUNT);
+        assert!(!program.explained("").contains("First wrong step"));
+    }
+}
+
+#[test]
+fn nothing_is_said_of_a_copy_that_prints_something_else() {
+    if has("python3") {
+        let knows = ("print(best)", "import sys; print(1 if sys.gettrace() else 2)");
+        let out = edited("nested_lists.py", &[ENTERS_THE_SHARK, knows]).explained("");
+        assert_says(&out, "printed or ended differently");
+        assert!(!out.contains("First wrong step"), "{out}");
+    }
+}
+
+#[test]
+fn a_recipe_is_watched_as_the_language_that_it_replaces() {
+    if has("node") {
+        let program = edited("prints_boards.js", &[("fish = 1;", "fish = 2;")]);
+        assert_says(&program.explained("--recipe 'js=node {source}'"), "fish 1 still at");
+    }
+}
+
+#[test]
+fn the_advice_to_print_the_board_works_when_it_is_followed() {
+    if has("node") {
+        let bug = ("fish <= 16", "fish <= 13");
+        let grade = |program: Edited| program.workdir.grade("sample.in -c 'node prints_boards.js'");
+        let silent = grade(edited("prints_boards.js", &[bug, ("console.error", "String")]));
+        assert_mentions(&silent["not_watched"], "Print the 4×4 fish numbers");
+        let printing = grade(edited("prints_boards.js", &[bug, ("= 0;\n  show(sea);", "= 0;")]));
+        assert!(printing["not_watched"].is_null(), "{printing}");
+        assert_mentions(&printing["first_wrong_step"], "never prints, where the right game");
+    }
+}
+
+#[test]
+fn stress_draws_both_boards_and_the_lines_with_their_values() {
+    if has("python3") {
+        let program = edited("nested_lists.py", &[ENTERS_THE_SHARK]);
         let out = program.workdir.run("stress -s nested_lists.py --seed 1").exits(1).out;
-        assert!(
-            out.contains("First wrong step, nested_lists.py line 20")
-                && out.contains("The program's fish"),
-            "{out}"
-        );
-        let page =
-            program.workdir.run("grade tests.csv -s nested_lists.py --format html").exits(1).out;
-        assert!(page.contains("nested_lists.py line 20") && page.contains("<mark>"));
+        for words in [
+            "The program's fish, line 20",
+            "a fish and its direction",
+            "18 | if 0 <= y",
+            "└ y = 0, x = 0",
+        ] {
+            assert_says(&out, words);
+        }
     }
 }

@@ -16,13 +16,15 @@ struct Wrong {
 }
 
 fn load(list: &str) -> Vec<Wrong> {
-    serde_json::from_slice(&std::fs::read(project("tests/solutions").join(list)).unwrap()).unwrap()
+    serde_json::from_slice(&std::fs::read(project("tests/fixtures/solutions").join(list)).unwrap())
+        .unwrap()
 }
 
 impl Wrong {
     /// A workdir with this program as `p.cpp`.
     fn workdir(&self) -> Workdir {
-        let base = std::fs::read_to_string(project("tests/solutions").join(&self.base)).unwrap();
+        let base =
+            std::fs::read_to_string(project("tests/fixtures/solutions").join(&self.base)).unwrap();
         let workdir = Workdir::new();
         workdir.write(
             "p.cpp",
@@ -73,7 +75,11 @@ impl Wrong {
 fn the_right_solutions_pass_the_suite() {
     if has("g++") {
         let done = finish(
-            Workdir::new().command("grade -s").arg(project("tests/solutions")).spawn().unwrap(),
+            Workdir::new()
+                .command("grade -s")
+                .arg(project("tests/fixtures/solutions"))
+                .spawn()
+                .unwrap(),
         );
         assert!(done.exits(0).err.contains("3 of 3"));
     }

@@ -14,7 +14,7 @@ from pathlib import Path
 BINARY = sys.argv.pop(1)
 PROJECT = Path(__file__).resolve().parents[2]
 DRIVE = Path(os.environ["WINEPREFIX"]) / "drive_c"
-SAMPLE = (PROJECT / "tests/programs/sample.in").read_text()
+SAMPLE = (PROJECT / "tests/fixtures/programs/sample.in").read_text()
 # Wine counts no CPU time, so it is the clock that stops a program: after twice the limit and 1 s.
 PATIENT = ["--time-limit", "20"]
 WRONG = 'int main() { puts("fish"); return 0; }'
@@ -43,15 +43,19 @@ def is_running(word):
     return any(word.encode() in command_line(path) for path in Path("/proc").glob("*/cmdline"))
 
 
+def temporary_folders():
+    return {*DRIVE.glob("users/**/teenshark-*"), *DRIVE.glob("ProgramData/teenshark-*")}
+
+
 class Windows(unittest.TestCase):
     def setUp(self):
         self.folder = Path(tempfile.mkdtemp(prefix="상어 test ", dir=DRIVE))
         self.addCleanup(shutil.rmtree, self.folder)
         self.write("sample.in", SAMPLE)
-        self.temporary = set(DRIVE.glob("users/**/teenshark-*"))
+        self.temporary = temporary_folders()
 
     def tearDown(self):
-        self.assertEqual(set(DRIVE.glob("users/**/teenshark-*")), self.temporary)
+        self.assertEqual(temporary_folders(), self.temporary)
         self.assertEqual(list(self.folder.glob(".teenshark-*")), [])
 
     def write(self, name, text):
@@ -128,6 +132,39 @@ class Windows(unittest.TestCase):
         body = 'volatile char deep[50 << 20]; deep[0] = 33; printf("%d\\n", deep[0]);'
         self.grade("AC", "a.c", f"#include <stdio.h>\nint main() {{ {body} return 0; }}")
 
+    def through_python(self, code):
+        """What this prints in a Windows process, which has the binary's path as `binary`."""
+        start = "import os, subprocess, sys; binary = 'Z:' + sys.argv[1].replace('/', os.sep); "
+        words = ["wine", "python", "-c", start + code, BINARY]
+        pipes = {"stdin": subprocess.PIPE, "stdout": subprocess.PIPE, "stderr": subprocess.STDOUT}
+        return subprocess.run(words, cwd=self.folder, text=True, **pipes).stdout
+
+    def test_a_korean_temporary_folder(self):
+        self.write("a.c", 'int main() { puts("33"); return 0; }')
+        self.write("b.py", "import os\nprint(33 if os.getcwd().isascii() else 0)")
+        out = self.through_python(
+            "os.environ.update(TMP=os.getcwd(), TEMP=os.getcwd()); "
+            "subprocess.run([binary, *'grade sample.in -s a.c -s b.py --time-limit 20'.split()])"
+        )
+        self.assertIn("2 of 2 submissions passed", out)
+
+    def test_the_printed_command_works_in_cmd(self):
+        self.write("a b.c", WRONG)
+        out, _ = self.teenshark(1, "stress", "-s", "a b.c", *FEW_BOARDS)
+        line = next(line for line in out.splitlines() if line.startswith("echo "))
+        self.write("again.bat", "@" + line.replace("teenshark", "%1") + "\n")
+        self.assertIn("got fish", self.through_python("subprocess.run(['again.bat', binary])"))
+
+    def test_a_pause_prints_no_prompt(self):
+        self.grade("AC", "a.c", 'int main() { puts("33"); system("pause"); return 0; }')
+
+    def test_a_program_that_reads_its_own_file(self):
+        source = r"print(int(open('C:\\boj\\input.txt').read(1)) + 26)"
+        self.assertIn("input.txt", self.grade("LOCAL", "a.py", source))
+
+    def test_a_link_error_names_what_is_undefined(self):
+        self.assertIn("`main` is never defined", self.grade("CE", "a.c", "int mian;"))
+
     def test_a_wrong_answer(self):
         self.assertIn("expected 33, got fish", self.grade("WA", "a.c", WRONG))
 
@@ -164,7 +201,7 @@ class Windows(unittest.TestCase):
         source = PROJECT / "data/solutions/shark.py"
         out, _ = self.teenshark(1, "stress", "-s", source, "--seed", "1", *PATIENT)
         self.assertIn("WA on board 1", out)
-        self.assertIn("First wrong step, shark.py line 24", out)
+        self.assertIn("Lines of shark.py to look at", out)
 
     def test_stress_finds_an_endless_loop(self):
         self.write("a.c", "int main() { for (;;) {} }")

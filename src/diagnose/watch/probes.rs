@@ -1,312 +1,359 @@
-//! Puts a call to the recorder after each statement of a C, C++ or Java source.
+//! Adds calls of the recorder to a copy of a C, C++, Java or JavaScript source.
 //!
-//! Nothing is added on a line of its own, so every line keeps its number. What this does not
-//! understand it leaves alone, such as a lambda or a constructor. If the result does not compile,
-//! the program is simply not watched.
+//! ```text
+//!   if (free)  sea[y][x] = fish;
+//!   if (line(7) && see(free) && (free))  { line(7); sea[y][x] = fish; see(all in scope); }
+//! ```
+//!
+//! No line is added, so each keeps its number. What the grammar cannot read is left as it is.
 
-use super::declarations::{Place, Variable, declared, parameters};
-use super::tokens::{Token, closing, find_outside, tokens};
+use tree_sitter::Node;
 
-/// Statements nested deeper than this are left alone, so that no source can overflow our stack.
-const DEEPEST: usize = 100;
+use super::outline::{self, DECLARATIONS, JUMPS, Statement, children, declared, line_of};
+use crate::judge::Syntax;
+
+/// As many as `record.h` has room for.
+const MOST_NAMES: usize = 256;
 
 #[derive(Clone, Copy, PartialEq, Eq)]
-pub(super) enum Flavour {
-    C,
-    Java,
+enum Storage {
+    Global,
+    /// Of the object whose method is running.
+    Field,
+    Local,
 }
 
 struct Prober<'a> {
-    flavour: Flavour,
-    tokens: &'a [Token<'a>],
-    /// What to add, and at which byte of the source.
-    additions: Vec<(usize, String)>,
-    /// The variables in scope in the present function.
-    locals: Vec<&'a str>,
-    /// The classes around the present function, the outermost first.
-    classes: Vec<&'a str>,
-    depth: usize,
+    source: &'a str,
+    syntax: Syntax,
+    /// Text to insert, and the byte before which it goes.
+    insertions: Vec<(usize, String)>,
+    scope: Vec<(&'a str, Storage)>,
+    /// Every name so far. C and C++ know a variable by its place here.
+    names: Vec<&'a str>,
+    /// A macro may stand for several statements or half of one, and braces would change it.
+    macros: Vec<&'a str>,
+    /// Whether the statements here run inside a call that the recorder knows of.
+    is_recorded: bool,
 }
 
-pub(super) fn add_probes(source: &str, flavour: Flavour) -> String {
-    let tokens = tokens(source);
-    let (additions, locals, classes) = Default::default();
-    let mut prober = Prober { flavour, tokens: &tokens, additions, locals, classes, depth: 0 };
-    prober.members(0, tokens.len());
-    prober.additions.sort_by_key(|(at, _)| *at);
-    let (mut probed, mut copied) = (String::new(), 0);
-    for (at, text) in &prober.additions {
-        probed.extend([&source[std::mem::replace(&mut copied, *at)..*at], text]);
+pub(super) fn add_probes(root: Node, source: &str, syntax: Syntax) -> String {
+    let mut prober = Prober {
+        source,
+        syntax,
+        insertions: Vec::new(),
+        scope: Vec::new(),
+        names: Vec::new(),
+        macros: Vec::new(),
+        is_recorded: syntax == Syntax::JavaScript,
+    };
+    prober.visit(root);
+    prober.insertions.sort_by_key(|(at, _)| *at);
+    let mut text = String::new();
+    let mut copied = 0;
+    for (at, insertion) in prober.insertions {
+        text += &source[copied..at];
+        text += &insertion;
+        copied = at;
     }
-    probed + &source[copied..]
+    text + &source[copied..]
 }
 
 impl<'a> Prober<'a> {
-    fn text(&self, at: usize) -> &'a str {
-        self.tokens.get(at).map_or("", |token| token.text)
+    fn visit(&mut self, node: Node) {
+        let kind = node.kind();
+        let outer = self.scope.len();
+        let parent = node.parent().map_or("", |parent| parent.kind());
+        if DECLARATIONS.contains(&kind) {
+            return self.declaration(node, parent);
+        }
+        // The grammar takes `REPEAT(i) { … }` for a function inside a function.
+        let is_macro = kind == "function_definition" && self.is_recorded;
+        if let Some(parameters) = outline::parameters(node, self.source).filter(|_| !is_macro) {
+            self.function(node, parameters);
+        } else if matches!(kind, "class_body" | "field_declaration_list" | "enum_body") {
+            self.class(node);
+        } else if outline::is_test(node) && self.is_recorded {
+            self.test(node);
+        } else if outline::is_simple(node) {
+            self.statement(node, parent);
+        } else if matches!(kind, "preproc_function_def" | "preproc_def") {
+            self.macros.extend(node.child_by_field_name("name").map(|name| self.text(name)));
+        } else {
+            if self.syntax == Syntax::JavaScript {
+                // A function may use a variable that is declared further down.
+                for (_, child) in children(node) {
+                    self.declare(
+                        child,
+                        if kind == "program" { Storage::Global } else { Storage::Local },
+                    );
+                }
+            } else if self.syntax == Syntax::Java && kind == "program" {
+                // A source without a class has its fields here.
+                for (_, child) in children(node) {
+                    self.declare(child, Storage::Global);
+                }
+            }
+            self.visit_children(node);
+        }
+        self.scope.truncate(outer);
     }
 
-    fn after(&mut self, token: usize, text: String) {
-        self.additions.push((self.tokens[token].end(), text));
-    }
-
-    /// The declarations of a file, a namespace or a class.
-    fn members(&mut self, mut start: usize, end: usize) {
-        let (tokens, mut fields) = (&self.tokens[..end], Vec::new());
-        // What a class's closing brace is followed by belongs to it, as in `struct {…} sea[4][4];`.
-        let (mut from, mut type_end) = (start, None);
-        while let Some(stop) = find_outside(tokens, from, "; {").filter(|_| self.depth < DEEPEST) {
-            while self.tokens[start].is_among("public private protected")
-                && self.text(start + 1) == ":"
-            {
-                start += 2;
-            }
-            let head = &tokens[start.min(stop)..stop];
-            let has = |words: &str| head.iter().position(|token| token.is_among(words));
-            let last = if self.text(stop) == "{" { closing(tokens, stop) } else { stop };
-            from = last + 1;
-            let class =
-                has("class struct union interface record").filter(|_| has("enum").is_none());
-            match (self.text(stop), has("=").filter(|_| has("operator").is_none()), has("(")) {
-                (";", ..)
-                    if self.flavour == Flavour::C && has("typedef const constexpr").is_none() =>
-                {
-                    let unnamed = [Token { text: "Type", ..tokens[stop] }];
-                    let statement = type_end.map_or(head.to_vec(), |at: usize| {
-                        [&unnamed, &tokens[at + 1..stop]].concat()
-                    });
-                    let variables = declared(&statement, Place::Outside);
-                    if self.classes.is_empty() {
-                        self.globals(&variables, stop);
-                    } else {
-                        fields.extend(variables.into_iter().filter(|_| has("static").is_none()));
-                    }
-                }
-                (";", ..) => {}
-                (_, Some(_), _) => continue,
-                (_, None, Some(_)) if has("record").is_none() || self.flavour == Flavour::C => {
-                    self.function(start, stop, &fields)
-                }
-                _ if has("namespace extern").is_some() || class.is_some() => {
-                    self.classes.extend(class.map(|at| self.text(start + at + 1)));
-                    self.depth += 1;
-                    self.members(stop + 1, last);
-                    self.depth -= 1;
-                    if class.and_then(|_| self.classes.pop()).is_some()
-                        && self.flavour == Flavour::C
-                    {
-                        type_end = Some(last);
-                        continue;
-                    }
-                }
-                _ if self.flavour == Flavour::C => continue,
-                _ => {}
-            }
-            (start, type_end) = (from, None);
+    fn visit_children(&mut self, node: Node) {
+        for (_, child) in children(node) {
+            self.visit(child);
         }
     }
 
-    fn globals(&mut self, variables: &[Variable], semicolon: usize) {
-        let calls: String =
-            variables.iter().filter_map(|variable| declare(-1, variable, false)).collect();
-        let text = format!(
-            " __attribute__((constructor)) static void teenshark_{semicolon}(void) {{{calls}}}"
-        );
-        self.after(semicolon, text);
+    fn function(&mut self, node: Node, parameters: Vec<&'a str>) {
+        let Some(body) = node.child_by_field_name("body") else { return };
+        let head = &self.source[node.start_byte()..body.start_byte()];
+        let has_word = |word: &str| head.split_whitespace().any(|other| other == word);
+        let is_lambda = node.kind() == "lambda_expression";
+        let sees_outer = self.syntax == Syntax::JavaScript || head.starts_with("[&]");
+        let sees_fields = !(is_lambda || has_word("static") || has_word("friend"));
+        let outer = self.scope.clone();
+        let was_recorded = self.is_recorded;
+        self.scope.retain_mut(|(_, storage)| {
+            if sees_outer && *storage == Storage::Local {
+                *storage = Storage::Global;
+            }
+            *storage == Storage::Global || *storage == Storage::Field && sees_fields
+        });
+        self.scope.extend(parameters.into_iter().map(|name| (name, Storage::Local)));
+        // A constructor has no type, and may be run on an object that is not whole yet.
+        let is_c = matches!(self.syntax, Syntax::C | Syntax::Cpp);
+        let has_type = is_lambda || !is_c || node.child_by_field_name("type").is_some();
+        self.is_recorded = has_type && !has_word("constexpr");
+        if self.is_recorded {
+            let line = line_of(node);
+            let see = self.see(None);
+            let start = match self.syntax {
+                _ if is_c => format!("TEENSHARK_ENTER({line}); {see}; "),
+                _ => format!("{}enter({line}); {see}; try {{", self.recorder()),
+            };
+            self.insert(body.start_byte() + 1, start);
+        }
+        self.visit(body);
+        if self.is_recorded && !is_c {
+            self.insert(
+                body.end_byte() - 1,
+                format!("}} finally {{ {}leave(); }}", self.recorder()),
+            );
+        }
+        self.scope = outer;
+        self.is_recorded = was_recorded;
     }
 
-    /// `fields` are those of its C++ class. Java's recorder finds fields by itself.
-    fn function(&mut self, start: usize, open: usize, fields: &[Variable<'a>]) {
-        let tokens = self.tokens;
-        let (head, close) = (&tokens[start..open], closing(tokens, open));
-        let has = |words: &str| head.iter().any(|token| token.is_among(words));
-        // Java's annotations and C's attributes have brackets too, so the last pair is the list.
-        let lists = std::iter::successors(find_outside(head, 0, "("), |&at| {
-            find_outside(head, closing(head, at) + 1, "(")
-        });
-        let Some(list) = lists.last().filter(|&list| list > 0) else { return };
-        let name = head[list - 1].text;
-        let has_type = list > 1 && (head[list - 2].is_word() || head[list - 2].is_among("> * & ]"));
-        if !(has_type || name == "main")
-            || self.classes.last() == Some(&name)
-            || has("operator constexpr")
-        {
+    fn class(&mut self, body: Node) {
+        let outer = self.scope.clone();
+        let was_recorded = std::mem::replace(&mut self.is_recorded, false);
+        self.scope.retain(|&(_, storage)| storage == Storage::Global);
+        let first_field = self.scope.len();
+        for (_, member) in children(body) {
+            let is_static = self.has_modifier(member, "static");
+            if !is_static || self.syntax == Syntax::Java {
+                self.declare(member, if is_static { Storage::Global } else { Storage::Field });
+            }
+        }
+        let fields = self.scope[first_field..].iter();
+        let spelling: String =
+            fields.map(|(name, _)| format!("::teenshark::spell({name}); ")).collect();
+        self.visit_children(body);
+        let is_union = body.parent().is_some_and(|class| class.kind() == "union_specifier");
+        if self.syntax == Syntax::Cpp && !is_union && !body.has_error() {
+            let function = format!("public: void teenshark_fields() const {{ {spelling}}} ");
+            self.insert(body.end_byte() - 1, function);
+        }
+        self.scope = outer;
+        self.is_recorded = was_recorded;
+    }
+
+    fn test(&mut self, node: Node) {
+        let statement = Statement::of(node, self.source);
+        let mut is_probed = false;
+        for (field, child) in children(node) {
+            match field {
+                "condition" if self.expression_in(child).is_some() => {
+                    let condition = self.expression_in(child).unwrap_or(child);
+                    let probes = [self.line(node), self.see(Some(&statement))].join(" && ");
+                    self.insert(condition.start_byte(), probes + " && (");
+                    self.visit(condition);
+                    self.insert(condition.end_byte(), ")".into());
+                    is_probed = true;
+                }
+                "declarator" | "name" | "left" => {
+                    let names = declared(child, self.source).into_iter();
+                    self.scope.extend(names.map(|name| (name, Storage::Local)));
+                }
+                // A loop with no test of its own is probed at the start of each pass.
+                "body" if !is_probed && node.kind() != "do_statement" && !child.has_error() => {
+                    let probes =
+                        format!("{{ {}; {}; ", self.line(node), self.see(Some(&statement)));
+                    self.insert(child.start_byte(), probes);
+                    self.visit(child);
+                    self.insert(end_of_code(child), " }".into());
+                }
+                "condition" => {}
+                _ => self.visit(child),
+            }
+        }
+    }
+
+    /// What a condition tests. Java must still see that `while (true)` has no end.
+    fn expression_in<'t>(&self, condition: Node<'t>) -> Option<Node<'t>> {
+        let inner = match condition.kind() {
+            _ if condition.has_error() => return None,
+            "condition_clause" => condition.child_by_field_name("value")?,
+            "parenthesized_expression" => children(condition)
+                .into_iter()
+                .map(|(_, child)| child)
+                .find(|child| child.is_named() && !child.is_extra())?,
+            _ => condition,
+        };
+        let is_expression =
+            inner.is_named() && !matches!(inner.kind(), "true" | "declaration" | "empty_statement");
+        is_expression.then_some(inner)
+    }
+
+    fn statement(&mut self, node: Node, parent: &str) {
+        let first_word = self.text(node).split(|c: char| !c.is_alphanumeric() && c != '_').next();
+        let is_macro = first_word.is_some_and(|word| self.macros.contains(&word));
+        let is_bare = parent == "switch_rule"
+            || parent == "for_statement" && node.next_named_sibling().is_some();
+        if !self.is_recorded || is_macro || is_bare || node.has_error() {
+            return self.visit_children(node);
+        }
+        let see = self.see(Some(&Statement::of(node, self.source)));
+        let [before, after] = if JUMPS.contains(&node.kind()) {
+            [format!("{see}; "), String::new()]
+        } else {
+            [String::new(), format!("; {see};")]
+        };
+        self.insert(node.start_byte(), format!("{{ {}; {before}", self.line(node)));
+        self.visit_children(node);
+        self.insert(end_of_code(node), after + " }");
+    }
+
+    fn declaration(&mut self, node: Node, parent: &str) {
+        let blocks = [
+            "block",
+            "compound_statement",
+            "statement_block",
+            "program",
+            "switch_block_statement_group",
+        ];
+        let is_probed = self.is_recorded && blocks.contains(&parent) && !node.has_error();
+        if is_probed {
+            self.insert(node.start_byte(), format!("{}; ", self.line(node)));
+        }
+        self.visit_children(node);
+        match parent {
+            "translation_unit" => self.declare(node, Storage::Global),
+            "program" => {}
+            _ if self.is_recorded => self.declare(node, Storage::Local),
+            _ => {}
+        }
+        if is_probed {
+            let see = self.see(Some(&Statement::of(node, self.source)));
+            self.insert(end_of_code(node), format!("; {see};"));
+        }
+    }
+
+    /// Brings the variables of a declaration into scope. Anything else declares none.
+    fn declare(&mut self, node: Node, storage: Storage) {
+        let is_unreadable = ["extern", "register"].iter().any(|word| self.has_modifier(node, word));
+        if !DECLARATIONS.contains(&node.kind()) || node.has_error() || is_unreadable {
             return;
         }
-        let is_recursive =
-            tokens[open..close].windows(2).any(|pair| pair[0].text == name && pair[1].text == "(");
-        let mut entry = match (self.flavour, self.classes.first()) {
-            (Flavour::Java, Some(owner)) => {
-                format!(" TeensharkRecorder.enter({owner}.class, {is_recursive}); try {{")
+        for (field, declarator) in children(node) {
+            if field != "declarator" && declarator.kind() != "variable_declarator" {
+                continue;
             }
-            (Flavour::Java, None) => return,
-            (Flavour::C, _) => format!(" TEENSHARK_ENTER({});", u8::from(is_recursive)),
-        };
-        self.locals.clear();
-        let parameters = parameters(head.get(list + 1..closing(head, list)).unwrap_or_default());
-        for parameter in &parameters {
-            entry += &self.local(&Variable { is_initialised: true, ..parameter.clone() }, true);
-        }
-        let is_shadowed =
-            |field: &Variable| parameters.iter().any(|parameter| parameter.name == field.name);
-        for field in fields.iter().filter(|field| !has("static friend") && !is_shadowed(field)) {
-            entry += &self.local(field, false);
-        }
-        self.locals.extend((self.flavour == Flavour::Java && !has("static")).then_some("this"));
-        self.after(open, entry + &self.probe(open));
-        self.block(open + 1, close);
-        if self.flavour == Flavour::Java {
-            self.additions
-                .push((tokens[close].start, "} finally { TeensharkRecorder.leave(); } ".into()));
+            let has_value = declarator.child_by_field_name("value").is_some();
+            // Inside a function, `vector<int> ways(count);` only looks like a prototype.
+            if !has_value && self.text(declarator).contains('(') && storage != Storage::Local {
+                continue;
+            }
+            if self.syntax == Syntax::Java && storage == Storage::Local && !has_value {
+                if self.has_modifier(node, "final") {
+                    continue;
+                }
+                // Java refuses to read a variable that may have no value.
+                let zero = match node.child_by_field_name("type").map(|kind| kind.kind()) {
+                    _ if self.text(declarator).contains('[') => "null",
+                    Some("integral_type" | "floating_point_type") => "0",
+                    Some("boolean_type") => "false",
+                    _ => "null",
+                };
+                self.insert(declarator.end_byte(), format!(" = {zero}"));
+            }
+            let names = declared(declarator, self.source).into_iter();
+            self.scope
+                .extend(names.filter(|name| !name.contains("::")).map(|name| (name, storage)));
         }
     }
 
-    /// Takes a variable into scope, and returns the code that tells the recorder of it.
-    fn local(&mut self, variable: &Variable<'a>, is_parameter: bool) -> String {
-        let code = match self.flavour {
-            // Java refuses to read what may have no value yet.
-            Flavour::Java => variable.is_initialised.then(String::new),
-            Flavour::C => declare(self.locals.len() as isize, variable, is_parameter),
-        };
-        self.locals.extend(code.is_some().then_some(variable.name));
-        code.unwrap_or_default()
+    fn has_modifier(&self, node: Node, word: &str) -> bool {
+        let modifiers = children(node).into_iter().map(|(_, child)| child);
+        let mut modifiers = modifiers
+            .filter(|child| matches!(child.kind(), "modifiers" | "storage_class_specifier"));
+        modifiers.any(|child| self.text(child).split_whitespace().any(|other| other == word))
     }
 
-    fn probe(&self, token: usize) -> String {
-        let line = self.tokens[token].line;
-        match self.flavour {
-            Flavour::C => format!(" teenshark_at({line}, {});", self.locals.len()),
-            Flavour::Java => {
-                let locals: String =
-                    self.locals.iter().map(|name| format!(", \"{name}\", {name}")).collect();
-                format!(" TeensharkRecorder.at({line}{locals});")
-            }
+    fn recorder(&self) -> &'static str {
+        match self.syntax {
+            Syntax::Java => "TeensharkRecorder.",
+            Syntax::JavaScript => "teenshark.",
+            _ => "teenshark_",
         }
     }
 
-    fn block(&mut self, mut at: usize, end: usize) {
-        let outer = self.locals.len();
-        while at < end {
-            if self.tokens[at].is_among("case default") {
-                // A jump to here passes the declarations above.
-                self.locals.truncate(outer);
-            }
-            at = self.statement(at, end);
-        }
-        self.locals.truncate(outer);
+    fn line(&self, node: Node) -> String {
+        format!("{}line({})", self.recorder(), line_of(node))
     }
 
-    /// The statement that a loop or a condition governs. It gets braces, to make room for a probe.
-    fn body(&mut self, at: usize, end: usize) -> usize {
-        if at >= end
-            || self.tokens[at].is_among("{ if") && self.text(at - 1) != ")"
-            || self.text(at) == "{"
-        {
-            return self.statement(at, end);
-        }
-        let outer = self.locals.len();
-        self.after(at - 1, " {".into());
-        let next = self.statement(at, end);
-        self.after(next - 1, " }".into());
-        self.locals.truncate(outer);
-        next
-    }
-
-    /// Probes the statement at `at`, and says where the next one starts.
-    fn statement(&mut self, at: usize, end: usize) -> usize {
-        if at >= end || self.depth >= DEEPEST {
-            return end;
-        }
-        self.depth += 1;
-        let tokens = &self.tokens[..end];
-        let past_brackets = if self.text(at + 1) == "(" && at + 1 < end {
-            closing(tokens, at + 1) + 1
-        } else {
-            at + 1
-        };
-        let past = |signs: &str| find_outside(tokens, at, signs).map_or(end, |found| found + 1);
-        let next = match self.text(at) {
-            "{" => {
-                self.block(at + 1, closing(tokens, at));
-                closing(tokens, at) + 1
-            }
-            "if" => match self.body(past_brackets, end) {
-                next if self.text(next) == "else" => self.body(next + 1, end),
-                next => next,
-            },
-            "for" | "while" | "synchronized" => self.body(past_brackets, end),
-            "do" => {
-                find_outside(tokens, self.body(at + 1, end), ";").map_or(end, |found| found + 1)
-            }
-            "try" | "catch" | "finally" => match self.body(past_brackets, end) {
-                next if matches!(self.text(next), "catch" | "finally") => self.statement(next, end),
-                next => next,
-            },
-            // The arms of Java's `case … ->` are no statements, and take no probe.
-            "switch"
-                if self.flavour == Flavour::Java
-                    && past_brackets < end
-                    && tokens[past_brackets..closing(tokens, past_brackets)]
-                        .iter()
-                        .any(|token| token.text == ">") =>
+    /// An expression that records the variables which a statement names, or all of them if it can
+    /// change one through another name.
+    fn see(&mut self, statement: Option<&Statement>) -> String {
+        let only = statement.filter(|it| it.is_test || !(it.is_store || it.has_call));
+        let mut arguments = Vec::new();
+        for (at, &(name, storage)) in self.scope.iter().enumerate() {
+            let is_hidden = self.scope[at + 1..].iter().any(|&(later, _)| later == name);
+            if is_hidden || self.macros.contains(&name) || only.is_some_and(|it| !it.mentions(name))
             {
-                closing(tokens, past_brackets) + 1
+                continue;
             }
-            "switch" => self.body(past_brackets, end),
-            "case" | "default" => past(":"),
-            "class" if self.flavour == Flavour::Java => {
-                find_outside(tokens, at, "{").map_or(end, |open| closing(tokens, open) + 1)
+            if !self.names.contains(&name) {
+                self.names.push(name);
             }
-            "return" | "break" | "continue" | "goto" | "throw" => {
-                self.additions.push((tokens[at].start, self.probe(at)));
-                past(";")
-            }
-            _ if self.text(at + 1) == ":" && self.text(at + 2) != ":" => {
-                self.statement(at + 2, end)
-            }
-            // A macro that stands for the head of a loop, such as `FOR(i, 4)`.
-            _ if past_brackets > at + 1
-                && tokens
-                    .get(past_brackets)
-                    .is_some_and(|next| next.is_word() || next.text == "{") =>
-            {
-                self.body(past_brackets, end)
-            }
-            _ => self.simple(at, past(";")),
-        };
-        self.depth -= 1;
-        next.min(end)
+            let number = self.names.iter().position(|&known| known == name).unwrap_or(0);
+            let label = format!("\"{}{name}\"", if storage == Storage::Global { "*" } else { "" });
+            arguments.push(match self.syntax {
+                Syntax::Java => format!("{label}, {name}"),
+                Syntax::JavaScript => format!("{label}, () => {name}"),
+                _ if number >= MOST_NAMES => continue,
+                _ => format!("TEENSHARK_SEE({number}, {label}, {name})"),
+            });
+        }
+        if matches!(self.syntax, Syntax::C | Syntax::Cpp) {
+            arguments.push("1".into());
+            return format!("({})", arguments.join(", "));
+        }
+        format!("{}see({})", self.recorder(), arguments.join(", "))
     }
 
-    fn simple(&mut self, at: usize, next: usize) -> usize {
-        if self.text(next - 1) == ";" && next - 1 > at {
-            let variables = declared(&self.tokens[at..next - 1], Place::InFunction);
-            let declarations: String =
-                variables.iter().map(|variable| self.local(variable, false)).collect();
-            self.after(next - 1, declarations + &self.probe(at));
-        }
-        next
+    fn insert(&mut self, at: usize, text: String) {
+        self.insertions.push((at, text));
+    }
+
+    fn text(&self, node: Node) -> &'a str {
+        &self.source[node.byte_range()]
     }
 }
 
-/// The C that tells the recorder where a variable's elements lie, if that can be known.
-fn declare(slot: isize, variable: &Variable, is_parameter: bool) -> Option<String> {
-    let Variable { name, is_pointer, extents, .. } = variable;
-    let first = format!("{name}{}", "[0]".repeat(extents.len() + usize::from(*is_pointer)));
-    let count = match &extents[..] {
-        // A pointer that the function was not given may point nowhere yet.
-        _ if *is_pointer && !(is_parameter && extents.is_empty()) => return None,
-        [] if *is_pointer => format!("TEENSHARK_SOME({first})"),
-        [] => "1".to_owned(),
-        _ if !is_parameter => format!("sizeof({name}) / sizeof({first})"),
-        [rows] if rows.is_empty() => format!("TEENSHARK_SOME({first})"),
-        // A parameter need not say how many rows it has. A padded board has as many as columns.
-        [rows, columns, ..] if rows.is_empty() => {
-            format!(
-                "(({columns}) < 4 ? 17 : ({columns}) < 7 ? ({columns}) : 4) * sizeof({name}[0]) / sizeof({first})"
-            )
-        }
-        [rows, ..] => format!("({rows}) * sizeof({name}[0]) / sizeof({first})"),
-    };
-    Some(format!(" TEENSHARK_DECLARE({slot}, \"{name}\", {first}, {count});"))
+/// A JavaScript statement with no semicolon can take in the comment after it.
+fn end_of_code(node: Node) -> usize {
+    let last = children(node).into_iter().rfind(|(_, child)| !child.is_extra());
+    last.map_or(node.end_byte(), |(_, child)| end_of_code(child))
 }

@@ -4,14 +4,12 @@ use std::fs::File;
 use std::io::Read;
 use std::path::{Path, PathBuf};
 
-use crate::judge::crash::{Cause, Crash, between, line_after};
-use crate::judge::protocol::Ending;
-use crate::judge::toolchain::{Toolchain, ask};
-use crate::judge::workshop::{BuildFailure, Workshop};
-use crate::judge::{Judge, JudgeError, os};
+use super::{
+    Build, BuildFailure, Cause, Crash, Ending, Found, Toolchain, ask, between, line_after, os,
+};
 
 /// Leaks are no fault here, and a failed assertion should say where it was too.
-pub(super) const VARIABLES: &[(&str, &str)] = &[
+const VARIABLES: &[(&str, &str)] = &[
     ("ASAN_OPTIONS", "detect_leaks=0:handle_abort=1:handle_sigill=1:print_legend=0"),
     ("UBSAN_OPTIONS", "print_stacktrace=0"),
 ];
@@ -20,19 +18,35 @@ pub(super) const VARIABLES: &[(&str, &str)] = &[
 const SANITIZED: &str = "-O0 -g1 -fsanitize=address,undefined -fno-sanitize=vptr \
                          -fno-sanitize-recover=all -D_GLIBCXX_ASSERTIONS";
 
-/// The first of these compilers that is installed.
-pub(super) fn toolchain(names: [&str; 3]) -> Result<Option<Toolchain>, JudgeError> {
-    let tool =
-        names.iter().find_map(|name| std::path::absolute(os::find_tool(name.as_ref())?).ok());
-    let Some(mut toolchain) = tool.and_then(Toolchain::in_prefix) else {
-        return Ok(None);
-    };
+const CLANG_CAVEAT: &str = "It was compiled by Clang, but the real judge uses GCC, which accepts \
+    more. To be sure, install GCC.";
+
+/// GCC if there is one, and else Clang. On a Mac `gcc` is Clang, and Homebrew's GCC is `gcc-14`.
+pub(super) fn toolchain([gcc, clang, system]: [&str; 3]) -> Found {
+    let numbered = (9..=30).rev().map(|version| format!("{gcc}-{version}"));
+    let names = [gcc.to_owned()].into_iter().chain(numbered).chain([clang.into(), system.into()]);
+    let mut chosen = None;
+    for name in names {
+        let Some(tool) = os::find_tool(name.as_ref()) else { continue };
+        let is_clang = ask(&tool, &["--version"])?.is_some_and(|[said, _]| said.contains("clang"));
+        if !is_clang || chosen.is_none() {
+            chosen = Toolchain::in_prefix(std::path::absolute(tool)?).map(|found| Toolchain {
+                variables: VARIABLES,
+                caveat: is_clang.then(|| CLANG_CAVEAT.into()),
+                ..found
+            });
+        }
+        if !is_clang {
+            break;
+        }
+    }
+    let Some(mut toolchain) = chosen else { return Ok(None) };
     let mut start = [0; 2];
     File::open(&toolchain.tool).and_then(|mut file| file.read_exact(&mut start)).ok();
     if &start == b"#!"
         && let Some([_, said]) = ask(&toolchain.tool, &["-v", "-E", "-x", "c", "-"])?
     {
-        add_wrapped(&mut toolchain, &said, names[1]);
+        add_wrapped(&mut toolchain, &said, clang);
     }
     Ok(Some(toolchain))
 }
@@ -54,25 +68,49 @@ fn add_wrapped(toolchain: &mut Toolchain, said: &str, clang: &str) {
     toolchain.readable.extend(folders.filter(|folder| folder.is_absolute()));
 }
 
-pub(super) fn compile(workshop: &Workshop, judge: &Judge, flags: &str) -> Result<(), BuildFailure> {
+pub(super) fn compile(build: &mut Build, flags: &str) -> Result<(), BuildFailure> {
+    if cfg!(windows) {
+        // The judge has no such command, so there it prints no prompt.
+        for command in ["pause", "PAUSE", "cls"] {
+            build.replace(&format!("system(\"{command}\")"), "system(\"rem\")")?;
+        }
+    }
     let with = |more: &str| {
-        let flags = format!("-pipe {flags} -DONLINE_JUDGE -DBOJ -w -lm {more} {}", os::C_FLAGS);
-        workshop.compile_native(judge, &workshop.file, &flags)
+        build.compile_native(&format!(
+            "-pipe {flags} -DONLINE_JUDGE -DBOJ -w -lm {more} {}",
+            os::C_FLAGS
+        ))
     };
-    if workshop.variant.sanitized {
+    if build.variant.sanitized {
         return with(SANITIZED);
     }
-    match with("-O2 -static") {
+    let compiled = match with("-O2 -static") {
         // Not every system has static libraries.
-        Err(BuildFailure::Refused(said)) if is_linkers(&said) => with("-O2"),
+        Err(BuildFailure::Refused(said)) if is_link_error(&said) => with("-O2"),
         compiled => compiled,
+    };
+    if let Err(BuildFailure::Refused(said)) = &compiled
+        && let Some(name) = undefined_name(said)
+    {
+        return Err(BuildFailure::Refused(format!(
+            "link error: `{name}` is never defined\n{said}"
+        )));
     }
+    compiled
 }
 
-fn is_linkers(said: &str) -> bool {
-    ["cannot find -l", "unable to find library", "ld: library", "linker command failed"]
-        .iter()
-        .any(|words| said.contains(words))
+pub(super) fn is_link_error(said: &str) -> bool {
+    ["ld returned 1", "linker command failed"].iter().any(|words| said.contains(words))
+}
+
+/// In the words of GNU's linker, LLVM's or Apple's.
+fn undefined_name(said: &str) -> Option<&str> {
+    let name = between(said, "undefined reference to `", "'")
+        .or_else(|| between(said, "undefined symbol: ", "\n"))
+        .or_else(|| {
+            between(said, ":\n  \"", "\", referenced").map(|name| name.trim_start_matches('_'))
+        })?;
+    Some(if name.starts_with("WinMain") { "main" } else { name })
 }
 
 pub(super) fn crash(ending: Ending, errors: &str, file: &str) -> Option<Crash> {
@@ -88,10 +126,16 @@ fn uncaught_exception(errors: &str) -> Option<Crash> {
     Some(Crash { error: format!("uncaught {name}"), line: None, cause })
 }
 
+/// In the words of the GNU C library, or else of Apple's and Microsoft's.
 fn assertion(errors: &str, file: &str) -> Option<Crash> {
-    let report = errors.lines().rfind(|line| line.contains(": Assertion "))?;
-    let error = report[report.find("Assertion ")?..].trim_end_matches('.').to_owned();
-    Some(Crash { error, line: line_after(report, &format!("{file}:")), cause: Cause::Other })
+    let is_report =
+        |line: &&str| line.contains(": Assertion ") || line.starts_with("Assertion failed: ");
+    let report = errors.lines().rfind(is_report)?;
+    let error = report[report.find("Assertion ")?..].trim_end_matches('.');
+    let error = error.split(", function ").next()?.split(", file ").next()?.to_owned();
+    let line =
+        [":", ", line "].iter().find_map(|mark| line_after(report, &format!("{file}{mark}")));
+    Some(Crash { error, line, cause: Cause::Other })
 }
 
 fn sanitizer_report(errors: &str, file: &str) -> Option<Crash> {

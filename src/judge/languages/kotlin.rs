@@ -1,80 +1,51 @@
 //! Kotlin, which runs as Java does.
 
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 
-use super::Recipe;
-use super::java::Java;
-use crate::judge::crash::Crash;
-use crate::judge::protocol::Ending;
-use crate::judge::toolchain::Toolchain;
-use crate::judge::workshop::{BuildFailure, Workshop, command, text};
-use crate::judge::{Judge, JudgeError, Limits};
+use super::{Build, BuildFailure, Found, Recipe, command, java, path_text};
 
 const COMPILER: &str = "lib/kotlin-compiler.jar";
 
-pub(super) struct Kotlin;
+pub(super) const KOTLIN: Recipe = Recipe {
+    name: "Kotlin",
+    extensions: &["kt"],
+    needs: ("kotlinc", "Kotlin and a JDK"),
+    toolchain,
+    build,
+    command: |build, folder, limits| {
+        let mut words = java::runtime(build, limits);
+        words.extend(["-jar".into(), path_text(folder.join("main.jar"))]);
+        words
+    },
+    empty_program: Some("fun main(arguments: Array<String>) {}\n"),
+    syntax: None,
+    warm_driver: None,
+    ..java::JAVA
+};
 
-impl Recipe for Kotlin {
-    fn name(&self) -> &str {
-        "Kotlin"
-    }
+fn toolchain() -> Found {
+    Ok(java::toolchain()?.zip(home()).map(|(mut java, home)| {
+        java.readable.push(home);
+        java
+    }))
+}
 
-    fn extensions(&self) -> &[&str] {
-        &["kt"]
-    }
-
-    fn needs(&self) -> (&str, &str) {
-        ("kotlinc", "Kotlin and a JDK")
-    }
-
-    fn toolchain(&self) -> Result<Option<Toolchain>, JudgeError> {
-        Ok(Java.toolchain()?.zip(home()).map(|(mut java, home)| {
-            java.readable.push(home);
-            java
-        }))
-    }
-
-    /// `kotlinc` is a chain of scripts that need the user's environment, so its jar is run instead.
-    fn build(&self, workshop: &mut Workshop, judge: &Judge) -> Result<(), BuildFailure> {
-        let home = home().unwrap_or_default();
-        let mut words = command(
-            &workshop.toolchain.tool,
-            "-XX:+UseSerialGC -XX:TieredStopAtLevel=1 -XX:-UsePerfData -Xmx1g -Djava.io.tmpdir=. -cp",
-        );
-        words.push(text(home.join(COMPILER)));
-        words.extend(command("org.jetbrains.kotlin.cli.jvm.K2JVMCompiler", "-kotlin-home"));
-        words.push(text(home));
-        words.extend(command(&workshop.file, "-nowarn -no-reflect -include-runtime -d main.jar"));
-        workshop.compile(judge, words)
-    }
-
-    /// Java's options, with a jar in the place of its classes.
-    fn command(&self, workshop: &Workshop, folder: &Path, limits: Limits) -> Vec<String> {
-        let options = Java.command(workshop, folder, limits).into_iter();
-        let jar = ["-jar".to_owned(), text(folder.join("main.jar"))];
-        options.take_while(|word| word != "-cp").chain(jar).collect()
-    }
-
-    fn crash(&self, ending: Ending, errors: &str, file: &str) -> Option<Crash> {
-        Java.crash(ending, errors, file)
-    }
-
-    fn empty_program(&self) -> Option<&str> {
-        Some("fun main(arguments: Array<String>) {}\n")
-    }
-
-    fn memory_mb(&self) -> u64 {
-        Java.memory_mb()
-    }
-
-    fn overflows_slowly(&self) -> bool {
-        true
-    }
+/// `kotlinc` is a chain of scripts that need the user's environment, so its jar is run instead.
+fn build(build: &mut Build) -> Result<(), BuildFailure> {
+    let home = home().unwrap_or_default();
+    let mut words = build.tool(&format!("{} -Xmx1g -Djava.io.tmpdir=. -cp", java::QUICK));
+    words.extend(command(
+        home.join(COMPILER),
+        "org.jetbrains.kotlin.cli.jvm.K2JVMCompiler -kotlin-home",
+    ));
+    words.extend(command(home, "-nowarn -no-reflect -include-runtime -d main.jar"));
+    words.push(build.file.clone());
+    build.compile(words)
 }
 
 /// The folder that holds the compiler: as JetBrains, Homebrew and conda lay it out.
 fn home() -> Option<PathBuf> {
-    let script = which::which("kotlinc").ok()?.canonicalize().ok()?;
+    let script = dunce::canonicalize(which::which("kotlinc").ok()?).ok()?;
     let prefix = script.ancestors().nth(2)?;
     let places = ["", "libexec", "libexec/kotlin"].map(|part| prefix.join(part));
     places.into_iter().find(|home| home.join(COMPILER).is_file())

@@ -6,7 +6,7 @@ mod cpp;
 mod csharp;
 mod go;
 mod java;
-mod java_files;
+mod java_outline;
 mod javascript;
 mod kotlin;
 mod notebook;
@@ -17,115 +17,116 @@ mod rust;
 use std::collections::HashMap;
 use std::fmt;
 use std::path::Path;
-use std::sync::{Arc, Mutex};
+use std::sync::{Arc, Mutex, OnceLock};
 
-pub(crate) use java_files::{Companion, JavaFiles};
+pub(super) use java_outline::JavaOutline;
 pub(super) use notebook::Notebook;
 
-use super::crash::Crash;
-use super::protocol::Ending;
-use super::source::Syntax;
-use super::toolchain::Toolchain;
+use super::build::{Build, BuildFailure};
+use super::command_line::command;
+use super::crash::{Cause, Crash, between, line_after};
+use super::os::{self, path_text};
+use super::toolchain::{self, Found, Toolchain, ask};
 use super::warden_client::lock;
-use super::workshop::{BuildFailure, Workshop, text};
-use super::{Judge, JudgeError, Limits};
+use super::{Ending, JudgeError, Limits, Syntax};
 
-const ALL: [&dyn Recipe; 9] = [
+const ALL: [&Recipe; 9] = [
     &c::C,
-    &cpp::Cpp,
-    &java::Java,
-    &python::Python,
-    &javascript::JavaScript,
-    &rust::Rust,
-    &go::Go,
-    &kotlin::Kotlin,
-    &csharp::CSharp,
+    &cpp::CPP,
+    &java::JAVA,
+    &python::PYTHON,
+    &javascript::JAVASCRIPT,
+    &rust::RUST,
+    &go::GO,
+    &kotlin::KOTLIN,
+    &csharp::CSHARP,
 ];
 
-/// The real judge's memory limit, where it makes no allowance for a runtime.
-pub(super) const USUAL_MEMORY_MB: u64 = 512;
-
 /// All that the judge knows about a language.
-pub(super) trait Recipe: Sync {
-    fn name(&self) -> &str;
-
+#[derive(Clone, Copy)]
+pub(super) struct Recipe {
+    name: &'static str,
     /// In lower case. Our copy of a source gets the first.
-    fn extensions(&self) -> &[&str];
-
+    extensions: &'static [&'static str],
     /// The tool to ask the user for, and what to install to get it.
-    fn needs(&self) -> (&str, &str);
-
-    fn toolchain(&self) -> Result<Option<Toolchain>, JudgeError>;
-
-    /// Compiles or checks the source, which is in the workshop already.
-    fn build(&self, workshop: &mut Workshop, judge: &Judge) -> Result<(), BuildFailure>;
-
-    /// The command that runs what was built, which is in `folder`.
-    fn command(&self, _workshop: &Workshop, folder: &Path, _limits: Limits) -> Vec<String> {
-        vec![text(folder.join("main"))]
-    }
-
-    /// The runtime's report in the standard error of a program that died. `file` is our name for
-    /// the source, and our folders have been taken out of every path.
-    fn crash(&self, ending: Ending, errors: &str, file: &str) -> Option<Crash>;
-
+    needs: (&'static str, &'static str),
+    toolchain: fn() -> Found,
+    /// Compiles or checks the source, which is in the build's folder already.
+    build: fn(&mut Build) -> Result<(), BuildFailure>,
+    /// The command that runs what was built, given the folder that it is in.
+    command: fn(&Build, &Path, Limits) -> Vec<String>,
+    /// A user's own commands, which stand in for the three above. The last runs; the others build.
+    own_commands: &'static [Vec<String>],
+    /// Reads a runtime's report of an error, given standard error and our name for the source.
+    pub crash: fn(Ending, &str, &str) -> Option<Crash>,
     /// A source that needs the toolchain's libraries and does nothing.
-    fn empty_program(&self) -> Option<&str>;
-
-    fn file_name(&self, _text: &str) -> String {
-        format!("main.{}", self.extensions()[0])
-    }
-
-    fn syntax(&self) -> Syntax {
-        Syntax::LIKE_C
-    }
-
-    fn memory_mb(&self) -> u64 {
-        USUAL_MEMORY_MB
-    }
-
-    /// Whether the source itself is run, so that it can look beside itself.
-    fn is_interpreted(&self) -> bool {
-        false
-    }
-
-    /// Whether [`Variant::sanitized`](super::Variant::sanitized) means anything.
-    fn has_sanitizers(&self) -> bool {
-        false
-    }
-
-    /// Whether filling the whole stack and reporting it can outlast the time limit.
-    fn overflows_slowly(&self) -> bool {
-        false
-    }
-
-    /// The language that a source which does not compile seems to be in, and a hint that says so.
-    fn mistaken_for(&self, _text: &str) -> Option<(Language, &'static str)> {
-        None
-    }
-
-    /// For the environment of its compiler and its programs.
-    fn variables(&self) -> &[(&str, &str)] {
-        &[]
-    }
-
-    /// A variable through which its compiler is given a folder that all its builds share.
-    fn cache_variable(&self) -> Option<&'static str> {
-        None
-    }
+    pub empty_program: Option<&'static str>,
+    syntax: Option<Syntax>,
+    /// The real judge's allowance.
+    pub memory_mb: u64,
+    /// The source itself is run, so it can look beside itself.
+    pub is_interpreted: bool,
+    has_sanitizers: bool,
+    /// Filling the whole stack and reporting it can outlast the time limit.
+    pub overflows_slowly: bool,
+    pub warm_driver: Option<WarmDriver>,
 }
 
+/// What keeps a runtime up between boards.
 #[derive(Clone, Copy)]
-pub(crate) struct Language(&'static dyn Recipe);
+pub(super) struct WarmDriver {
+    pub file: &'static str,
+    pub text: &'static str,
+    /// How many it runs before it is started afresh.
+    pub boards: usize,
+}
+
+/// What other recipes start from: a language that is compiled to a program named `main`.
+pub(super) const NATIVE: Recipe = Recipe {
+    name: "",
+    extensions: &[],
+    needs: ("", ""),
+    toolchain: || Ok(None),
+    build: |_| Ok(()),
+    command: |_, folder, _| vec![path_text(folder.join("main"))],
+    own_commands: &[],
+    crash: |_, _, _| None,
+    empty_program: None,
+    syntax: None,
+    memory_mb: 512,
+    is_interpreted: false,
+    has_sanitizers: false,
+    overflows_slowly: false,
+    warm_driver: None,
+};
+
+#[derive(Clone, Copy)]
+pub(crate) struct Language(&'static Recipe);
 
 impl Language {
     pub(super) fn all() -> impl Iterator<Item = Self> {
         ALL.into_iter().map(Self)
     }
 
-    /// A user's own, from `EXTENSION=COMMAND`. It lasts as long as the built-in ones.
+    /// A user's own, from `EXTENSION=COMMAND`. It lasts as long as the built-in ones, and inherits
+    /// what the one with its extension knows about such a source.
     pub fn from_recipe(recipe: &str) -> Result<Self, &'static str> {
-        Ok(Self(Box::leak(Box::new(own::Own::parse(recipe)?))))
+        let (extension, commands) = own::parse(recipe)?;
+        let replaced =
+            Self::all().find(|known| known.takes(&extension)).map_or(&NATIVE, Self::recipe);
+        let is_interpreted = commands.len() == 1;
+        Ok(Self(Box::leak(Box::new(Recipe {
+            // With its dot, so never the name of a built-in language.
+            name: format!(".{extension}").leak(),
+            extensions: vec![&*extension.leak()].leak(),
+            own_commands: commands.leak(),
+            is_interpreted,
+            // These need flags of ours on a compiler's or a runtime's command line.
+            has_sanitizers: false,
+            overflows_slowly: false,
+            warm_driver: replaced.warm_driver.filter(|_| replaced.is_interpreted && is_interpreted),
+            ..*replaced
+        }))))
     }
 
     /// The user's `recipes` come before the built-in ones, and the later before the earlier.
@@ -136,31 +137,72 @@ impl Language {
     }
 
     fn takes(self, extension: &str) -> bool {
-        self.0.extensions().contains(&extension)
+        self.0.extensions.contains(&extension)
     }
 
     /// `C, C++ or Java`, and so on.
     pub fn names() -> String {
-        let [others @ .., last] = ALL.map(Recipe::name);
+        let [others @ .., last] = ALL.map(|recipe| recipe.name);
         format!("{} or {last}", others.join(", "))
     }
 
     pub fn name(self) -> &'static str {
-        self.0.name()
+        self.0.name
     }
 
+    /// The grammar of its sources, if we have one.
+    pub fn syntax(self) -> Option<Syntax> {
+        self.0.syntax
+    }
+
+    /// Whether [`Variant::sanitized`](super::Variant::sanitized) means anything.
     pub fn has_sanitizers(self) -> bool {
-        self.0.has_sanitizers()
+        self.0.has_sanitizers
     }
 
-    pub(super) fn recipe(self) -> &'static dyn Recipe {
+    pub(super) fn recipe(self) -> &'static Recipe {
         self.0
     }
 
+    /// The name of our copy of a source.
+    pub(super) fn file_name(self, text: &str) -> String {
+        if self.syntax() == Some(Syntax::Java) {
+            return JavaOutline::of(text).file_name();
+        }
+        format!("main.{}", self.0.extensions[0])
+    }
+
+    /// The language that a source which does not compile seems to be in, and a hint that says so.
+    pub(super) fn mistaken_for(self, text: &str) -> Option<(Self, &'static str)> {
+        let signs = ["namespace", "std::", "<iostream>", "<cstdio>"];
+        let is_cpp = self.name() == c::C.name && signs.iter().any(|sign| text.contains(sign));
+        is_cpp.then_some((Self(&cpp::CPP), "This is C++ in a file named .c: submit it as C++."))
+    }
+
     pub(super) fn find_toolchain(self) -> Result<Toolchain, JudgeError> {
-        let (tool, package) = self.0.needs();
-        let (language, tool, package) = (self.name().into(), tool.into(), package.into());
-        self.0.toolchain()?.ok_or(JudgeError::MissingTool { language, tool, package })
+        let found = match self.0.own_commands {
+            [] => (self.0.toolchain)()?.ok_or(self.0.needs),
+            commands => own::toolchain(commands).map_err(|tool| (tool, "it, or mend --recipe")),
+        };
+        found.map_err(|(tool, package)| JudgeError::MissingTool {
+            language: self.name(),
+            tool,
+            package,
+        })
+    }
+
+    pub(super) fn build(self, build: &mut Build) -> Result<(), BuildFailure> {
+        match self.0.own_commands {
+            [] => (self.0.build)(build),
+            [steps @ .., _] => own::build(steps, build),
+        }
+    }
+
+    pub(super) fn command(self, build: &Build, folder: &Path, limits: Limits) -> Vec<String> {
+        match self.0.own_commands {
+            [] => (self.0.command)(build, folder, limits),
+            [.., last] => own::command(last, build, folder),
+        }
     }
 }
 
@@ -170,12 +212,16 @@ impl fmt::Debug for Language {
     }
 }
 
-/// A value for each language, made when it is first needed.
-#[derive(Default)]
-pub(super) struct PerLanguage<T>(Mutex<HashMap<&'static str, Arc<T>>>);
+/// A value for each language, made when it is first needed. Only that language waits for it.
+pub(super) struct PerLanguage<T>(Mutex<HashMap<&'static str, Arc<OnceLock<T>>>>);
 
-impl<T: Default> PerLanguage<T> {
-    pub fn of(&self, language: Language) -> Arc<T> {
-        Arc::clone(lock(&self.0).entry(language.name()).or_default())
+impl<T: Clone> PerLanguage<T> {
+    pub fn new() -> Self {
+        Self(Mutex::default())
+    }
+
+    pub fn get_or_init(&self, language: Language, make: impl FnOnce() -> T) -> T {
+        let cell = Arc::clone(lock(&self.0).entry(language.name()).or_default());
+        cell.get_or_init(make).clone()
     }
 }

@@ -5,8 +5,10 @@ use std::path::Path;
 use serde::Deserialize;
 use serde_json::Value;
 
-/// Cell magics that leave the rest of their cell as Python.
-const PYTHON_MAGICS: [&str; 4] = ["%%time", "%%capture", "%%writefile", "%%prun"];
+use super::Syntax;
+
+/// Magics that run the rest of their line, or of their cell, as Python.
+const PYTHON_MAGICS: [&str; 4] = ["time", "timeit", "capture", "prun"];
 
 #[derive(Deserialize)]
 struct Saved {
@@ -72,13 +74,33 @@ impl Notebook {
     }
 }
 
-/// Makes a comment of what only Jupyter understands, such as `%time` and `!pip`.
+/// Leaves out what only Jupyter understands, such as `%time`, `!pip` and `name?`. Lines keep their
+/// numbers.
 fn without_magics(cell: &str) -> String {
-    let is_foreign =
-        cell.starts_with("%%") && !PYTHON_MAGICS.iter().any(|magic| cell.starts_with(magic));
-    let as_python = |line: &str| {
-        let is_magic = is_foreign || line.starts_with(['%', '!']);
-        format!("{}{line}\n", if is_magic { "# " } else { "" })
-    };
-    cell.lines().map(as_python).collect()
+    let heading = cell.trim_start().strip_prefix("%%").and_then(|rest| rest.lines().next());
+    let is_foreign = heading.is_some_and(|heading| {
+        let mut words = heading.split_whitespace();
+        !words.any(|word| PYTHON_MAGICS.contains(&word) || word.ends_with(".py"))
+    });
+    if is_foreign {
+        return "\n".repeat(cell.lines().count());
+    }
+    let mut python = String::new();
+    for line in cell.lines() {
+        let code = line.trim_start();
+        let indent = &line[..line.len() - code.len()];
+        let asks_for_help = code.trim_end().ends_with('?') && !code.contains(['#', '"', '\'']);
+        // Within brackets or a string, `%` is an operator or text. There no statement would fit.
+        let starts_statement =
+            || !Syntax::Python.parse(&format!("{python}{indent}pass\n")).root_node().has_error();
+        if (code.starts_with(['%', '!', '?']) || asks_for_help) && starts_statement() {
+            let timed = code.strip_prefix('%').and_then(|magic| magic.split_once(' '));
+            let timed = timed
+                .filter(|(magic, rest)| PYTHON_MAGICS.contains(magic) && !rest.starts_with('-'));
+            python += &format!("{indent}{}\n", timed.map_or("pass", |(_, rest)| rest.trim_start()));
+        } else {
+            python += &format!("{line}\n");
+        }
+    }
+    python
 }

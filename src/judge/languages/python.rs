@@ -1,79 +1,60 @@
 //! Python 3.
 
-use std::path::Path;
+use super::{Cause, Crash, Ending, NATIVE, Recipe, Syntax, WarmDriver, line_after, toolchain};
 
-use super::Recipe;
-use crate::judge::crash::{Cause, Crash, line_after};
-use crate::judge::protocol::Ending;
-use crate::judge::source::Syntax;
-use crate::judge::toolchain::{self, Toolchain};
-use crate::judge::workshop::{BuildFailure, Workshop, command};
-use crate::judge::{Judge, JudgeError, Limits};
+/// Windows has a `python3` that only advertises its store. Python's installer makes the other two.
+const NAMES: [&str; 3] = ["python3", "py", "python"];
 
-pub(super) struct Python;
+/// Prints what [`toolchain::interpreter`] reads. Python 2 fails on it.
+const DESCRIBE: &str = r#"
+import pkgutil, sys
+print(sys.executable)
+print(sys.base_prefix)
+print(*sys.builtin_module_names, *(module[1] for module in pkgutil.iter_modules()))
+older = "This is Python %d.%d, and the real judge had 3.13." % sys.version_info[:2]
+print(older if sys.version_info < (3, 13) else "")
+"#;
 
-impl Recipe for Python {
-    fn name(&self) -> &str {
-        "Python"
-    }
+pub(super) const PYTHON: Recipe = Recipe {
+    name: "Python",
+    extensions: &["py"],
+    needs: ("python3", "python3"),
+    // With -I and -S, only the standard library is on its path.
+    toolchain: || toolchain::interpreter(&NAMES, &["-X", "utf8", "-I", "-S", "-c", DESCRIBE]),
+    build: |build| build.compile(build.tool(&format!("-W ignore -m py_compile {}", build.file))),
+    command: |build, folder, _| {
+        build.tool("-W ignore").into_iter().chain(build.scripts(folder)).collect()
+    },
+    crash,
+    empty_program: Some("import copy\n"),
+    syntax: Some(Syntax::Python),
+    memory_mb: 1056,
+    is_interpreted: true,
+    // Each start draws a new hash seed, so a bug that hangs on the order of a set still shows.
+    warm_driver: Some(WarmDriver {
+        file: "teenshark_driver.py",
+        text: include_str!("drivers/teenshark_driver.py"),
+        boards: 20,
+    }),
+    ..NATIVE
+};
 
-    fn extensions(&self) -> &[&str] {
-        &["py"]
-    }
-
-    fn needs(&self) -> (&str, &str) {
-        ("python3", "python3")
-    }
-
-    fn toolchain(&self) -> Result<Option<Toolchain>, JudgeError> {
-        let script = "import sys; print(sys.executable); print(sys.base_prefix)";
-        toolchain::interpreter("python3", &["-c", script])
-    }
-
-    fn build(&self, workshop: &mut Workshop, judge: &Judge) -> Result<(), BuildFailure> {
-        let arguments = format!("-W ignore -m py_compile {}", workshop.file);
-        workshop.compile(judge, command(&workshop.toolchain.tool, &arguments))
-    }
-
-    fn command(&self, workshop: &Workshop, folder: &Path, _: Limits) -> Vec<String> {
-        let mut words = command(&workshop.toolchain.tool, "-W ignore");
-        words.extend(workshop.scripts(folder));
-        words
-    }
-
-    /// A traceback is indented, and the first line that is not names the error.
-    fn crash(&self, _: Ending, errors: &str, file: &str) -> Option<Crash> {
-        let (_, traceback) = errors.rsplit_once("Traceback (most recent call last):\n")?;
-        let frames: Vec<&str> =
-            traceback.lines().take_while(|line| line.starts_with(' ')).collect();
-        let error = traceback.lines().nth(frames.len())?;
-        let place = format!("File \"{file}\", line ");
-        let line = frames.iter().rev().find_map(|frame| line_after(frame, &place));
-        let was_raised = frames.iter().any(|code| code.contains("raise MemoryError"));
-        let cause = match error.split(':').next()? {
-            "MemoryError" if !was_raised => Cause::OutOfMemory,
-            "FileNotFoundError" => error
-                .split('\'')
-                .nth(1)
-                .map_or(Cause::Other, |name| Cause::MissingFile(name.into())),
-            _ => Cause::Other,
-        };
-        Some(Crash { error: error.into(), line, cause })
-    }
-
-    fn empty_program(&self) -> Option<&str> {
-        Some("import copy\n")
-    }
-
-    fn syntax(&self) -> Syntax {
-        Syntax { comments: &[("#", "\n")], ..Syntax::LIKE_C }
-    }
-
-    fn memory_mb(&self) -> u64 {
-        1056
-    }
-
-    fn is_interpreted(&self) -> bool {
-        true
-    }
+/// A traceback is indented, and the first line that is not names the error.
+fn crash(_: Ending, errors: &str, file: &str) -> Option<Crash> {
+    let (_, traceback) = errors.rsplit_once("Traceback (most recent call last):\n")?;
+    let frames: Vec<&str> = traceback.lines().take_while(|line| line.starts_with(' ')).collect();
+    let error = traceback.lines().nth(frames.len())?;
+    let place = format!("File \"{file}\", line ");
+    let line = frames.iter().rev().find_map(|frame| line_after(frame, &place));
+    let was_raised = frames.iter().any(|code| code.contains("raise MemoryError"));
+    let cause = match error.split(':').next()? {
+        "MemoryError" if !was_raised => Cause::OutOfMemory,
+        "ImportError" | "ModuleNotFoundError" => Cause::Unsupported,
+        "AttributeError" if error.contains(": module ") => Cause::Unsupported,
+        "FileNotFoundError" => {
+            error.split('\'').nth(1).map_or(Cause::Other, |name| Cause::MissingFile(name.into()))
+        }
+        _ => Cause::Other,
+    };
+    Some(Crash { error: error.into(), line, cause })
 }

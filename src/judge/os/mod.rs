@@ -5,13 +5,15 @@
 #[cfg_attr(windows, path = "windows/mod.rs")]
 mod system;
 
+use std::fmt;
+use std::path::Path;
 use std::time::Duration;
 
 pub(crate) use system::listen_for_endings;
 pub(super) use system::{
-    C_FLAGS, HAS_DEV_STDIN, Launcher, Running, confinement_gaps, find_tool, is_out_of_files,
-    is_short_of, lift_limits, limit_gaps, may_be_abort, other_names, search_path, set_stack,
-    signal_name, size_on_disk, unlock, variables,
+    C_FLAGS, Launcher, Running, confinement_gaps, find_tool, is_out_of_files, is_short_of,
+    lift_limits, limit_gaps, may_be_abort, most_stack_bytes, search_path, set_stack, signal_name,
+    size_on_disk, unlock, variables,
 };
 
 use super::protocol::Ending;
@@ -51,4 +53,20 @@ pub(super) struct Exit {
     pub ending: Ending,
     pub cpu: Duration,
     pub memory_kb: u64,
+}
+
+impl fmt::Display for Ending {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match *self {
+            Self::Exited(code) => write!(f, "exited with code {code}"),
+            Self::Signalled(signal) => write!(f, "killed by {}", signal_name(signal)),
+            Self::Stopped(breach) => {
+                write!(f, "stopped at its limit ({})", format!("{breach:?}").to_lowercase())
+            }
+        }
+    }
+}
+
+pub(super) fn path_text(path: impl AsRef<Path>) -> String {
+    path.as_ref().to_string_lossy().into_owned()
 }

@@ -15,11 +15,17 @@ pub(super) const TICK: Duration = Duration::from_millis(10);
 pub(super) struct Meter {
     pub cpu: Duration,
     pub memory_kb: u64,
+    /// What a warm runtime had used before this board.
+    earlier_cpu: Duration,
     asleep: Duration,
     last_look: Duration,
 }
 
 impl Meter {
+    pub fn after(earlier_cpu: Duration) -> Self {
+        Self { earlier_cpu, ..Self::default() }
+    }
+
     pub fn next_look(&self) -> Duration {
         self.last_look + TICK
     }
@@ -37,7 +43,7 @@ impl Meter {
         let Some(usage) = usage else {
             return (elapsed > orders.wall).then_some(Breach::Clock);
         };
-        self.cpu = self.cpu.max(usage.cpu);
+        self.cpu = self.cpu.max(usage.cpu.saturating_sub(self.earlier_cpu));
         self.memory_kb = self.memory_kb.max(usage.memory_kb);
         if usage.is_asleep {
             self.asleep += interval;
@@ -48,7 +54,7 @@ impl Meter {
         let breaches = [
             (is_crowded, Breach::Processes),
             (usage.memory_kb > orders.memory_kb, Breach::Memory),
-            (usage.cpu > orders.cpu, Breach::Cpu),
+            (self.cpu > orders.cpu, Breach::Cpu),
             (elapsed.min(self.asleep + self.cpu) > orders.wall, Breach::Sleep),
         ];
         breaches.into_iter().find_map(|(happened, breach)| happened.then_some(breach))
@@ -63,13 +69,13 @@ impl Meter {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::judge::protocol::Place;
+    use crate::judge::protocol::WorkingFolder;
 
     /// The first breach in ten seconds of a program that gets no processor.
     fn first_breach(usage: Option<Usage>, step: Duration) -> Option<Breach> {
         let orders = Orders {
             command: Vec::new(),
-            place: Place::Callers,
+            folder: WorkingFolder::Callers,
             variables: Vec::new(),
             confinement: None,
             cpu: Duration::from_secs(1),

@@ -2,16 +2,17 @@
 
 mod meter;
 mod resident;
-mod watch;
+mod run;
 
 use std::io::{self, BufRead};
 
 use super::protocol::{Orders, Request, Response};
-use watch::Warden;
+use run::Warden;
 
 /// Obeys the grader until its pipe closes, which also happens if the grader is killed.
 pub(crate) fn serve() -> io::Result<()> {
-    let (mut lines, mut grader) = (io::stdin().lock().lines(), io::stdout().lock());
+    let mut lines = io::stdin().lock().lines();
+    let mut grader = io::stdout().lock();
     let Some(orders) = lines.next().transpose()? else {
         return Ok(());
     };

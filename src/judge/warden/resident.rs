@@ -1,25 +1,24 @@
 //! Keeps one warm runtime alive, and holds each of its boards to the limits.
 //!
 //! The driver's standard input names a pipe, on which each board comes as its length, a line feed
-//! and its bytes. On standard output the driver answers `warm`, a length, a line feed and what the
-//! program printed, or `warm -` if it did not end normally. An empty answer comes first, to say
-//! that the runtime is up.
+//! and its bytes. On standard output the driver answers with what the program printed and then
+//! [`ENDED`], or with [`FAILED`] alone. An empty answer comes first, to say that the runtime is up.
 
 use std::io::{self, PipeReader, PipeWriter, Write};
 use std::path::Path;
 use std::time::{Duration, Instant};
 
 use super::meter::Meter;
-use super::watch::{first_made, is_overfull, place_files};
+use super::run::{RunEnd, first_made, is_overfull, place_files, supervise};
 use crate::judge::folder;
-use crate::judge::os::{Event, Launcher, Running, Streams, Usage};
+use crate::judge::os::{Launcher, Running, Streams};
 use crate::judge::protocol::{Ending, Observation, Orders, Request, Response};
 
 /// For the runtime to come up, which is no part of any board's time.
 const START_UP: Duration = Duration::from_secs(5);
 
-/// More than a driver ever sends at once.
-const MOST_BYTES: usize = 2 << 20;
+const ENDED: &[u8] = b"\0ended";
+const FAILED: &[u8] = b"\0failed";
 
 /// Serves `first` and the later requests. When the runtime dies, passes a limit or is left with
 /// anything of a board's, it is ended and the request gets no reply.
@@ -30,7 +29,7 @@ pub(super) fn serve(
     later: impl Iterator<Item = io::Result<Request>>,
     grader: &mut impl Write,
 ) -> io::Result<()> {
-    let scratch = orders.place.path().ok_or(io::ErrorKind::InvalidInput)?;
+    let scratch = orders.folder.path().ok_or(io::ErrorKind::InvalidInput)?;
     let (reader, boards) = io::pipe()?;
     // The script itself may be among the files.
     place_files(scratch, &first)?;
@@ -91,83 +90,26 @@ impl Resident<'_> {
 
     /// Waits for the driver's next answer. `None` if the program did not end normally.
     fn answer(&mut self, orders: &Orders) -> io::Result<Option<Observation>> {
-        let (start, mut meter, mut streams) =
-            (Instant::now(), Meter::default(), Streams::default());
-        loop {
-            let patience = meter.next_look().saturating_sub(start.elapsed());
-            let Event::StillRunning = self.running.wait(patience, &mut streams)? else {
-                return Err(unfit());
-            };
-            streams.errors.clear();
-            let answer = Answer::parse(&streams.output)?;
-            if answer == Answer::Incomplete && start.elapsed() < meter.next_look() {
-                continue;
-            }
-            let usage = self.running.measure().ok_or_else(unfit)?;
-            let own = Usage { cpu: usage.cpu.saturating_sub(self.cpu), ..usage };
-            let breach = meter.look(Some(own), start.elapsed(), orders);
-            if breach.is_some() || meter.is_starved(orders) {
-                return Err(unfit());
-            }
-            let output = match answer {
-                Answer::Incomplete if is_overfull(orders) => return Err(unfit()),
-                Answer::Incomplete => continue,
-                _ if usage.processes > 1 => return Err(unfit()),
-                Answer::Abnormal => None,
-                Answer::Printed(output) => Some(output.to_vec()),
-            };
-            self.cpu = usage.cpu;
-            return Ok(output.map(|output| Observation {
-                ending: Ending::Exited(0),
-                cpu: meter.cpu,
-                memory_kb: meter.memory_kb,
-                wrote: None,
-                output,
-                errors: Vec::new(),
-                kept: Vec::new(),
-            }));
-        }
-    }
-}
-
-#[derive(Debug, PartialEq, Eq)]
-enum Answer<'a> {
-    Incomplete,
-    Abnormal,
-    Printed(&'a [u8]),
-}
-
-impl<'a> Answer<'a> {
-    /// Fails on anything that the driver did not write.
-    fn parse(bytes: &'a [u8]) -> io::Result<Self> {
-        if bytes.len() > MOST_BYTES {
+        let start = Instant::now();
+        let mut meter = Meter::after(self.cpu);
+        let mut streams = Streams::default();
+        let is_answered = |output: &[u8]| output.ends_with(ENDED) || output.ends_with(FAILED);
+        let end = supervise(&mut self.running, orders, &mut meter, &mut streams, is_answered)?;
+        let usage = self.running.measure().ok_or_else(unfit)?;
+        let breach = meter.look(Some(usage), start.elapsed(), orders);
+        if !matches!(end, RunEnd::Answered) || breach.is_some() || usage.processes > 1 {
             return Err(unfit());
         }
-        let Some(end) = memchr::memchr(b'\n', bytes) else {
-            return Ok(Self::Incomplete);
-        };
-        let (heading, output) = (String::from_utf8_lossy(&bytes[..end]), &bytes[end + 1..]);
-        if heading == "warm -" && output.is_empty() {
-            return Ok(Self::Abnormal);
-        }
-        match heading.strip_prefix("warm ").and_then(|length| length.parse::<usize>().ok()) {
-            Some(length) if output.len() < length => Ok(Self::Incomplete),
-            Some(length) if output.len() == length => Ok(Self::Printed(output)),
-            _ => Err(unfit()),
-        }
-    }
-}
-
-#[cfg(test)]
-mod tests {
-    use super::*;
-
-    #[test]
-    fn only_a_whole_answer_of_the_drivers_is_taken() {
-        assert_eq!(Answer::parse(b"warm 3\n33\n").unwrap(), Answer::Printed(b"33\n"));
-        assert_eq!(Answer::parse(b"warm 3\n33").unwrap(), Answer::Incomplete);
-        assert_eq!(Answer::parse(b"warm -\n").unwrap(), Answer::Abnormal);
-        assert!(Answer::parse(b"33\nwarm 0\n").is_err());
-        assert!(Answer::parse(b"warm 0\n33\n").is_err());
+        self.cpu = usage.cpu;
+        Ok(streams.output.strip_suffix(ENDED).map(|output| Observation {
+            ending: Ending::Exited(0),
+            cpu: meter.cpu,
+            wall: start.elapsed(),
+            memory_kb: meter.memory_kb,
+            wrote: None,
+            output: output.to_vec(),
+            errors: Vec::new(),
+            kept: Vec::new(),
+        }))
     }
 }

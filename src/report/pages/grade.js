@@ -1,108 +1,117 @@
 
+const byId = (id) => document.getElementById(id);
+
 // Players are built when first opened, which keeps a page of a hundred submissions quick.
-for (const details of document.querySelectorAll("details")) {
-  const player = details.querySelector(".player");
-  const mount = () => player.addEventListener("keydown", mountPlayer(player));
-  if (player) details.addEventListener("toggle", mount, { once: true });
+for (const player of document.querySelectorAll(".player")) {
+  player.closest("details").addEventListener("toggle", () => mountPlayer(player, dataIn(player)), { once: true });
 }
 
+// The browser does the scrolling, so that Back returns to the place in the grid.
 function openEntry(hash) {
-  const details = document.getElementById(hash.slice(1));
+  const details = byId(hash.slice(1));
   if (!details?.matches("details")) return;
   details.open = true;
   // The last entries can reach the top only if there is a screen's worth of page below them.
   document.body.style.minHeight = `${details.offsetTop + innerHeight}px`;
-  details.scrollIntoView();
 }
-// A second click on one name changes no hash, so clicks are heard as well.
 for (const link of document.querySelectorAll(".row a")) link.onclick = () => openEntry(link.hash);
 addEventListener("hashchange", () => openEntry(location.hash));
 openEntry(location.hash);
-const onlyOne = document.querySelector("details:only-of-type");
-if (onlyOne) onlyOne.open = true;
+document.querySelector("details:only-of-type")?.setAttribute("open", "");
 
-const byId = (id) => document.getElementById(id);
-const { tests, boards, errors, rows } = JSON.parse(byId("grid").textContent);
-const readout = byId("readout");
-const advice = [...readout.childNodes];
+const panel = byId("held");
+const { tests, boards, errors, rows } = dataIn(panel);
+const cursor = document.createElementNS("http://www.w3.org/2000/svg", "path");
+cursor.classList.add("cursor");
 
-// Returns the function that draws a frame round one test of a strip, or with no strip, removes it.
-function makeCursor(className) {
-  const cursor = document.createElementNS("http://www.w3.org/2000/svg", "path");
-  cursor.classList.add("cursor", className);
-  return (strip, test) => (strip ? strip.appendChild(cursor).setAttribute("d", `M${test} 0h1v1h-1z`) : cursor.remove());
+function describe(row, test) {
+  const verdict = row.errorAt.get(test)?.[0] ?? (test < row.ran ? row.passed : "Not run");
+  return `${row.line.firstElementChild.textContent} on ${tests[test]}: ${verdict}`;
 }
-const [markPointed, markHeld] = [makeCursor("pointed"), makeCursor("held")];
+
+// The panel stands right under its row: it covers nothing, and its buttons are the next tab stops.
+function hold(row, test) {
+  if (!(test in tests)) return;
+  row.held = test;
+  row.strip.appendChild(cursor).setAttribute("d", `M${test} 0h1v1h-1z`);
+  const top = row.line.getBoundingClientRect().top;
+  const isOpening = panel.hidden || panel.previousElementSibling !== row.line;
+  if (isOpening) row.line.after(panel);
+  panel.hidden = false;
+
+  const [board, expected] = boards[test] ?? [];
+  const failed = rows.filter((other) => other.errorAt.has(test)).length;
+  byId("held-title").textContent = describe(row, test);
+  byId("held-facts").textContent = board ? `Expected ${expected}. Failed by ${failed} of ${rows.length}.` : "Failed by none.";
+  panel.querySelector(".input").hidden = !board;
+  panel.querySelector(".input pre").textContent = board ?? "";
+  panel.querySelector(".copy").textContent = COPY_LABEL;
+  byId("held-error").hidden = !row.errorAt.has(test);
+  byId("held-error").textContent = row.errorAt.get(test)?.[1] ?? "";
+  for (const [id, target] of [["previous", previousFailure(row)], ["next", nextFailure(row)]]) {
+    byId(id).onclick = () => hold(row, target);
+    enable(byId(id), target !== undefined, row.strip);
+  }
+
+  if (!isOpening) return;
+  // The panel may have left a place above this row, which must not jump for that.
+  scrollBy(0, row.line.getBoundingClientRect().top - top);
+  panel.scrollIntoView({ block: "nearest" });
+  row.line.scrollIntoView({ block: "nearest" });
+}
+const previousFailure = (row) => row.failures.findLast((test) => test < row.held);
+const nextFailure = (row) => row.failures.find((test) => test > row.held);
 
 function release() {
-  byId("held").hidden = true;
-  markHeld(null);
+  cursor.parentNode?.focus({ preventScroll: true });
+  cursor.remove();
+  panel.hidden = true;
+}
+byId("release").onclick = release;
+addEventListener("keydown", (event) => event.key === "Escape" && release());
+
+// A failure may be thinner than a pixel, so it claims the space around it.
+function testUnder(row, event) {
+  const { left, width } = row.strip.getBoundingClientRect();
+  const place = ((event.clientX - left) / width) * tests.length;
+  const reach = ((event.pointerType === "touch" ? 14 : 5) / width) * tests.length;
+  const distance = (test) => Math.abs(test + 0.5 - place);
+  const nearest = row.failures.reduce((best, test) => (distance(test) < distance(best) ? test : best), Infinity);
+  return distance(nearest) <= reach ? nearest : Math.max(0, Math.min(tests.length - 1, Math.floor(place)));
 }
 
-document.querySelectorAll(".row").forEach((row, index) => {
-  const strip = row.querySelector("svg");
+document.querySelectorAll(".row").forEach((line, index) => {
   const errorAt = new Map(rows[index].failed.map(([test, error]) => [test, errors[error]]));
-  const failures = [...errorAt.keys()];
-  let held = -1;
-  const previous = () => failures.findLast((test) => test < held);
-  const next = () => failures.find((test) => test > held);
-
-  function describe(test) {
-    const verdict = errorAt.get(test)?.[0] ?? (test < rows[index].ran ? "Accepted" : "Not run");
-    return `${row.firstElementChild.textContent} on ${tests[test]}: ${verdict}`;
-  }
-
-  // A failure may be thinner than a pixel, so it claims the space around it.
-  function testUnder(event) {
-    const { left, width } = strip.getBoundingClientRect();
-    const place = ((event.clientX - left) / width) * tests.length;
-    const reach = ((event.pointerType === "touch" ? 14 : 5) / width) * tests.length;
-    const distance = (test) => Math.abs(test + 0.5 - place);
-    const nearest = failures.reduce((best, test) => (distance(test) < distance(best) ? test : best), Infinity);
-    return distance(nearest) <= reach ? nearest : Math.max(0, Math.min(tests.length - 1, Math.floor(place)));
-  }
-
-  function hold(test) {
-    if (!(test in tests)) return;
-    held = test;
-    markHeld(strip, test);
-    byId("held").hidden = false;
-    byId("held-title").textContent = describe(test);
-    byId("held-failure").hidden = !errorAt.has(test);
-    byId("held-board").textContent = boards[test] ?? "";
-    byId("held-error").textContent = errorAt.get(test)?.[1] ?? "";
-    for (const [id, target] of [["previous", previous], ["next", next]]) {
-      byId(id).onclick = () => hold(target());
-      enable(byId(id), target() !== undefined, strip);
-    }
-    byId("release").onclick = () => {
-      release();
-      strip.focus({ preventScroll: true });
-    };
-  }
-
-  strip.onpointermove = (event) => {
-    const test = testUnder(event);
-    markPointed(strip, test);
-    readout.textContent = describe(test);
-  };
-  strip.onpointerleave = () => {
-    markPointed(null);
-    readout.replaceChildren(...advice);
-  };
-  strip.onclick = (event) => hold(testUnder(event));
-  const keys = new Map([
-    ["ArrowLeft", () => held - 1],
-    ["ArrowRight", () => held + 1],
-    ["ArrowUp", previous],
-    ["ArrowDown", next],
-    ["Home", () => 0],
-    ["End", () => tests.length - 1],
-  ]);
-  strip.onkeydown = (event) => {
-    if (!keys.has(event.key) || event.ctrlKey || event.metaKey || event.altKey) return;
-    event.preventDefault();
-    hold(keys.get(event.key)());
-  };
+  const strip = line.querySelector("svg");
+  const row = Object.assign(rows[index], { line, strip, errorAt, failures: [...errorAt.keys()], held: -1 });
+  strip.onpointermove = (event) => (line.title = describe(row, testUnder(row, event)));
+  strip.onpointerleave = () => (line.title = "");
+  strip.onclick = (event) => hold(row, testUnder(row, event));
+  strip.onkeydown = keyHandler({
+    ArrowLeft: () => hold(row, row.held - 1),
+    ArrowRight: () => hold(row, row.held + 1),
+    ArrowUp: () => hold(row, previousFailure(row)),
+    ArrowDown: () => hold(row, nextFailure(row)),
+    Home: () => hold(row, 0),
+    End: () => hold(row, tests.length - 1),
+  });
 });
-addEventListener("keydown", (event) => event.key === "Escape" && release());
+
+// Holds the test of that name, or else one whose name has it, in the first row that fails it.
+const searchBox = byId("search").firstElementChild;
+searchBox.oninput = () => searchBox.setCustomValidity("");
+byId("search").onsubmit = (event) => {
+  event.preventDefault();
+  const fold = (name) => name.normalize().toLowerCase();
+  const wanted = fold(searchBox.value.trim());
+  // So that `3` finds `week#3` before `week#13`, the shortest name wins.
+  const found = [...tests.keys()].filter((test) => fold(tests[test]).includes(wanted));
+  const [test] = found.sort((a, b) => tests[a].length - tests[b].length);
+  if (test === undefined) {
+    searchBox.setCustomValidity("No test has that name.");
+    return searchBox.reportValidity();
+  }
+  const row = rows.find(({ errorAt }) => errorAt.has(test)) ?? rows[0];
+  hold(row, test);
+  row.strip.focus();
+};

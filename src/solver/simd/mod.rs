@@ -26,8 +26,11 @@ use stack::Stack;
 use tables::OPEN_AT_START;
 
 /// The most boards in one call. A lane names its board in two bytes.
-const MOST_BOARDS: usize = super::CHUNK;
+const MOST_BOARDS: usize = super::CHUNK_BOARDS;
 const _: () = assert!(MOST_BOARDS <= 1 << 16);
+
+/// With fewer boards, a branch may never fill a vector, so its task follows it to the end.
+const FEW_BOARDS: usize = 2048;
 
 /// The widest vector, in bytes.
 const MOST_LANES: usize = 64;
@@ -59,14 +62,17 @@ pub(super) fn solve<S: Simd, P: Prize<TRAIL>, const TRAIL: usize>(
         );
     };
     match split {
-        Split::Branches => branches::fork(stacks.each_mut(), &mut best, |stack, best| {
-            hunt(stack, best, Until::LanesIdle)
-        }),
+        Split::Branches => {
+            let until = if boards.len() < FEW_BOARDS { Until::Empty } else { Until::LanesIdle };
+            branches::fork(stacks.each_mut(), &mut best, |stack, best| hunt(stack, best, until));
+        }
         Split::Boards => {
-            stacks.iter_mut().for_each(|stack| hunt(stack, &mut best, Until::LanesIdle))
+            for stack in &mut stacks {
+                hunt(stack, &mut best, Until::LanesIdle);
+            }
         }
     }
-    // The last rounds of a search leave most lanes idle, so the three branches share theirs.
+    // The last rounds of a search leave most lanes idle, so branches that are left share theirs.
     let [near, middle, far] = &mut stacks;
     near.take_all::<TRAIL>(middle);
     near.take_all::<TRAIL>(far);

@@ -8,7 +8,7 @@ use fearless_simd::prelude::*;
 use super::tables::{
     ALONE, CLEAR, FIRST_HIGH, FIRST_LOW, FIRST_WAY, NEAR, ONWARD, OPEN, SECOND_WAY, STEP,
 };
-use crate::solver::is_wide;
+use crate::solver::{is_wide, unroll};
 
 /// A vector of positions just after a bite.
 #[derive(Clone, Copy)]
@@ -32,13 +32,6 @@ pub(in crate::solver) struct Bite<S: Simd> {
     pub mark: S::u8s,
     /// The lanes that bit, and do not face a wall afterwards.
     pub goes_on: S::mask8s,
-}
-
-/// Repeats a block with a constant index, so that the fish can stay in registers.
-macro_rules! unroll {
-    ($index:ident in [$($value:literal)*] $body:block) => {
-        $({ let $index: usize = $value; $body })*
-    };
 }
 
 /// Moves the fish of `lanes`, and returns the bites at distances one, two and three.

@@ -4,22 +4,33 @@
 use std::path::{Path, PathBuf};
 
 use super::OPTIONS;
-use crate::judge::crash::{Cause, Crash, between};
-use crate::judge::protocol::Ending;
-use crate::judge::toolchain::{Toolchain, ask};
-use crate::judge::workshop::{self, BuildFailure, Workshop, text};
-use crate::judge::{Judge, JudgeError};
+use crate::judge::languages::{
+    Build, BuildFailure, Cause, Crash, Ending, Found, Toolchain, ask, between, command, path_text,
+};
+
+const VARIABLES: &[(&str, &str)] = &[
+    // These would need a socket, and a file far over the limit on size.
+    ("DOTNET_EnableDiagnostics", "0"),
+    ("DOTNET_EnableWriteXorExecute", "0"),
+    // Without this, .NET does not start where ICU is not installed.
+    ("DOTNET_SYSTEM_GLOBALIZATION_INVARIANT", "1"),
+];
 
 /// What a new console project imports unasked.
 const IMPORTS: [&str; 5] =
     ["System", "System.Collections.Generic", "System.IO", "System.Linq", "System.Threading"];
 
 /// `dotnet` on the `PATH` may be a link or a script, so it is asked where its SDKs are.
-pub(super) fn toolchain() -> Result<Option<Toolchain>, JudgeError> {
+pub(super) fn toolchain() -> Found {
     let found = ask("dotnet", &["--list-sdks"])?.and_then(|[listed, _]| {
         let home = Path::new(between(&listed, "[", "]")?).parent()?;
-        let (tool, readable) = (which::which(home.join("dotnet")).ok()?, vec![home.into()]);
-        let mut found = Toolchain { tool, wrapped: None, home: home.into(), readable };
+        let mut found = Toolchain {
+            tool: which::which(home.join("dotnet")).ok()?,
+            home: home.into(),
+            readable: vec![home.into()],
+            variables: VARIABLES,
+            ..Toolchain::default()
+        };
         // In a prefix's `lib/dotnet`, it uses that prefix's other libraries.
         if home.ends_with("lib/dotnet") {
             found.add_prefix(home.ancestors().nth(2)?);
@@ -46,28 +57,28 @@ impl Sdk {
         libraries.retain(|file| file.extension().is_some_and(|extension| extension == "dll"));
         Some(Self {
             compiler: compilers.rfind(|compiler| compiler.is_file())?,
-            version: text(pack.file_name()?),
+            version: path_text(pack.file_name()?),
             libraries,
         })
     }
 
-    pub fn build(&self, workshop: &Workshop, judge: &Judge) -> Result<(), BuildFailure> {
+    pub fn build(&self, build: &Build) -> Result<(), BuildFailure> {
         let framework =
             serde_json::json!({"name": "Microsoft.NETCore.App", "version": self.version});
         let settings = serde_json::json!({"runtimeOptions": {"framework": framework}});
-        workshop.write("main.runtimeconfig.json", &settings.to_string())?;
-        let references = self.libraries.iter().map(|file| format!("-r:\"{}\"\n", text(file)));
-        workshop.write("libraries.rsp", &references.collect::<String>())?;
+        build.write("main.runtimeconfig.json", &settings.to_string())?;
+        let references = self.libraries.iter().map(|file| format!("-r:\"{}\"\n", path_text(file)));
+        build.write("libraries.rsp", &references.collect::<String>())?;
         let imports = IMPORTS.map(|name| format!("global using {name};\n"));
-        workshop.write("imports.cs", &imports.concat())?;
+        build.write("imports.cs", &imports.concat())?;
 
         let compile = |more: &str| {
             let arguments = format!(
                 "{OPTIONS} -nologo -debug:embedded @libraries.rsp -out:main.dll {} {more}",
-                workshop.file
+                build.file
             );
-            let compiler = workshop::command(&self.compiler, &arguments);
-            workshop.compile(judge, [vec![text(&workshop.toolchain.tool)], compiler].concat())
+            let compiler = command(&self.compiler, &arguments);
+            build.compile([build.tool(""), compiler].concat())
         };
         // A source that was written without those imports may clash with them.
         match compile("imports.cs") {
@@ -83,10 +94,6 @@ fn entries(folder: &Path) -> Vec<PathBuf> {
     let mut paths: Vec<PathBuf> = found.map(|entry| entry.path()).collect();
     alphanumeric_sort::sort_path_slice(&mut paths);
     paths
-}
-
-pub(super) fn command(workshop: &Workshop, folder: &Path) -> Vec<String> {
-    vec![text(&workshop.toolchain.tool), text(folder.join("main.dll"))]
 }
 
 /// The runtime aborts on these without an exception, and so without a line.

@@ -1,16 +1,19 @@
-//! Landlock: what a confined program may read and write. All else is denied.
+//! Confinement on Linux. Landlock decides which files a program may open, and seccomp which system
+//! calls it may make. All else is denied.
 
 use std::io;
-use std::os::fd::OwnedFd;
+use std::os::fd::IntoRawFd;
 use std::path::{Path, PathBuf};
 
 use landlock::{
-    ABI, Access, AccessFs, AccessNet, CompatLevel, Compatible, Ruleset, RulesetAttr,
-    RulesetCreatedAttr, RulesetError, Scope, path_beneath_rules,
+    ABI, Access, AccessFs, BitFlags, CompatLevel, Compatible, PathBeneath, PathFd, Ruleset,
+    RulesetAttr, RulesetCreated, RulesetCreatedAttr, RulesetError, Scope,
 };
+use rustix::fs::{Mode, OFlags};
 use rustix::thread::{CapabilitySet, CapabilitySets, set_capabilities, set_no_new_privs};
 
-use crate::judge::protocol::Confinement;
+use super::seccomp;
+use crate::judge::protocol::{Orders, WorkingFolder};
 use crate::judge::toolchain::PREFIX_PARTS;
 
 /// The newest version tried. An older kernel enforces as much of it as it knows.
@@ -18,7 +21,7 @@ const NEWEST: ABI = ABI::V10;
 
 /// Not all of `/usr`: containers keep projects, and so tests, under `/usr/src`.
 const PREFIXES: [&str; 3] = ["/", "/usr", "/usr/local"];
-const SYSTEM: [&str; 14] = [
+const SYSTEM: [&str; 16] = [
     "/usr/share",
     "/nix/store",
     "/etc/alternatives",
@@ -26,7 +29,9 @@ const SYSTEM: [&str; 14] = [
     "/etc/localtime",
     "/etc/ssl/openssl.cnf",
     "/etc/crypto-policies",
-    "/proc",
+    "/proc/cpuinfo",
+    "/proc/meminfo",
+    "/proc/stat",
     "/sys/devices/system/cpu",
     "/sys/fs/cgroup",
     "/sys/kernel/mm",
@@ -35,48 +40,96 @@ const SYSTEM: [&str; 14] = [
     "/dev/urandom",
 ];
 
-/// The rules for a program that runs in `folder`, or `None` if this kernel has no Landlock.
-pub(super) fn ruleset(confinement: &Confinement, folder: &Path) -> io::Result<Option<OwnedFd>> {
-    let system =
-        PREFIXES.iter().flat_map(|prefix| PREFIX_PARTS.map(|part| Path::new(prefix).join(part)));
-    let readable = system.chain(SYSTEM.map(PathBuf::from)).chain(confinement.readable.clone());
-    let writable = confinement.writable.iter().map(PathBuf::as_path);
-    let writable = writable.chain([folder, Path::new("/dev/null")]);
-    let devices = AccessFs::MakeChar | AccessFs::MakeBlock;
-    let create = || {
-        Ruleset::default()
-            .handle_access(AccessFs::from_all(NEWEST))?
-            .handle_access(AccessNet::from_all(NEWEST))?
-            .scope(Scope::from_all(NEWEST))?
-            .create()?
-            .add_rules(path_beneath_rules(readable, AccessFs::from_read(NEWEST)))?
-            .add_rules(path_beneath_rules(writable, AccessFs::from_all(NEWEST) & !devices))
-    };
-    create().map(Into::into).map_err(io::Error::other)
+/// What a warden puts each of its programs in.
+pub(super) struct Sandbox {
+    /// Opened once, since every run needs a ruleset of its own.
+    allowed: Vec<(PathFd, BitFlags<AccessFs>)>,
+    /// Whether Landlock can keep signals within a run, as it can from Linux 6.12.
+    scopes_signals: bool,
 }
 
-/// For this process and all that it starts. Root's programs could otherwise lift their own limits.
-pub(super) fn give_up_privileges() -> io::Result<()> {
+impl Sandbox {
+    /// `None` if the orders ask for no confinement, or this kernel has none.
+    ///
+    /// The calling warden gives up its own privileges and system calls, for its programs to
+    /// inherit: loading the filter takes as long as a short run.
+    pub fn prepare(orders: &Orders) -> io::Result<Option<Self>> {
+        let (Some(confinement), Some(folder)) = (&orders.confinement, orders.folder.path()) else {
+            return Ok(None);
+        };
+        give_up_privileges()?;
+        if confinement_gaps().is_some() {
+            return Ok(None);
+        }
+        let mut readable = confinement.readable.clone();
+        readable.extend(SYSTEM.map(PathBuf::from));
+        for prefix in PREFIXES {
+            readable.extend(PREFIX_PARTS.map(|part| Path::new(prefix).join(part)));
+        }
+        let mut writable = confinement.writable.clone();
+        writable.extend([folder.to_owned(), "/dev/null".into()]);
+        let devices = AccessFs::MakeChar | AccessFs::MakeBlock;
+
+        let mut allowed = Vec::new();
+        for (paths, access) in [
+            (readable, AccessFs::from_read(NEWEST)),
+            (writable, AccessFs::from_all(NEWEST) & !devices),
+        ] {
+            // No machine has every one of these paths.
+            let opened = paths.iter().filter_map(|path| PathFd::new(path).ok());
+            allowed.extend(opened.map(|file| (file, access)));
+        }
+        let is_compiler = matches!(orders.folder, WorkingFolder::Build(_));
+        seccomp::limit_calls(is_compiler).map_err(io::Error::other)?;
+        Ok(Some(Self { allowed, scopes_signals: required().scope(Scope::Signal).is_ok() }))
+    }
+
+    /// Confines the calling process, which is about to become the program.
+    pub fn enter(&self) -> io::Result<()> {
+        let mut ruleset = self.ruleset().map_err(io::Error::other)?;
+        // Runtimes find their stacks in `/proc/self`. No other process's folder can be read.
+        if let Ok(own) = rustix::fs::open("/proc/self", OFlags::PATH, Mode::empty()) {
+            let rule = PathBeneath::new(&own, AccessFs::from_read(NEWEST));
+            ruleset = ruleset.add_rule(rule).map_err(io::Error::other)?;
+            // Left open, or the kernel could make the folder anew, without its rule.
+            let _inherited = own.into_raw_fd();
+        }
+        ruleset.restrict_self().map_err(io::Error::other)?;
+        if !self.scopes_signals {
+            seccomp::limit_signals().map_err(io::Error::other)?;
+        }
+        Ok(())
+    }
+
+    fn ruleset(&self) -> Result<RulesetCreated, RulesetError> {
+        let mut ruleset = Ruleset::default()
+            .handle_access(AccessFs::from_all(NEWEST))?
+            .scope(Scope::Signal)?
+            .create()?;
+        for (file, access) in &self.allowed {
+            ruleset = ruleset.add_rule(PathBeneath::new(file, *access))?;
+        }
+        Ok(ruleset)
+    }
+}
+
+/// Root's programs could otherwise lift their own limits.
+fn give_up_privileges() -> io::Result<()> {
     set_no_new_privs(true)?;
     let none = CapabilitySet::empty();
-    Ok(set_capabilities(
-        None,
-        CapabilitySets { effective: none, permitted: none, inheritable: none },
-    )?)
+    set_capabilities(None, CapabilitySets { effective: none, permitted: none, inheritable: none })?;
+    Ok(())
 }
 
-/// What this kernel cannot deny, if anything.
+/// A ruleset that fails when it is asked for something that this kernel lacks.
+fn required() -> Ruleset {
+    Ruleset::default().set_compatibility(CompatLevel::HardRequirement)
+}
+
+/// Why programs cannot be confined here, if they cannot.
 pub(in crate::judge) fn confinement_gaps() -> Option<&'static str> {
-    let lacks = |handle: fn(Ruleset) -> Result<Ruleset, RulesetError>| {
-        handle(Ruleset::default().set_compatibility(CompatLevel::HardRequirement)).is_err()
-    };
-    if lacks(|rules| rules.handle_access(AccessFs::ReadFile)) {
-        Some("this kernel has no Landlock, so submissions can do whatever you can")
-    } else if lacks(|rules| rules.handle_access(AccessNet::ConnectTcp)) {
-        Some("before Linux 6.7, submissions can use the network and signal your processes")
-    } else if lacks(|rules| rules.scope(Scope::Signal)) {
-        Some("before Linux 6.12, submissions can signal your processes")
-    } else {
-        None
+    match required().handle_access(AccessFs::ReadFile) {
+        Ok(_) => None,
+        Err(_) => Some("this kernel has no Landlock, so submissions can do whatever you can"),
     }
 }

@@ -10,6 +10,10 @@ use rustix::process::Pid;
 
 use crate::judge::protocol::Orders;
 
+pub(in crate::judge) fn confinement_gaps() -> Option<&'static str> {
+    Some("it needs Linux on x86-64 or AArch64, so submissions can do whatever you can")
+}
+
 pub(super) fn nameless_file() -> io::Result<File> {
     tempfile::tempfile()
 }

@@ -24,6 +24,10 @@ pub(super) fn allows_file(bytes: u64) -> bool {
     ceiling(Resource::Fsize) >= bytes
 }
 
+pub(in crate::judge) fn most_stack_bytes() -> u64 {
+    ceiling(Resource::Stack)
+}
+
 /// `ulimit -s` lowers the ceiling too. Only a privileged process can undo that.
 pub(in crate::judge) fn lift_limits() {
     setrlimit(Resource::Stack, Rlimit { maximum: None, ..getrlimit(Resource::Stack) }).ok();

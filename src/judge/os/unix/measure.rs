@@ -45,7 +45,8 @@ pub(super) fn each_descendant(mut visit: impl FnMut(Pid)) {
 
 /// The whole family together, or `None` if it cannot be seen.
 pub(super) fn family(_leader: Pid) -> Option<Usage> {
-    let (mut usage, mut ticks) = (Usage { is_asleep: true, ..Usage::default() }, 0);
+    let mut usage = Usage { is_asleep: true, ..Usage::default() };
+    let mut ticks = 0;
     // `R` is running or ready to, and `D` is waiting for the disk.
     let is_awake = |state: char| matches!(state, 'R' | 'D');
     each_descendant(|pid| {

@@ -22,7 +22,8 @@ pub(super) fn each_descendant(_visit: impl FnMut(Pid)) {}
 
 /// The whole group together, or `None` if it cannot be seen.
 pub(super) fn family(leader: Pid) -> Option<Usage> {
-    let (mut usage, mut ticks) = (Usage { is_asleep: true, ..Usage::default() }, 0);
+    let mut usage = Usage { is_asleep: true, ..Usage::default() };
+    let mut ticks = 0;
     for (task, account) in group(leader).filter_map(|pid| task(pid).zip(account(pid))) {
         usage.processes += 1;
         usage.threads += task.pti_threadnum as u64;

@@ -1,15 +1,21 @@
 //! Linux, and with fewer promises any other Unix.
 
-#[cfg(target_os = "linux")]
+// The filter lists the system calls of these two processors.
+#[cfg(all(target_os = "linux", any(target_arch = "x86_64", target_arch = "aarch64")))]
 mod confine;
 mod family;
-#[cfg_attr(not(target_os = "linux"), path = "launch_elsewhere.rs")]
+#[cfg_attr(
+    not(all(target_os = "linux", any(target_arch = "x86_64", target_arch = "aarch64"))),
+    path = "launch_elsewhere.rs"
+)]
 mod launch;
 mod limits;
 #[cfg_attr(target_os = "macos", path = "measure_macos.rs")]
 #[cfg_attr(not(any(target_os = "linux", target_os = "macos")), path = "measure_elsewhere.rs")]
 mod measure;
 mod process;
+#[cfg(all(target_os = "linux", any(target_arch = "x86_64", target_arch = "aarch64")))]
+mod seccomp;
 mod signals;
 
 use std::fs::{self, Metadata, Permissions};
@@ -20,22 +26,14 @@ use std::path::{Path, PathBuf};
 use rustix::io::Errno;
 
 use crate::judge::protocol::Ending;
-#[cfg(target_os = "linux")]
-pub(in crate::judge) use confine::confinement_gaps;
-pub(in crate::judge) use limits::{is_short_of, lift_limits, limit_gaps};
+pub(in crate::judge) use launch::confinement_gaps;
+pub(in crate::judge) use limits::{is_short_of, lift_limits, limit_gaps, most_stack_bytes};
 pub(in crate::judge) use process::{Launcher, Running};
 pub(crate) use signals::listen_for_endings;
 pub(in crate::judge) use signals::signal_name;
 
-pub(in crate::judge) const HAS_DEV_STDIN: bool = true;
-
 /// What makes the system's C library more like the judge's.
 pub(in crate::judge) const C_FLAGS: &str = "";
-
-#[cfg(not(target_os = "linux"))]
-pub(in crate::judge) fn confinement_gaps() -> Option<&'static str> {
-    Some("only Linux has Landlock, so submissions can do whatever you can")
-}
 
 pub(in crate::judge) fn is_out_of_files(error: &io::Error) -> bool {
     matches!(Errno::from_io_error(error), Some(Errno::MFILE | Errno::NFILE))
@@ -48,11 +46,6 @@ pub(in crate::judge) fn search_path() -> Vec<PathBuf> {
 
 pub(in crate::judge) fn find_tool(name: &Path) -> Option<PathBuf> {
     which::which(name).ok()
-}
-
-/// What else a tool may be called, in the order in which to try.
-pub(in crate::judge) fn other_names(_tool: &str) -> &'static [&'static str] {
-    &[]
 }
 
 /// What the system adds to the environment of a tool, or of its programs, at work in a folder.

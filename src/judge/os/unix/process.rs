@@ -52,7 +52,8 @@ impl Launcher {
     pub fn start(&mut self, input: &[u8]) -> io::Result<Running<'_>> {
         let stdin = launch::nameless_file()?;
         stdin.write_all_at(input, 0)?;
-        let ((output, stdout), (errors, stderr)) = (Pipe::new()?, Pipe::new()?);
+        let (output, stdout) = Pipe::new()?;
+        let (errors, stderr) = Pipe::new()?;
         let child = self.spawner.spawn([stdin.into(), stdout.into(), stderr.into()])?;
         Ok(Running { launcher: self, child, output, errors })
     }
@@ -68,7 +69,8 @@ pub(in crate::judge) struct Running<'a> {
 impl Running<'_> {
     /// Waits for the program itself, not for its pipes, and takes a bounded amount of its output.
     pub fn wait(&mut self, most: Duration, streams: &mut Streams) -> io::Result<Event> {
-        let (grader, mut child_signal) = (io::stdin(), &self.launcher.child_signal);
+        let grader = io::stdin();
+        let mut child_signal = &self.launcher.child_signal;
         let pipes = [&self.output.0, &self.errors.0].into_iter().flatten().map(AsFd::as_fd);
         let sources = [grader.as_fd(), self.launcher.child_signal.as_fd()].into_iter().chain(pipes);
         let mut sources: Vec<PollFd> =

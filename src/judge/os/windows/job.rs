@@ -35,7 +35,8 @@ impl Job {
         // SAFETY: it needs neither attributes nor a name, and the handle is new.
         let job = Self(unsafe { owned(CreateJobObjectW(null(), null())) }?);
         let limits = limits(memory_kb);
-        let (class, size) = (JobObjectExtendedLimitInformation, size_of_val(&limits) as u32);
+        let class = JobObjectExtendedLimitInformation;
+        let size = size_of_val(&limits) as u32;
         // SAFETY: the structure is the one that its class calls for.
         check(unsafe {
             SetInformationJobObject(job.handle(), class, (&raw const limits).cast(), size)
@@ -82,7 +83,8 @@ impl Job {
     /// # Safety
     /// `T` must be the structure that Windows writes for `class`.
     unsafe fn query<T>(&self, class: JOBOBJECTINFOCLASS, answer: &mut T) -> io::Result<()> {
-        let (answer, size) = (std::ptr::from_mut(answer).cast(), size_of::<T>() as u32);
+        let answer = std::ptr::from_mut(answer).cast();
+        let size = size_of::<T>() as u32;
         // SAFETY: the handle is open, and no more than `size` bytes are written.
         check(unsafe { QueryInformationJobObject(self.handle(), class, answer, size, null_mut()) })
     }

@@ -15,9 +15,7 @@ use crate::judge::Shortage;
 use crate::judge::protocol::Ending;
 pub(crate) use console::listen_for_endings;
 pub(in crate::judge) use process::{Launcher, Running};
-pub(in crate::judge) use tools::{find_tool, other_names, search_path, set_stack, variables};
-
-pub(in crate::judge) const HAS_DEV_STDIN: bool = false;
+pub(in crate::judge) use tools::{find_tool, search_path, set_stack, variables};
 
 /// Contest code counts on `%lld` and on the unlocked calls of the judge's C library.
 pub(in crate::judge) const C_FLAGS: &str = "-D__USE_MINGW_ANSI_STDIO=1 \
@@ -29,6 +27,11 @@ pub(in crate::judge) fn confinement_gaps() -> Option<&'static str> {
 }
 
 pub(in crate::judge) fn lift_limits() {}
+
+/// Of a program that we did not link, which is Node.
+pub(in crate::judge) fn most_stack_bytes() -> u64 {
+    8 << 20
+}
 
 pub(in crate::judge) fn limit_gaps(_stack_bytes: u64) -> Vec<String> {
     Vec::new()

@@ -51,16 +51,18 @@ impl Launcher {
 
     pub fn start(&mut self, input: &[u8]) -> io::Result<Running<'_>> {
         // The file has a name while it is open, so it is kept out of the program's folder.
-        let outside = self.orders.place.path().and_then(Path::parent);
+        let outside = self.orders.folder.path().and_then(Path::parent);
         let mut stdin = outside.map_or_else(tempfile::tempfile, tempfile::tempfile_in)?;
         stdin.write_all(input)?;
         stdin.rewind()?;
-        let ((output, stdout), (errors, stderr)) = (pipe()?, pipe()?);
+        let (output, stdout) = pipe()?;
+        let (errors, stderr) = pipe()?;
         let job = Job::new(self.orders.memory_kb)?;
         let mut command = Command::new(&self.program);
         command.args(&self.orders.command[1..]).stdin(stdin).stdout(stdout).stderr(stderr);
         // It must be in its job before it can start anything.
-        let mut child = command.creation_flags(CREATE_SUSPENDED).spawn()?;
+        let mut child =
+            super::tools::retry_while_held(|| command.creation_flags(CREATE_SUSPENDED).spawn())?;
         if let Err(error) = job.add(child.as_handle()).and_then(|()| resume(&child)) {
             child.kill().ok();
             return Err(error);
@@ -124,7 +126,8 @@ impl Running<'_> {
 
 /// A pipe cannot be waited on, and is emptied only between waits. So it holds a great deal.
 fn pipe() -> io::Result<(PipeReader, OwnedHandle)> {
-    let (mut reader, mut writer) = (null_mut(), null_mut());
+    let mut reader = null_mut();
+    let mut writer = null_mut();
     // SAFETY: it needs no attributes, and on success both handles are new.
     unsafe {
         check(CreatePipe(&mut reader, &mut writer, null(), 1 << 20))?;
@@ -134,7 +137,8 @@ fn pipe() -> io::Result<(PipeReader, OwnedHandle)> {
 
 /// `None` once the pipe is empty and every writer has closed it.
 fn bytes_waiting(pipe: impl AsHandle) -> Option<u32> {
-    let (pipe, mut count) = (pipe.as_handle().as_raw_handle(), 0);
+    let pipe = pipe.as_handle().as_raw_handle();
+    let mut count = 0;
     // SAFETY: the handle is open, and all that is not wanted may be null.
     let is_open = unsafe { PeekNamedPipe(pipe, null_mut(), 0, null_mut(), &mut count, null_mut()) };
     (is_open != 0).then_some(count)

@@ -5,8 +5,11 @@ use std::fs::File;
 use std::io;
 use std::os::windows::fs::FileExt;
 use std::path::{Path, PathBuf};
+use std::time::Duration;
 
-use crate::judge::workshop::text;
+use windows_sys::Win32::Foundation::ERROR_SHARING_VIOLATION;
+
+use crate::judge::os::path_text;
 
 /// Installers of MinGW seldom put it on the `PATH`. Each is a variable, and a folder within it.
 const MINGW: [(&str, &str); 7] = [
@@ -27,11 +30,6 @@ pub(in crate::judge) fn find_tool(name: &Path) -> Option<PathBuf> {
     which::which(name).ok().or_else(|| MINGW.into_iter().find_map(in_mingw))
 }
 
-/// Python's installer makes no `python3`. Windows has one that only advertises its store, and fails.
-pub(in crate::judge) fn other_names(tool: &str) -> &'static [&'static str] {
-    if tool == "python3" { &["py", "python"] } else { &[] }
-}
-
 pub(in crate::judge) fn search_path() -> Vec<PathBuf> {
     env::split_paths(&env::var_os("PATH").unwrap_or_default()).collect()
 }
@@ -41,11 +39,24 @@ pub(in crate::judge) fn variables(tool: &Path, folder: &Path) -> Vec<(String, St
     // A tool's DLLs are beside it, and the programs that it starts or builds need them too.
     let folders = tool.parent().map(Path::to_owned).into_iter().chain(search_path());
     let path = env::join_paths(folders).unwrap_or_default();
-    let ours = [("PATH", text(path)), ("TEMP", text(folder)), ("TMP", text(folder))];
+    let ours = [("PATH", path_text(path)), ("TEMP", path_text(folder)), ("TMP", path_text(folder))];
     // Python would otherwise print paths and messages in the system's code page.
     let ours = ours.into_iter().chain([("PYTHONUTF8", "1".into())]);
-    let users = env::vars_os().map(|(name, value)| (text(name), text(value)));
+    let users = env::vars_os().map(|(name, value)| (path_text(name), path_text(value)));
     users.chain(ours.map(|(name, value)| (name.into(), value))).collect()
+}
+
+/// An antivirus program holds a new binary while it scans it, so this tries for five seconds.
+pub(super) fn retry_while_held<T>(mut open: impl FnMut() -> io::Result<T>) -> io::Result<T> {
+    for _ in 0..50 {
+        match open() {
+            Err(error) if error.raw_os_error() == Some(ERROR_SHARING_VIOLATION as i32) => {
+                std::thread::sleep(Duration::from_millis(100));
+            }
+            opened => return opened,
+        }
+    }
+    open()
 }
 
 /// A program's stack is fixed in its header, usually at 1 or 2 MB. Every linker has its own flag
@@ -55,10 +66,10 @@ pub(in crate::judge) fn set_stack(executable: &Path, bytes: u64) -> io::Result<(
     const HEADER_OFFSET: u64 = 0x3C;
     const STACK_RESERVE: u64 = 96;
     // More would not fit among the addresses of a 32-bit program.
-    const MOST: u64 = 1 << 30;
-    let file = File::options().read(true).write(true).open(executable)?;
+    const MOST_BYTES: u64 = 1 << 30;
+    let file = retry_while_held(|| File::options().read(true).write(true).open(executable))?;
     let mut header = [0; 4];
     file.seek_read(&mut header, HEADER_OFFSET)?;
     let field = u64::from(u32::from_le_bytes(header)) + STACK_RESERVE;
-    file.seek_write(&(bytes.min(MOST) as u32).to_le_bytes(), field).map(drop)
+    file.seek_write(&(bytes.min(MOST_BYTES) as u32).to_le_bytes(), field).map(drop)
 }

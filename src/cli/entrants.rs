@@ -1,0 +1,119 @@
+//! The flags of `grade` that name programs, and what is said of those that are left out.
+
+use std::collections::HashSet;
+use std::ffi::OsString;
+use std::path::PathBuf;
+
+use anyhow::bail;
+use clap::Args;
+use encoding_rs::Encoding;
+
+use super::console::Console;
+use crate::grade::{Choice, Entrants, Graded, Named, Pattern};
+use crate::judge::Language;
+use crate::report::counted;
+
+/// Files in no known language that get a note each. A repository may have hundreds.
+const MOST_NOTED: usize = 5;
+
+#[derive(Args)]
+pub(super) struct SourceFlags {
+    /// A source file to compile and run confined, or a folder or zip of them
+    #[arg(short, long = "source", value_name = "SOURCE_OR_DIR", num_args = 0..=1)]
+    sources: Option<Vec<PathBuf>>,
+    /// Grade only the sources whose path or text names this puzzle; there may be none
+    #[arg(long)]
+    pub this_problem: bool,
+    /// Grade only the sources whose whole path in their -s folder matches
+    #[arg(long, value_name = "GLOB", value_parser = Pattern::new, requires = "sources")]
+    include: Vec<Pattern>,
+    /// Leave out the sources whose whole path in their -s folder matches
+    #[arg(long, value_name = "GLOB", value_parser = Pattern::new, requires = "sources")]
+    exclude: Vec<Pattern>,
+    /// A command to run as it is, with no shell and no confinement
+    #[arg(short, long = "command", value_name = "COMMAND")]
+    commands: Vec<String>,
+}
+
+impl SourceFlags {
+    pub fn sources(&self) -> &[PathBuf] {
+        self.sources.as_deref().unwrap_or_default()
+    }
+
+    pub fn choice(&self) -> Choice<'_> {
+        Choice { include: &self.include, exclude: &self.exclude, this_problem: self.this_problem }
+    }
+
+    /// Takes from `tests` whatever a shell meant for `-s`.
+    pub fn find(
+        &mut self,
+        tests: &mut Vec<PathBuf>,
+        recipes: &[Language],
+        encoding: Option<&'static Encoding>,
+        console: &Console,
+    ) -> anyhow::Result<Entrants> {
+        match &mut self.sources {
+            None if self.this_problem => {
+                bail!("--this-problem chooses among sources: name them with -s")
+            }
+            Some(sources) if sources.is_empty() && !self.this_problem => {
+                bail!("-s needs a file, a folder or a zip")
+            }
+            // In `-s $(git diff --name-only)`, a member's own `input.txt` must not become the tests.
+            Some(sources) if self.this_problem && sources.iter().any(|path| path.is_file()) => {
+                let words = std::env::args_os();
+                let list: HashSet<OsString> =
+                    words.skip_while(|word| word != "-s" && word != "--source").collect();
+                sources.extend(
+                    tests.extract_if(.., |path| list.contains(path.as_os_str()) && !path.is_dir()),
+                );
+            }
+            _ => {}
+        }
+        let named = Named {
+            sources: self.sources(),
+            commands: &self.commands,
+            choice: self.choice(),
+            recipes,
+            encoding,
+        };
+        let entrants = Entrants::find(named, tests)?;
+        for name in entrants.unknown.iter().take(MOST_NOTED) {
+            console.note(format_args!("{name}: not in a known language, so it was not graded"));
+        }
+        if let more @ 1.. = entrants.unknown.len().saturating_sub(MOST_NOTED) {
+            console.note(format_args!("the same goes for {}", counted(more, "more file")));
+        }
+        for name in entrants.left_out.iter().map(|file| file.name()) {
+            if entrants.for_this_puzzle.contains(&name) {
+                console.note(format_args!("{name}: names this puzzle, but a glob leaves it out"));
+            }
+        }
+        if let count @ 1.. = entrants.left_out.len() {
+            console.summary(format_args!("Left out {}, as asked", counted(count, "source")));
+        }
+        Ok(entrants)
+    }
+}
+
+/// One program that fails every test is just wrong. Several look like other problems.
+pub(super) fn advice(all: &[Graded], for_this_puzzle: &HashSet<String>) -> Option<String> {
+    let unnamed = all.iter().filter(|graded| !for_this_puzzle.contains(&graded.name));
+    let (failing, passing): (Vec<&Graded>, Vec<&Graded>) =
+        unnamed.partition(|graded| graded.passed() == 0);
+    if failing.len() < 2 || for_this_puzzle.is_empty() {
+        return None;
+    }
+    let caution = passing.first().map_or(String::new(), |first| {
+        format!(
+            " (that also leaves out {} that passed tests, such as {})",
+            passing.len(),
+            first.name
+        )
+    });
+    Some(format!(
+        "{} submissions passed no test, and may be for other problems. To grade only what is \
+         named for this one, add --this-problem{caution}",
+        failing.len()
+    ))
+}

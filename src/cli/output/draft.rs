@@ -1,0 +1,105 @@
+//! An output is written as a draft, which takes the place of its target when the run is done.
+//!
+//! Renaming does that in one step, but makes the target another file. Where that would show (it
+//! has other names or another owner, or is a mount point), the draft is copied into it instead.
+
+use std::fs::File;
+use std::io::{self, ErrorKind, Seek};
+use std::path::{Path, PathBuf};
+
+use tempfile::{Builder, NamedTempFile};
+
+use crate::cli::interrupt;
+
+const PREFIX: &str = ".teenshark-";
+
+pub(super) struct Draft {
+    file: NamedTempFile,
+    target: PathBuf,
+    /// The target, open for writing, if it exists.
+    old: Option<File>,
+    may_rename: bool,
+}
+
+/// The file to write, and its draft. A device or a pipe has none, and is written directly.
+pub(super) fn create(path: &Path) -> io::Result<(File, Option<Draft>)> {
+    // This also refuses a file with write protection, which renaming would get round.
+    let old = match File::options().write(true).open(path) {
+        Ok(old) if old.metadata().is_ok_and(|metadata| metadata.is_file()) => Some(old),
+        Ok(device) => return Ok((device, None)),
+        Err(error) if error.kind() == ErrorKind::NotFound => None,
+        Err(error) => return Err(error),
+    };
+    let target = behind_links(path)?;
+    let (file, may_rename) = match (in_folder(target.parent().unwrap_or(&target)), &old) {
+        (Ok(file), None) => (file, true),
+        (Ok(file), Some(old)) => {
+            file.as_file().set_permissions(old.metadata()?.permissions())?;
+            let may_rename = can_pass_for(file.as_file(), old)?;
+            (file, may_rename)
+        }
+        // A file can be writable in a folder that is not.
+        (Err(error), Some(_)) if is_forbidden(&error) => {
+            let elsewhere = || NamedTempFile::with_prefix(PREFIX);
+            (interrupt::guarded(elsewhere, NamedTempFile::path)?, false)
+        }
+        (Err(error), _) => return Err(error),
+    };
+    Ok((file.as_file().try_clone()?, Some(Draft { file, target, old, may_rename })))
+}
+
+/// An empty draft, with the permissions that the user's mask gives any new file.
+pub(super) fn in_folder(folder: &Path) -> io::Result<NamedTempFile> {
+    let create = || Builder::new().prefix(PREFIX).make_in(folder, |name| File::create_new(name));
+    interrupt::guarded(create, NamedTempFile::path)
+}
+
+impl Draft {
+    pub fn publish(self) -> io::Result<()> {
+        let Self { mut file, target, old, may_rename } = self;
+        let Some(mut old) = old else {
+            return file.persist(target).map(drop).map_err(Into::into);
+        };
+        if may_rename {
+            // Only trying shows whether the target is a mount point.
+            match file.persist(target) {
+                Ok(_) => return Ok(()),
+                Err(refused) => file = refused.file,
+            }
+        }
+        file.rewind()?;
+        let copied = io::copy(file.as_file_mut(), &mut old).and_then(|bytes| old.set_len(bytes));
+        copied.map_err(|error| {
+            file.disable_cleanup(true);
+            io::Error::other(format!("{error}; the whole output is in {}", file.path().display()))
+        })
+    }
+}
+
+fn is_forbidden(error: &io::Error) -> bool {
+    matches!(error.kind(), ErrorKind::PermissionDenied | ErrorKind::ReadOnlyFilesystem)
+}
+
+/// Where a path leads, even if nothing is there yet. Opening it has already ruled out a loop.
+fn behind_links(path: &Path) -> io::Result<PathBuf> {
+    let mut path = std::path::absolute(path)?;
+    while let Ok(next) = path.read_link() {
+        path.pop();
+        path.push(next);
+    }
+    Ok(path)
+}
+
+#[cfg(unix)]
+fn can_pass_for(new: &File, old: &File) -> io::Result<bool> {
+    use std::os::unix::fs::MetadataExt;
+    let new = new.metadata()?;
+    let old = old.metadata()?;
+    Ok(old.nlink() == 1 && (new.uid(), new.gid()) == (old.uid(), old.gid()))
+}
+
+/// A file's owner and its list of rights are not carried to another, so none can pass for it.
+#[cfg(windows)]
+fn can_pass_for(_new: &File, _old: &File) -> io::Result<bool> {
+    Ok(false)
+}

@@ -1,0 +1,241 @@
+//! Finds the input and output that a program was written for, so that its logic can be graded.
+//!
+//! The program first meets the judge's own conditions, on the judge's first sample. Only if it fails
+//! is anything changed, and a change is kept only if runs show that the program was written for it.
+
+use std::ops::Range;
+
+use crate::judge::{
+    Ending, Judge, JudgeError, LocalIo, Observation, Program, Runner, SAMPLES, Syntax, Variant,
+    stays_inside, tokens, without_label,
+};
+
+/// Names of files that are tried for one program. Each may cost a time limit.
+const MOST_NAMES: usize = 5;
+
+/// The program with the changes that it needs, and a hint for each. A command is left as it is.
+pub(super) fn adapt_to_local_io(
+    judge: &Judge,
+    program: Program,
+    hints: &mut Vec<String>,
+) -> Result<Program, JudgeError> {
+    if program.language().is_none() {
+        return Ok(program);
+    }
+    let mut trial = Trial::new(judge, program)?;
+    if !trial.is_right()
+        && let Some(with_file) = trial.with_file()?
+    {
+        trial = with_file;
+    }
+    if !trial.is_right()
+        && let Some(with_count) = trial.with_count()?
+    {
+        trial = with_count;
+    }
+    let got = tokens(&trial.run.output);
+    let local_io = &mut trial.program.local_io;
+    local_io.is_labelled = without_label(&got) != got;
+    if let Some(file) = &local_io.file_as_written {
+        hints
+            .push(format!("It reads {file}, which a judge does not provide: read standard input."));
+    }
+    if local_io.is_counted {
+        hints.push(
+            "It reads a count of cases first, which the real judge does not send: read one board."
+                .into(),
+        );
+    }
+    if local_io.is_labelled {
+        hints.push(
+            "It prints a label such as `#1`, which the real judge refuses: print the answer alone."
+                .into(),
+        );
+    }
+    Ok(trial.program)
+}
+
+/// A program, and what it does on the first sample.
+struct Trial<'a> {
+    judge: &'a Judge,
+    program: Program,
+    run: Observation,
+}
+
+impl<'a> Trial<'a> {
+    fn new(judge: &'a Judge, program: Program) -> Result<Self, JudgeError> {
+        let count = if program.local_io.is_counted { "1\n" } else { "" };
+        let run = Runner::new(judge, &program).feed(&format!("{count}{}", SAMPLES[0].0), None)?;
+        Ok(Self { judge, program, run })
+    }
+
+    fn feed(&self, lines: &[&str]) -> Result<Observation, JudgeError> {
+        Runner::new(self.judge, &self.program).feed(&lines.concat(), None)
+    }
+
+    fn is_right(&self) -> bool {
+        answers(&self.run, SAMPLES[0].1)
+    }
+
+    fn behaves_as(&self, other: &Observation) -> bool {
+        let own = &self.run;
+        match (own.ending, other.ending) {
+            // Which limit a runaway meets first is a matter of chance.
+            (Ending::Stopped(_), Ending::Stopped(_)) => true,
+            _ => {
+                own.ending == other.ending
+                    && own.output == other.output
+                    && self.program.located_error(own) == self.program.located_error(other)
+            }
+        }
+    }
+
+    /// With the board in the file that it opens. A path that leads out of its folder is first
+    /// rewritten, in our copy.
+    fn with_file(&self) -> Result<Option<Self>, JudgeError> {
+        if let Some(found) = self.with_file_in_its_folder()? {
+            return Ok(Some(found));
+        }
+        let written = self.program.text().unwrap_or_default();
+        let mut paths = strings(&self.program);
+        paths.retain(|path| leads_away(&written[path.clone()]));
+        if paths.is_empty() {
+            return Ok(None);
+        }
+        let mut text = written.to_owned();
+        for path in paths.iter().rev() {
+            text.replace_range(path.clone(), &redirected(&written[path.clone()]));
+        }
+        let variant = Variant { text: Some(text), ..Variant::default() };
+        let Ok(program) = self.judge.build_variant(&self.program, &variant)? else {
+            return Ok(None);
+        };
+        let Some(mut found) = Self::new(self.judge, program)?.with_file_in_its_folder()? else {
+            return Ok(None);
+        };
+        // A program that only wants the file to exist is after something other than its board.
+        if found.behaves_as(&found.feed(&[])?) {
+            return Ok(None);
+        }
+        if let Some(name) = &mut found.program.local_io.file_as_written {
+            for path in paths.into_iter().map(|path| &written[path]) {
+                *name = name.replacen(&redirected(path), &path.replace(r"\\", r"\"), 1);
+            }
+        }
+        Ok(Some(found))
+    }
+
+    fn with_file_in_its_folder(&self) -> Result<Option<Self>, JudgeError> {
+        for name in self.file_names() {
+            // Accepted solutions open `dev/stdin` so, as the real judge runs them in the root folder.
+            let is_standard_input = name.trim_start_matches("./") == "dev/stdin";
+            let file_as_written = if is_standard_input { None } else { Some(name.clone()) };
+            let local_io = LocalIo { file: Some(name), file_as_written, ..LocalIo::default() };
+            let offered = Self::new(self.judge, self.program.with_local_io(local_io))?;
+            // One that never does the same thing twice would seem to depend on any file.
+            if !self.behaves_as(&offered.run)
+                && (offered.is_right() || offered.behaves_as(&offered.feed(&[SAMPLES[0].0])?))
+            {
+                return Ok(Some(offered));
+            }
+        }
+        Ok(None)
+    }
+
+    /// The names under which it may open its input, the likeliest first.
+    fn file_names(&self) -> Vec<String> {
+        let text = self.program.text().unwrap_or_default();
+        let is_opened = |string: &Range<usize>| {
+            let before =
+                text[..string.start].rsplit('\n').next().unwrap_or_default().to_lowercase();
+            ["open", "file", "fstream", "path", "fs::"].iter().any(|word| before.contains(word))
+        };
+        let mut strings = strings(&self.program);
+        let opens_any = strings.iter().any(is_opened);
+        strings.retain(|string| {
+            let name = &text[string.clone()];
+            let is_name = name.len() > 2 && !name.contains(['%', '{']) && !is_device(name);
+            is_name && (has_extension(name) || is_opened(string))
+        });
+        strings.sort_by_key(|string| (!has_extension(&text[string.clone()]), !is_opened(string)));
+        // A leading slash may only join the name to the source's folder.
+        let written = strings.into_iter().map(|string| text[string].trim_start_matches('/'));
+        let missing = self.program.missing_file(&self.run);
+        let mut names: Vec<String> = Vec::new();
+        for name in
+            missing.as_deref().into_iter().chain(written).chain(opens_any.then_some("input.txt"))
+        {
+            if names.len() < MOST_NAMES
+                && stays_inside(name)
+                && !names.iter().any(|other| other == name)
+            {
+                names.push(name.into());
+            }
+        }
+        names
+    }
+
+    /// With a count before the board, if the count decides how many boards it answers, or if it is
+    /// then right on both samples.
+    fn with_count(&self) -> Result<Option<Self>, JudgeError> {
+        let [(first, _), (second, second_answer)] = SAMPLES;
+        let local_io = LocalIo { is_counted: true, ..self.program.local_io.clone() };
+        let counted = Self::new(self.judge, self.program.with_local_io(local_io))?;
+        let once = counted.run.output.trim_ascii();
+        if counted.run.ending != Ending::Exited(0) || once.is_empty() {
+            return Ok(None);
+        }
+        if counted.is_right() && answers(&counted.feed(&["1\n", second])?, second_answer) {
+            return Ok(Some(counted));
+        }
+        let twice = counted.feed(&["2\n", first, second])?.output;
+        let obeys_the_count = twice.trim_ascii().len() > once.len()
+            && twice.trim_ascii().starts_with(once)
+            && counted.behaves_as(&counted.feed(&["1\n", first, second])?)
+            && counted.feed(&["2\n", first])?.output != twice;
+        Ok(obeys_the_count.then_some(counted))
+    }
+}
+
+fn answers(run: &Observation, answer: &str) -> bool {
+    run.ending == Ending::Exited(0) && without_label(&tokens(&run.output)) == answer
+}
+
+/// Where the strings of its source are. Java's grammar finds those of the languages that have none.
+fn strings(program: &Program) -> Vec<Range<usize>> {
+    let syntax = program.language().and_then(|language| language.syntax());
+    let text = program.text().unwrap_or_default();
+    let mut strings = syntax.unwrap_or(Syntax::Java).strings(text);
+    strings.retain(|string| !text[..string.start - 1].trim_end().ends_with("include"));
+    // A string within a template or an f-string is part of the outer one.
+    strings.dedup_by(|inner, outer| inner.start < outer.end);
+    strings
+}
+
+fn has_extension(name: &str) -> bool {
+    name.rsplit_once('.').is_some_and(|(_, extension)| {
+        (1..=5).contains(&extension.len()) && extension.chars().all(|c| c.is_ascii_alphabetic())
+    })
+}
+
+fn is_device(text: &str) -> bool {
+    text.starts_with("/dev/") || text.starts_with("/proc/")
+}
+
+/// Whether a string is an absolute path, climbs out of its folder, or is written for Windows.
+fn leads_away(text: &str) -> bool {
+    let is_absolute =
+        text.strip_prefix('/').is_some_and(|rest| rest.starts_with(char::is_alphabetic));
+    let has_drive = text.starts_with(|c: char| c.is_ascii_alphabetic())
+        && [":/", ":\\"].iter().any(|root| text[1..].starts_with(root));
+    let climbs = text.split(['/', '\\']).any(|part| part == "..");
+    (is_absolute && !is_device(text))
+        || has_drive
+        || climbs
+        || (text.contains('\\') && has_extension(text))
+}
+
+/// A path inside the scratch folder. It ends as the original does, so more can be joined to it.
+fn redirected(path: &str) -> String {
+    format!("_{}", path.replace(['\\', ':'], "_").replace("..", "__"))
+}

@@ -1,0 +1,73 @@
+//! Boards of four rows with no gap between them, until it is sure where each begins.
+//!
+//! A missing row shifts the rows after it. Four shifted rows can make a legal board by chance, one
+//! that is not in the file. But then a true board starts inside it, so the rows line up in two ways:
+//!
+//! ```text
+//!   as read     │ a1 a2 a3 b1 │ b2 b3 b4 …      legal if b1 holds the fish of the missing a4
+//!   as written  │ a1 a2 a3 │ b1 b2 b3 b4 │
+//! ```
+//!
+//! So a board waits until the rows after it show that it lines up in one way only, or until its
+//! block of rows ends evenly. Either is proof for all the boards that wait before it.
+
+use super::{Problem, ReadError};
+use crate::board::Board;
+
+/// A board of four rows, good or bad.
+type Read = Result<Board, Box<ReadError>>;
+
+#[derive(Default)]
+pub(super) struct Waiting {
+    boards: Vec<Read>,
+    first_line: u64,
+    /// The blank lines between two of their rows. More than that end the block.
+    pub row_gap: u64,
+}
+
+impl Waiting {
+    pub fn len(&self) -> usize {
+        self.boards.len()
+    }
+
+    pub fn ends_in_bad_board(&self) -> bool {
+        matches!(self.boards.last(), Some(Err(_)))
+    }
+
+    pub fn push(&mut self, board: Result<Board, ReadError>, line: u64) {
+        if self.boards.is_empty() {
+            self.first_line = line;
+        }
+        self.boards.push(board.map_err(Box::new));
+    }
+
+    /// Whether the last board is good, and no other starts inside it. `next` are the numbers of
+    /// the rows that follow it.
+    pub fn is_proved_by(&self, next: &[u32]) -> bool {
+        matches!(self.boards.last(), Some(Ok(last)) if !lines_up_otherwise(last, next))
+    }
+
+    /// The boards as they were read.
+    pub fn accept(&mut self) -> impl Iterator<Item = Result<Board, ReadError>> + use<> {
+        std::mem::take(&mut self.boards).into_iter().map(|board| board.map_err(|error| *error))
+    }
+
+    /// An error for each board, since the rows do not add up at `line`.
+    pub fn reject(&mut self, line: u64) -> impl Iterator<Item = ReadError> + use<> {
+        let first_line = self.first_line;
+        self.accept().map(move |board| match board {
+            Ok(_) => Problem::ShiftedRows { seen_at: line }.at(first_line),
+            Err(error) => error,
+        })
+    }
+}
+
+/// Whether the last one, two or three rows of `board` make a legal board with the first of `next`.
+/// They do if those hold the same fish as the rows that they replace.
+pub(super) fn lines_up_otherwise(board: &Board, next: &[u32]) -> bool {
+    let fish_set = |numbers: &[u32]| {
+        numbers.iter().step_by(2).fold(0_u32, |set, &fish| set | 1 << fish.min(31))
+    };
+    let own = board.numbers();
+    [8, 16, 24].into_iter().any(|len| next.get(..len).map(fish_set) == Some(fish_set(&own[..len])))
+}

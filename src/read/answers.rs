@@ -1,0 +1,32 @@
+//! An answer file: numbers, and nothing else.
+
+use std::io::{self, BufRead, BufReader, Read};
+
+use encoding_rs::Encoding;
+
+use super::chunks::decoded;
+use super::{LONGEST_RECORD_BYTES, Problem, ReadError, line};
+
+pub(crate) fn read_answers(
+    reader: io::Result<impl Read>,
+    encoding: Option<&'static Encoding>,
+) -> Result<Vec<u32>, ReadError> {
+    let reader = reader.map_err(|error| Problem::from(error).in_file())?;
+    let mut reader = BufReader::new(decoded(reader, encoding));
+    let mut answers = Vec::new();
+    let mut bytes = Vec::new();
+    for at in 1.. {
+        bytes.clear();
+        let read = reader.by_ref().take(LONGEST_RECORD_BYTES as u64).read_until(b'\n', &mut bytes);
+        match read.map_err(|error| Problem::from(error).at(at))? {
+            0 => break,
+            LONGEST_RECORD_BYTES => return Err(Problem::LongLine.at(at)),
+            _ if bytes.contains(&0) => return Err(Problem::Binary.at(at)),
+            _ => {}
+        }
+        for word in line::words(&String::from_utf8_lossy(&bytes)) {
+            answers.push(line::whole_number(word).ok_or_else(|| Problem::bad_answer(word).at(at))?);
+        }
+    }
+    Ok(answers)
+}

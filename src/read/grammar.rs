@@ -1,0 +1,100 @@
+//! What the parser asks of a layout.
+
+use super::stencil::{Run, Sample};
+use super::{KeptLayout, LONGEST_RECORD_BYTES, Problem, ReadError, ReadOptions, Records};
+
+/// The rules of one layout, and how far they have got in a file.
+pub(super) trait Grammar: Send {
+    /// Reads the line or the record that `ahead` starts with.
+    fn read(&mut self, ahead: Ahead, out: &mut Records) -> Step;
+
+    /// Whether a record that starts here would be read by itself, whatever came before.
+    fn is_between_records(&self) -> bool {
+        true
+    }
+
+    /// Changes whenever a record's text may come to mean something else, as under a new header.
+    fn context(&self) -> u64 {
+        0
+    }
+
+    /// Where the parts stand in the good record that `ahead` starts with, if it starts with one.
+    fn sample(&mut self, ahead: Ahead, options: ReadOptions) -> Option<Sample>;
+
+    /// Takes the records of `run` as if it had read them, from `line` on. It leaves the last,
+    /// which it will read next.
+    fn take(&mut self, run: &Run, _line: u64, out: &mut Records) {
+        out.extend(run, 0..run.boards().len() - 1);
+    }
+
+    /// The input has paused, so somebody may be waiting for an answer.
+    fn pause(&mut self, _out: &mut Records) {}
+
+    /// Gives up what it holds: the input has ended, whole or not.
+    fn finish(&mut self, _is_whole: bool, _out: &mut Records) {}
+
+    /// How its records would be written back, if they have columns.
+    fn kept_layout(&self) -> Option<KeptLayout>;
+}
+
+/// How many bytes were read, or `None` if that takes more of the input. An error means that the
+/// rest of the file cannot be understood.
+pub(super) type Step = Result<Option<usize>, ReadError>;
+
+/// The unread text, as far as it has come, up to the longest that a record may be.
+#[derive(Clone, Copy)]
+pub(super) struct Ahead<'a> {
+    pub text: &'a [u8],
+    /// Where it starts in its chunk.
+    pub offset: usize,
+    /// The line that it starts on, from 1.
+    pub line: u64,
+    /// Whether the input ends with it.
+    pub is_end: bool,
+}
+
+impl<'a> Ahead<'a> {
+    /// Whether waiting would show no more, though the input goes on.
+    pub fn is_at_limit(self) -> bool {
+        !self.is_end && self.text.len() >= LONGEST_RECORD_BYTES
+    }
+
+    /// The text from `start` to its line's end, and where the next line starts. `None` if the end
+    /// has not come.
+    pub fn rest_of_line(self, start: usize) -> Option<(&'a [u8], usize)> {
+        let rest = &self.text[start..];
+        let len = memchr::memchr2(b'\n', b'\r', rest).unwrap_or(rest.len());
+        let ending = match &rest[len..] {
+            // The LF of a final CR may still be on the way.
+            [] | [b'\r'] if !self.is_end => return None,
+            [] => 0,
+            [b'\r', b'\n', ..] => 2,
+            _ => 1,
+        };
+        Some((&rest[..len], start + len + ending))
+    }
+
+    /// The first line, and its length with its end. It must be text, and not too long.
+    pub fn first_line(self) -> Result<Option<(&'a [u8], usize)>, ReadError> {
+        let line = self.rest_of_line(0);
+        if memchr::memchr(0, line.map_or(self.text, |(line, _)| line)).is_some() {
+            return Err(Problem::Binary.at(self.line));
+        }
+        if line.is_none() && self.is_at_limit() {
+            return Err(Problem::LongLine.at(self.line));
+        }
+        Ok(line)
+    }
+
+    /// What is left after `len` bytes.
+    pub fn after(self, len: usize) -> Self {
+        let line = self.line + line_ends(&self.text[..len]);
+        Self { text: &self.text[len..], offset: self.offset + len, line, ..self }
+    }
+}
+
+/// How many LFs, CRLFs and CRs there are.
+pub(super) fn line_ends(text: &[u8]) -> u64 {
+    let ends = memchr::memchr2_iter(b'\n', b'\r', text);
+    ends.filter(|&at| !text[at..].starts_with(b"\r\n")).count() as u64
+}

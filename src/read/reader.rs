@@ -1,0 +1,92 @@
+//! The library's reader: boards one at a time, on the calling thread.
+
+use std::collections::VecDeque;
+use std::io::Read;
+
+use super::chunks::Next;
+use super::{
+    CHUNK_BYTES, Chunk, Entry, Layout, Parser, ReadError, ReadOptions, Records, Run, Stream, Wanted,
+};
+use crate::board::Board;
+
+/// A board as an input gives it.
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Record {
+    /// The input's own id, else the board's number in it, from 1.
+    pub id: String,
+    /// The board.
+    pub board: Board,
+    /// The answer that the input states, right or wrong.
+    pub expected: Option<u32>,
+}
+
+/// The iterator that [`read_boards`] returns.
+pub struct Boards<R> {
+    stream: Stream<R>,
+    parser: Parser,
+    chunk: Chunk,
+    run: Run,
+    records: Records,
+    ready: VecDeque<Result<Record, ReadError>>,
+}
+
+/// Reads boards in bounded memory, in the given layout or else the one that the content shows.
+///
+/// A bad board is an error in its place, and reading goes on after it. An input with no boards
+/// gives one error. Text is UTF-8, or UTF-16 with a byte-order mark.
+///
+/// ```
+/// let text = "Sample 1\n7 6 2 3 15 6 9 8\n3 1 1 8 14 7 10 1\n6 1 13 6 4 3 11 4\n16 1 8 7 5 2 12 2\n=> 33";
+/// let records: Vec<_> = teenshark::read_boards(text.as_bytes(), None).collect::<Result<_, _>>()?;
+/// assert_eq!(records[0].expected, Some(33));
+/// # Ok::<(), teenshark::ReadError>(())
+/// ```
+pub fn read_boards<R: Read>(reader: R, layout: Option<Layout>) -> Boards<R> {
+    Boards::new(reader, ReadOptions { layout, wanted: Wanted::ALL, ..ReadOptions::default() })
+}
+
+impl<R: Read> Boards<R> {
+    pub(crate) fn new(reader: R, options: ReadOptions) -> Self {
+        Self {
+            stream: Stream::new(reader, options.encoding, true),
+            parser: Parser::new(options),
+            chunk: Chunk::default(),
+            run: Run::default(),
+            records: Records::default(),
+            ready: VecDeque::new(),
+        }
+    }
+
+    fn read_chunk(&mut self) {
+        self.stream.read_into(&mut self.chunk, CHUNK_BYTES);
+        // Nobody waits for an answer here, so a short read says nothing of where a board ends.
+        if matches!(self.chunk.next, Next::Pause) {
+            self.chunk.next = Next::More;
+        }
+        self.parser.read(&mut self.chunk, &mut self.run, &mut self.records);
+        let record = |entry: Entry| match entry {
+            Entry::Board { id, index } => {
+                let board = self.records.boards()[index];
+                Some(Record { id: id.text(), board, expected: self.records.stated(index) })
+            }
+            Entry::Fault { .. } => None,
+        };
+        let entries: Vec<Option<Record>> = self.records.entries().map(record).collect();
+        let mut errors = self.records.take_errors().into_iter().map(Err);
+        let results =
+            entries.into_iter().filter_map(|entry| entry.map(Ok).or_else(|| errors.next()));
+        self.ready.extend(results);
+    }
+}
+
+impl<R: Read> Iterator for Boards<R> {
+    type Item = Result<Record, ReadError>;
+
+    fn next(&mut self) -> Option<Self::Item> {
+        while self.ready.is_empty() && !self.parser.is_done() {
+            self.read_chunk();
+        }
+        self.ready.pop_front()
+    }
+}

@@ -1,0 +1,239 @@
+//! A field whose text may change from record to record, such as an id.
+//!
+//! Only text that can mean nothing but itself is taken. All else is left to the layout's grammar.
+
+use std::borrow::Cow;
+
+use fearless_simd::{prelude::*, u8x32};
+
+use crate::read::columns::answer_in;
+use crate::read::{ReadOptions, line};
+
+/// How a field is set off from its neighbours.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(in crate::read) enum Spelling {
+    /// Up to this delimiter, or in quotes.
+    Csv(u8),
+    /// What stands between the quotes.
+    JsonString,
+    JsonNumber,
+    /// No more than so many.
+    Digits(u8),
+}
+
+/// Finds where a field ends.
+pub(super) struct Scanner<'a, S> {
+    pub simd: S,
+    pub text: &'a [u8],
+    /// The field's length in the record before, up to 31.
+    pub usual_len: &'a mut u32,
+}
+
+#[derive(Clone, Copy)]
+pub(super) struct Field {
+    spelling: Spelling,
+    /// Where its text starts, and how long that is, without quotes.
+    start: usize,
+    len: usize,
+    has_escapes: bool,
+    pub end: usize,
+}
+
+impl<S: Simd> Scanner<'_, S> {
+    /// The field at `start`.
+    #[inline(always)]
+    pub fn field(&mut self, spelling: Spelling, start: usize) -> Option<Field> {
+        let end = if let Spelling::Csv(delimiter) = spelling {
+            match self.text.get(start..)?.first_chunk()? {
+                [b'"', _] => return self.quoted(spelling, start + 1),
+                // At a record's start it may be a comment.
+                [b'#', b' '] => return None,
+                _ => self.next_stop(start, delimiter)?.0,
+            }
+        } else {
+            match spelling {
+                Spelling::Digits(most) => {
+                    self.digits_end(start).filter(|end| end - start <= most.into())?
+                }
+                Spelling::JsonNumber => self.json_number_end(start)?,
+                _ => return self.json_string(start),
+            }
+        };
+        Some(Field { spelling, start, len: end - start, has_escapes: false, end })
+    }
+
+    /// The place of the lowest bit of `stops`. The next record cannot be found before this is known,
+    /// so it is guessed: the processor then runs ahead, and checks the guess on the side.
+    #[inline(always)]
+    fn first_of(&mut self, stops: u32) -> u32 {
+        if stops << (31 - *self.usual_len) == 1 << 31 {
+            return *self.usual_len;
+        }
+        std::hint::cold_path();
+        *self.usual_len = stops.trailing_zeros().min(31);
+        stops.trailing_zeros()
+    }
+
+    #[inline(always)]
+    fn load(&self, at: usize) -> Option<u8x32<S>> {
+        Some(u8x32::load_array(self.simd, *self.text.get(at..)?.first_chunk()?))
+    }
+
+    /// The place of the first control character, quote or `special` from `at` on, and whether all
+    /// before it is ASCII.
+    #[inline(always)]
+    fn next_stop(&mut self, mut at: usize, special: u8) -> Option<(usize, bool)> {
+        let mut is_ascii = true;
+        loop {
+            let bytes = self.load(at)?;
+            let stops = bytes.simd_le(0x1f) | bytes.simd_eq(b'"') | bytes.simd_eq(special);
+            let len = self.first_of(stops.to_bitmask() as u32);
+            is_ascii &= (bytes.simd_ge(0x80).to_bitmask() as u32).trailing_zeros() >= len;
+            at += len as usize;
+            if len < 32 {
+                return Some((at, is_ascii));
+            }
+        }
+    }
+
+    /// A CSV field from just after its opening quote.
+    #[inline(always)]
+    fn quoted(&mut self, spelling: Spelling, start: usize) -> Option<Field> {
+        let mut at = start;
+        loop {
+            let (stop, _) = self.next_stop(at, b'"')?;
+            let has_escapes = at > start;
+            match self.text.get(stop..)?.first_chunk()? {
+                [b'"', b'"'] => at = stop + 2,
+                [b'"', _] => {
+                    return Some(Field {
+                        spelling,
+                        start,
+                        len: stop - start,
+                        has_escapes,
+                        end: stop + 1,
+                    });
+                }
+                _ => return None,
+            }
+        }
+    }
+
+    #[inline(always)]
+    fn json_string(&mut self, start: usize) -> Option<Field> {
+        let spelling = Spelling::JsonString;
+        let mut at = start;
+        loop {
+            let (end, is_ascii) = self.next_stop(at, b'\\')?;
+            if !is_ascii {
+                str::from_utf8(&self.text[at..end]).ok()?;
+            }
+            at = match &self.text[end..] {
+                [b'"', ..] => {
+                    return Some(Field {
+                        spelling,
+                        start,
+                        len: end - start,
+                        has_escapes: at > start,
+                        end,
+                    });
+                }
+                [b'\\', b'"' | b'\\' | b'/' | b'b' | b'f' | b'n' | b'r' | b't', ..] => end + 2,
+                [b'\\', b'u', code @ ..] if code.get(..4)?.iter().all(u8::is_ascii_hexdigit) => {
+                    end + 6
+                }
+                _ => return None,
+            };
+        }
+    }
+
+    /// `None` if no digit stands at `start`, or very many do.
+    #[inline(always)]
+    fn digits_end(&mut self, start: usize) -> Option<usize> {
+        let len = self.first_of(!between(self.load(start)?, b'0', b'9') as u32) as usize;
+        (1..32).contains(&len).then_some(start + len)
+    }
+
+    /// For a number with no exponent.
+    #[inline(always)]
+    fn json_number_end(&mut self, start: usize) -> Option<usize> {
+        let text = self.text;
+        let first = start + usize::from(*text.get(start)? == b'-');
+        let end = self.digits_end(first).filter(|&end| end == first + 1 || text[first] != b'0')?;
+        if text[end] == b'.' { self.digits_end(end + 1) } else { Some(end) }
+    }
+}
+
+impl Field {
+    /// Adds its text to `ids`, unless that is garbled.
+    #[inline(always)]
+    pub fn push_id<S: Simd>(
+        self,
+        simd: S,
+        text: &[u8],
+        options: &ReadOptions,
+        ids: &mut Vec<u8>,
+    ) -> Option<()> {
+        let window: &[u8; 32] = text.get(self.start..)?.first_chunk()?;
+        if !self.has_escapes && is_word(u8x32::load_array(simd, *window), self.len) {
+            // Copying too much and cutting back spares a call.
+            let end = ids.len() + self.len;
+            ids.extend_from_slice(window);
+            ids.truncate(end);
+            return Some(());
+        }
+        self.push_odd_id(text, options, ids)
+    }
+
+    #[inline(never)]
+    fn push_odd_id(self, text: &[u8], options: &ReadOptions, ids: &mut Vec<u8>) -> Option<()> {
+        let id = self.unescaped(text)?;
+        options.text_in(id.as_bytes())?;
+        let id = if self.spelling == Spelling::JsonString { &id } else { line::trim(&id) };
+        ids.extend_from_slice(id.as_bytes());
+        Some(())
+    }
+
+    /// The answer that it states, if any. The outer `None` is for text that is no answer.
+    #[inline]
+    pub fn answer(self, text: &[u8]) -> Option<Option<u32>> {
+        answer_in(&self.unescaped(text)?).ok()
+    }
+
+    #[inline]
+    fn unescaped(self, text: &[u8]) -> Option<Cow<'_, str>> {
+        let start = self.start;
+        let end = start + self.len;
+        let spelt = str::from_utf8(&text[start..end]).ok()?;
+        Some(match self.spelling {
+            _ if !self.has_escapes => spelt.into(),
+            Spelling::JsonString => {
+                serde_json::from_slice::<String>(&text[start - 1..=end]).ok()?.into()
+            }
+            _ => spelt.replace("\"\"", "\"").into(),
+        })
+    }
+}
+
+/// Whether the first `len` bytes are ASCII and Hangul that need neither decoding nor trimming.
+#[inline(always)]
+fn is_word<S: Simd>(bytes: u8x32<S>, len: usize) -> bool {
+    let visible = between(bytes, b'!', b'~');
+    if (visible as u32).trailing_ones() as usize >= len {
+        return true;
+    }
+    let inner_spaces = between(bytes, b' ', b' ') & ((1 << len.min(32)) - 1) >> 1 & !1;
+    // A bit for the first byte of each whole syllable, from U+AC00 on.
+    let later = between(bytes, 0x80, 0xbf);
+    let syllables = between(bytes, 0xeb, 0xec) & later >> 1
+        | between(bytes, 0xea, 0xea) & between(bytes, 0xb0, 0xbf) >> 1
+        | between(bytes, 0xed, 0xed) & between(bytes, 0x80, 0x9f) >> 1;
+    let hangul = (syllables & later >> 2) * 0b111;
+    (visible | inner_spaces | hangul).trailing_ones() as usize >= len
+}
+
+/// A bit for each byte from `least` to `most`.
+#[inline(always)]
+fn between<S: Simd>(bytes: u8x32<S>, least: u8, most: u8) -> u64 {
+    (bytes - least).simd_le(most - least).to_bitmask()
+}

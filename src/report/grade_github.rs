@@ -1,0 +1,75 @@
+//! A grading as GitHub's workflow commands, which put notes on a pull request's lines.
+
+use std::path::Path;
+
+use super::{grade_table, words, wrong_step};
+use crate::grade::{Graded, Grading};
+use crate::judge::Verdict;
+use crate::write::printable;
+
+pub(crate) fn github(grading: &Grading) -> String {
+    let mut text = String::new();
+    for graded in grading.submissions.iter().filter(|graded| graded.verdict() != Verdict::Accepted)
+    {
+        let lines = wrong_lines(graded);
+        let details = grade_table::details("", graded, &grading.checked);
+        let details = anstream::adapter::strip_str(&details).to_string();
+        let first = lines.first().map(|(line, _)| *line);
+        text += &command("error", &graded.name, first, words::verdict(graded.verdict()), &details);
+        for (line, note) in lines.iter().skip(1) {
+            let note =
+                if note.is_empty() { "This line has a part in the wrong step." } else { note };
+            text += &command("notice", &graded.name, Some(*line), "Look here too", note);
+        }
+    }
+    for entry in &grading.submissions.not_graded {
+        let level = if entry.is_error { "error" } else { "warning" };
+        text += &command(level, &entry.name, None, "Not graded", &entry.reason);
+    }
+    for test in &grading.checked.faulty {
+        let file = test.name.rsplit_once('#').map_or(&*test.name, |(file, _)| file);
+        text += &command("error", file, None, &test.name, &test.message());
+    }
+    text + &grade_table::summary(grading) + "\n"
+}
+
+/// The author's lines to look at, likeliest first, each with a note. A notebook has none, since
+/// its code's lines are not its file's.
+pub(super) fn wrong_lines(graded: &Graded) -> Vec<(u32, String)> {
+    if graded.name.ends_with(".ipynb") {
+        return Vec::new();
+    }
+    let steps = graded.findings.first_wrong_step.iter().flat_map(wrong_step::excerpts);
+    let mut lines: Vec<(u32, String)> = steps.map(|shown| (shown.line, shown.note)).collect();
+    if let Some(line) = line_of_error(graded) {
+        lines.retain(|(other, _)| *other != line);
+        lines.insert(0, (line, String::new()));
+    }
+    lines
+}
+
+/// From a compiler's or a crash's `a.cpp:12`, `a.cs(12,3)` or `"a.py", line 12`.
+fn line_of_error(graded: &Graded) -> Option<u32> {
+    let file = Path::new(&graded.name).file_name()?.to_str()?;
+    let mut said: Vec<&str> = graded.message().lines().collect();
+    // A compiler may begin with a warning.
+    said.sort_by_key(|line| graded.compile_error.is_some() && !line.contains("error"));
+    said.iter().find_map(|line| {
+        let (_, after) = line.split_once(file)?;
+        let number = [":", "(", "\", line "].iter().find_map(|mark| after.strip_prefix(mark))?;
+        number.split(|letter: char| !letter.is_ascii_digit()).next()?.parse().ok()
+    })
+}
+
+/// One line, whatever the name and the message hold.
+fn command(level: &str, file: &str, line: Option<u32>, title: &str, message: &str) -> String {
+    let escape = |text: &str| printable(text).replace('%', "%25").replace('\n', "%0A");
+    let property = |text: &str| escape(text).replace(':', "%3A").replace(',', "%2C");
+    let file = property(file.strip_prefix("./").unwrap_or(file));
+    let line = line.map_or(String::new(), |line| format!(",line={line}"));
+    format!(
+        "::{level} file={file}{line},title={}::{}\n",
+        property(title),
+        escape(message.trim_end())
+    )
+}

@@ -1,0 +1,59 @@
+//! A grading as Markdown, for a pull request or a chat.
+//!
+//! Names and whatever a program said stand in code, where no link, tag or mention works.
+
+use super::{grade_table, words};
+use crate::grade::{Graded, Grading};
+use crate::write::one_line;
+
+pub(crate) fn markdown(grading: &Grading) -> String {
+    let Grading { checked, submissions } = grading;
+    let mut text = format!("## {}\n", grade_table::summary(grading));
+    if !submissions.is_empty() {
+        text += "\n| Submission | Verdict | Passed |\n|---|---|--:|\n";
+    }
+    for graded in submissions.iter() {
+        let name = code(&graded.name).replace('|', "\\|");
+        text +=
+            &format!("| {name} | {} | {}/{} |\n", verdict(graded), graded.passed(), graded.total);
+    }
+    for section in [grade_table::faulty_tests(checked), grade_table::strength(checked)] {
+        text.extend(section.as_deref().map(code_block));
+    }
+    for graded in submissions.iter() {
+        text += &format!("\n### {}: {}\n", code(&graded.name), verdict(graded));
+        let mut details = grade_table::details("", graded, checked);
+        let watched = graded.findings.first_wrong_step.as_ref().map(|step| step.board);
+        if let Some(board) = watched.or(graded.failure().map(|(_, outcome)| outcome.board)) {
+            details += &format!("\nThe board:\n{board}\n");
+        }
+        details.extend(grade_table::slowest("Slowest board", graded, checked));
+        text += &code_block(&details);
+    }
+    for entry in &submissions.not_graded {
+        text += &format!("\n### {}: Not graded\n{}", code(&entry.name), code_block(&entry.reason));
+    }
+    text
+}
+
+fn verdict(graded: &Graded) -> String {
+    let change = graded.change.map_or(String::new(), |change| format!(" ({})", change.word()));
+    format!("{}{change}", words::verdict(graded.verdict()))
+}
+
+/// More backticks than `text` has in a row, so that nothing in it ends the code.
+fn fence(text: &str, least: usize) -> String {
+    let longest = text.split(|letter| letter != '`').map(str::len).max().unwrap_or(0);
+    "`".repeat(least.max(longest + 1))
+}
+
+fn code(name: &str) -> String {
+    let name = one_line(name);
+    let padding = if name.contains('`') { " " } else { "" };
+    format!("{0}{padding}{name}{padding}{0}", fence(&name, 1))
+}
+
+fn code_block(coloured: &str) -> String {
+    let text = anstream::adapter::strip_str(coloured).to_string();
+    format!("\n{0}text\n{1}\n{0}\n", fence(&text, 3), text.trim_end())
+}
