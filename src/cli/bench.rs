@@ -7,12 +7,13 @@ use anyhow::bail;
 use clap::{Args, ValueEnum};
 use tempfile::TempDir;
 
-use super::flags::{JudgeFlags, Kind, ReadFlags, seconds};
-use super::output::{Output, format_for};
+use super::flags::{JudgeFlags, ReadFlags, seconds};
+use super::output::{Output, files_of_program, format_for};
 use super::saved::read_saved;
 use super::{Context, Status, interrupt};
 use crate::bench::{BenchError, Benchmark, Comparison, Row, Solvers, Stages, Workload, race};
 use crate::files::Input;
+use crate::generate::Stream;
 use crate::judge::Submission;
 use crate::report;
 use crate::solver::Split;
@@ -32,7 +33,7 @@ pub(super) struct Flags {
     path: Option<PathBuf>,
     /// Without a file, which boards
     #[arg(long, default_value = "uniform", conflicts_with = "path")]
-    kind: Kind,
+    kind: Stream,
     /// A solver to compile and time: it reads a board a line, and prints an answer a line
     #[arg(short, long = "source", value_name = "SOURCE")]
     sources: Vec<PathBuf>,
@@ -81,15 +82,10 @@ impl Flags {
             self.format = Format::Json;
         }
         format_for(self.output.as_deref(), None, &[("json", ())])?;
-        let mut inputs = Vec::from_iter(self.path.as_deref().map(Input::named));
-        for solver in &solvers {
-            inputs.extend(solver.paths().into_iter().map(Input::named));
-            if let Submission::Command { words, .. } = solver {
-                inputs.extend(words.iter().map(|word| Input::named(word.as_ref())));
-            }
-        }
-        let file =
-            self.output.as_deref().map(|path| Output::open(Some(path), &inputs)).transpose()?;
+        let mut read = Vec::from_iter(self.path.clone());
+        read.extend(solvers.iter().flat_map(files_of_program));
+        let file = self.output.as_deref().map(|path| Output::for_report(Some(path), &read));
+        let file = file.transpose()?;
 
         let benchmark = match self.measure(&solvers, saved.as_ref(), context) {
             Err(BenchError::Failed(fault)) => {
@@ -101,12 +97,12 @@ impl Flags {
         console.stop();
         let comparison = saved.as_ref().map(|saved| Comparison::new(&benchmark, saved));
         // The figures are shown even if they cannot be saved, and saved if they cannot be shown.
-        let shown = Output::standard().finish_with_report(&match self.format {
+        let shown = Output::stdout().finish_with(&match self.format {
             Format::Table => report::bench::table(&benchmark, comparison.as_ref(), self.stages),
             Format::Json => report::bench::json(&benchmark, comparison.as_ref()),
         });
         if let Some(file) = file {
-            file.finish_with(report::bench::json(&benchmark, None).as_bytes())?;
+            file.finish_with(&report::bench::json(&benchmark, None))?;
         }
         shown.map(|()| Status::Passed)
     }
@@ -121,7 +117,7 @@ impl Flags {
         console.start(Some(100), "measuring");
         let workload = pool.install(|| match &self.path {
             Some(path) => Workload::given(Input::named(path), self.read.options()),
-            None => Ok(Workload::generated(self.kind.stream())),
+            None => Ok(Workload::generated(self.kind)),
         })?;
         let threads = pool.current_num_threads();
         let stages = Stages::new(&workload, folder.path(), threads)?;
@@ -134,7 +130,7 @@ impl Flags {
         }
         let judge = self.judge.judge(solvers, console)?;
         let mut solvers = Solvers::new(&judge, solvers, &workload, threads)?;
-        match saved.filter(|saved| saved.kind() == self.kind.stream().name()) {
+        match saved.filter(|saved| saved.kind() == self.kind.name()) {
             _ if self.path.is_some() => solvers.grow(usize::MAX, Duration::MAX),
             Some(saved) => solvers.grow(saved.boards, Duration::MAX),
             None => solvers.grow(usize::MAX, self.duration / 20),

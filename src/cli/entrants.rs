@@ -14,7 +14,7 @@ use crate::judge::Language;
 use crate::report::counted;
 
 /// Files in no known language that get a note each. A repository may have hundreds.
-const MOST_NOTED: usize = 5;
+const MOST_NOTED_FILES: usize = 5;
 
 #[derive(Args)]
 pub(super) struct SourceFlags {
@@ -78,10 +78,11 @@ impl SourceFlags {
             encoding,
         };
         let entrants = Entrants::find(named, tests)?;
-        for name in entrants.unknown.iter().take(MOST_NOTED) {
+        for name in entrants.unknown.iter().take(MOST_NOTED_FILES) {
             console.note(format_args!("{name}: not in a known language, so it was not graded"));
         }
-        if let more @ 1.. = entrants.unknown.len().saturating_sub(MOST_NOTED) {
+        let more = entrants.unknown.len().saturating_sub(MOST_NOTED_FILES);
+        if more > 0 {
             console.note(format_args!("the same goes for {}", counted(more, "more file")));
         }
         for name in entrants.left_out.iter().map(|file| file.name()) {
@@ -89,8 +90,9 @@ impl SourceFlags {
                 console.note(format_args!("{name}: names this puzzle, but a glob leaves it out"));
             }
         }
-        if let count @ 1.. = entrants.left_out.len() {
-            console.summary(format_args!("Left out {}, as asked", counted(count, "source")));
+        if !entrants.left_out.is_empty() {
+            let sources = counted(entrants.left_out.len(), "source");
+            console.summary(format_args!("Left out {sources}, as asked"));
         }
         Ok(entrants)
     }
@@ -104,16 +106,14 @@ pub(super) fn advice(all: &[Graded], for_this_puzzle: &HashSet<String>) -> Optio
     if failing.len() < 2 || for_this_puzzle.is_empty() {
         return None;
     }
-    let caution = passing.first().map_or(String::new(), |first| {
-        format!(
-            " (that also leaves out {} that passed tests, such as {})",
-            passing.len(),
-            first.name
-        )
-    });
-    Some(format!(
+    let mut advice = format!(
         "{} submissions passed no test, and may be for other problems. To grade only what is \
-         named for this one, add --this-problem{caution}",
+         named for this one, add --this-problem",
         failing.len()
-    ))
+    );
+    if let Some(Graded { name, .. }) = passing.first() {
+        let count = passing.len();
+        advice += &format!(" (that also leaves out {count} that passed tests, such as {name})");
+    }
+    Some(advice)
 }

@@ -2,11 +2,10 @@
 
 use std::path::PathBuf;
 
-use anyhow::{Context as _, anyhow, bail};
-use clap::builder::{PossibleValuesParser, TypedValueParser};
+use anyhow::{Context as _, bail};
 use clap::{Args, ValueEnum};
 
-use super::flags::{JudgeFlags, ReadFlags};
+use super::flags::{JudgeFlags, ReadFlags, one_of};
 use super::output::{self, Output};
 use super::{Context, Status};
 use crate::board::{Board, Fish};
@@ -14,7 +13,7 @@ use crate::diagnose::Inspection;
 use crate::files::Input;
 use crate::grade::TestName;
 use crate::judge::{Submission, Verdict};
-use crate::mistakes::{Explanation, Mistake, NoSuchBite};
+use crate::mistakes::{Explanation, Mistake};
 use crate::read::Boards;
 use crate::report::html::{self, Extra};
 use crate::report::{counted, picture, wrong_step};
@@ -38,7 +37,7 @@ pub(super) struct Flags {
     #[arg(long, value_name = "N", default_value_t = 1, value_parser = clap::value_parser!(u64).range(1..))]
     board: u64,
     /// Set this wrong rule beside the right one
-    #[arg(long, value_name = "ID", value_parser = mistake_ids())]
+    #[arg(long, value_name = "ID", value_parser = one_of(Mistake::ALL.iter().map(|one| (one.id, one))))]
     mistake: Option<&'static Mistake>,
     /// Run this source on the board, and show where it leaves the right game
     #[arg(short, long, conflicts_with_all = ["mistake", "tree"])]
@@ -83,30 +82,18 @@ impl Bites {
     }
 }
 
-fn no_such_bite(NoSuchBite { eaten, wanted, in_reach }: NoSuchBite) -> anyhow::Error {
-    let list = |fish: &[Fish], between: &str| {
-        fish.iter().map(Fish::to_string).collect::<Vec<String>>().join(between)
-    };
-    let reason = match (list(&eaten, ", "), list(&in_reach, " or ")) {
-        (_, first) if eaten.is_empty() => format!("every hunt on this board starts with {first}"),
-        (eaten, _) if in_reach.is_empty() => format!("the hunt ends after {eaten}"),
-        (eaten, choices) => format!("after {eaten} it can reach only {choices}"),
-    };
-    anyhow!("--route: the shark cannot eat {wanted}: {reason}. --tree lists every branch")
-}
-
-fn mistake_ids() -> impl TypedValueParser<Value = &'static Mistake> {
-    PossibleValuesParser::new(Mistake::ALL.iter().map(|mistake| mistake.id))
-        .try_map(|id: String| Mistake::by_id(&id).ok_or("no such mistake"))
-}
-
 impl Flags {
     pub fn run(self, context: &Context) -> anyhow::Result<Status> {
         let test = self.path.as_deref().and_then(TestName::parse);
         let file = test.as_ref().and_then(|test| test.file.as_ref()).or(self.path.as_ref());
-        let input = Input::named(file.map_or("-".as_ref(), PathBuf::as_path));
-        let source = self.source.as_deref().map(Input::named);
-        let output = Output::open(self.output.as_deref(), source.iter().chain([&input]))?;
+        let file = file.cloned().unwrap_or("-".into());
+        let input = Input::named(&file);
+        let mut read = vec![file];
+        read.extend(self.source.clone());
+        let formats = [("html", Format::Html), ("htm", Format::Html)];
+        let format = output::format_for(self.output.as_deref(), self.format, &formats)?;
+        let format = format.unwrap_or(Format::Text);
+        let output = Output::for_report(self.output.as_deref(), &read)?;
         let board = match test {
             Some(_) if self.board > 1 => bail!("a test is one board: leave --board out"),
             Some(test) => test.board(&context.pool, self.read.options())?,
@@ -116,11 +103,13 @@ impl Flags {
             Some(mistake) => Explanation::of_mistake(board, mistake),
             None => Explanation::of_best_hunt(board),
         };
-        if let Some(Bites(route)) = &self.route {
-            explanation = explanation.along(route).map_err(no_such_bite)?;
+        if let Some(Bites(route)) = &self.route
+            && let Err(reason) = explanation.follow(route)
+        {
+            bail!("--route: {reason}. --tree lists every branch");
         }
         let Some(source) = &self.source else {
-            output.finish_with_report(&match (self.format()?, self.tree) {
+            output.finish_with(&match (format, self.tree) {
                 (Format::Html, false) => html::explain(&explanation, Extra::Nothing)?,
                 (Format::Html, true) => html::explain(&explanation, Extra::Tree)?,
                 (Format::Text, false) => picture::explain(&explanation),
@@ -131,7 +120,7 @@ impl Flags {
         let submission = Submission::source(source, &self.judge.recipes())?;
         let judge = self.judge.judge(std::slice::from_ref(&submission), &context.console)?;
         let inspected = context.pool.install(|| Inspection::of(&judge, &submission, board))?;
-        output.finish_with_report(&match (self.format()?, &inspected) {
+        output.finish_with(&match (format, &inspected) {
             (Format::Html, Ok(run)) => html::explain(&explanation, Extra::Program(run))?,
             (Format::Html, Err(said)) => html::explain(&explanation, Extra::CompileError(said))?,
             (Format::Text, Ok(run)) => wrong_step::inspection(run, &explanation),
@@ -139,12 +128,6 @@ impl Flags {
         })?;
         let passed = inspected.is_ok_and(|run| run.outcome.verdict == Verdict::Accepted);
         Ok(if passed { Status::Passed } else { Status::Failed })
-    }
-
-    fn format(&self) -> anyhow::Result<Format> {
-        let formats = [("html", Format::Html), ("htm", Format::Html)];
-        Ok(output::format_for(self.output.as_deref(), self.format, &formats)?
-            .unwrap_or(Format::Text))
     }
 
     fn find_board(&self, input: &Input) -> anyhow::Result<Board> {
@@ -156,10 +139,6 @@ impl Flags {
                 return Ok(board);
             }
         }
-        Err(anyhow!(
-            "it has only {}, so there is no --board {}",
-            counted(seen, "board"),
-            self.board
-        ))
+        bail!("it has only {}, so there is no --board {}", counted(seen, "board"), self.board)
     }
 }

@@ -4,35 +4,38 @@ use std::hash::{BuildHasher, RandomState};
 use std::path::PathBuf;
 use std::time::Duration;
 
-use clap::{Args, ValueEnum};
+use clap::Args;
+use clap::builder::{PossibleValuesParser, TypedValueParser};
 use encoding_rs::Encoding;
 
 use super::console::Console;
 use super::interrupt;
 use super::output::extension;
-use crate::generate::Stream;
 use crate::judge::{Judge, JudgeError, Language, Settings, Submission};
 use crate::read::{HashRows, Layout, ReadOptions};
 
-#[derive(Clone, Copy, ValueEnum)]
-enum LayoutFlag {
-    Lines,
-    Judge,
-    Csv,
-    Jsonl,
-}
+const LAYOUTS: [(&str, Layout); 4] = [
+    ("lines", Layout::Lines),
+    ("judge", Layout::Judge),
+    ("csv", Layout::Csv),
+    ("jsonl", Layout::Jsonl),
+];
 
-#[derive(Clone, Copy, ValueEnum)]
-enum HashRowsFlag {
-    Skip,
-    Read,
+/// Parses a flag whose value is one of these names.
+pub(super) fn one_of<T: Copy + Send + Sync + 'static>(
+    choices: impl IntoIterator<Item = (&'static str, T)>,
+) -> impl TypedValueParser<Value = T> {
+    let (names, values): (Vec<&str>, Vec<T>) = choices.into_iter().unzip();
+    PossibleValuesParser::new(names.clone()).map(move |name| {
+        values[names.iter().position(|known| *known == name).expect("clap has checked it")]
+    })
 }
 
 #[derive(Args)]
 pub(super) struct ReadFlags {
     /// How the boards are laid out [default: recognised from the content]
-    #[arg(long)]
-    layout: Option<LayoutFlag>,
+    #[arg(long, value_parser = one_of(LAYOUTS))]
+    layout: Option<Layout>,
     /// The input's encoding, such as euc-kr [default: UTF-8, or by byte-order mark]
     #[arg(long, value_name = "LABEL", value_parser = encoding)]
     encoding: Option<&'static Encoding>,
@@ -40,23 +43,13 @@ pub(super) struct ReadFlags {
     #[arg(long, value_name = "NAME", value_parser = column_name)]
     board_column: Option<&'static str>,
     /// Whether a CSV row behind `# ` is a comment or a record [default: it is an error]
-    #[arg(long)]
-    hash_rows: Option<HashRowsFlag>,
+    #[arg(long, value_parser = one_of([("skip", HashRows::Skip), ("read", HashRows::Read)]))]
+    hash_rows: Option<HashRows>,
 }
 
 impl ReadFlags {
     pub fn options(&self) -> ReadOptions {
-        let layout = self.layout.map(|layout| match layout {
-            LayoutFlag::Lines => Layout::Lines,
-            LayoutFlag::Judge => Layout::Judge,
-            LayoutFlag::Csv => Layout::Csv,
-            LayoutFlag::Jsonl => Layout::Jsonl,
-        });
-        let hash_rows = self.hash_rows.map(|rule| match rule {
-            HashRowsFlag::Skip => HashRows::Skip,
-            HashRowsFlag::Read => HashRows::Read,
-        });
-        let Self { encoding, board_column, .. } = *self;
+        let Self { layout, encoding, board_column, hash_rows } = *self;
         ReadOptions { layout, encoding, board_column, hash_rows, ..ReadOptions::default() }
     }
 }
@@ -71,22 +64,6 @@ fn encoding(label: &str) -> Result<&'static Encoding, &'static str> {
     let label = if label.eq_ignore_ascii_case("cp949") { "euc-kr" } else { label };
     Encoding::for_label_no_replacement(label.as_bytes())
         .ok_or("try a label such as euc-kr or utf-16le")
-}
-
-/// Which seeded boards.
-#[derive(Clone, Copy, ValueEnum)]
-pub(super) enum Kind {
-    Hard,
-    Uniform,
-}
-
-impl Kind {
-    pub fn stream(self) -> Stream {
-        match self {
-            Self::Hard => Stream::Hard,
-            Self::Uniform => Stream::Uniform,
-        }
-    }
 }
 
 #[derive(Args)]
@@ -122,7 +99,7 @@ fn own_recipe(text: &str) -> Result<OwnRecipe, &'static str> {
 impl JudgeFlags {
     /// A folder or a zip of sources is other people's code, which never runs unconfined unasked.
     pub fn refuse_unconfined(&self, sources: &[PathBuf]) -> anyhow::Result<()> {
-        let is_collection = |path: &&PathBuf| path.is_dir() || extension(Some(path)) == "zip";
+        let is_collection = |path: &&PathBuf| path.is_dir() || extension(path) == "zip";
         if let Some(path) = sources.iter().find(is_collection)
             && !self.no_sandbox
             && !Judge::can_confine()
@@ -145,10 +122,9 @@ impl JudgeFlags {
         submissions: &[Submission],
         console: &Console,
     ) -> Result<Judge, JudgeError> {
-        let memory_mb = self.memory_limit.map(u64::from);
         let settings = Settings {
             cpu: self.time_limit,
-            memory_mb,
+            memory_mb: self.memory_limit.map(u64::from),
             confined: !self.no_sandbox,
             allows_local_io: self.allow_local_io,
         };
@@ -195,4 +171,19 @@ pub(super) fn seconds(text: &str) -> Result<Duration, &'static str> {
 /// A seed for a user who gave none, short enough to type again.
 pub(super) fn new_seed() -> u64 {
     RandomState::new().hash_one(()) >> 32
+}
+
+/// A command line that can be pasted. Double quotes are the ones that sh, PowerShell and cmd share.
+pub(super) fn shell_line(words: &[String]) -> String {
+    let is_plain = |letter: char| letter.is_alphanumeric() || "-_./=:".contains(letter);
+    let quote = |word: &String| {
+        if word.chars().all(is_plain) {
+            word.clone()
+        } else if word.contains(['$', '`', '"', '!']) || (cfg!(unix) && word.contains('\\')) {
+            shlex::try_quote(word).expect("a command line holds no NUL").into_owned()
+        } else {
+            format!("\"{word}\"")
+        }
+    };
+    words.iter().map(quote).collect::<Vec<String>>().join(" ")
 }

@@ -7,8 +7,8 @@ use anyhow::{Context as _, bail, ensure};
 use clap::{Args, ValueEnum};
 
 use super::console::Console;
-use super::flags::new_seed;
-use super::output::{self, Contents, Force, MOST_TESTS, Output, Reader};
+use super::flags::{new_seed, one_of};
+use super::output::{self, Contents, Force, MOST_TESTS, NewFiles, Output, Reader};
 use super::{Context, Status};
 use crate::batch::ranges_in_order;
 use crate::board::Board;
@@ -16,6 +16,9 @@ use crate::generate::{Stream, Strength, strongest, suite};
 use crate::report::{counted, strength};
 use crate::solver::Solver;
 use crate::write::{BoardLayout, one_line};
+
+const LAYOUTS: [(&str, BoardLayout); 3] =
+    [("lines", BoardLayout::Lines), ("judge", BoardLayout::Judge), ("csv", BoardLayout::Csv)];
 
 /// Generate boards
 #[derive(Args)]
@@ -47,8 +50,8 @@ pub(super) struct Flags {
     #[arg(conflicts_with_all = ["count", "skip", "only"])]
     best: Option<u64>,
     /// How boards are written [default: by the extension of -o, else lines]
-    #[arg(long)]
-    layout: Option<LayoutFlag>,
+    #[arg(long, value_parser = one_of(LAYOUTS))]
+    layout: Option<BoardLayout>,
     /// Add each board's answer
     #[arg(long)]
     answers: bool,
@@ -68,13 +71,6 @@ enum Kind {
     Uniform,
     Hard,
     Suite,
-}
-
-#[derive(Clone, Copy, ValueEnum)]
-enum LayoutFlag {
-    Lines,
-    Judge,
-    Csv,
 }
 
 /// Where boards come from.
@@ -116,21 +112,16 @@ impl Flags {
     }
 
     fn layout(&self) -> anyhow::Result<BoardLayout> {
-        let asked = self.layout.map(|layout| match layout {
-            LayoutFlag::Lines => BoardLayout::Lines,
-            LayoutFlag::Judge => BoardLayout::Judge,
-            LayoutFlag::Csv => BoardLayout::Csv,
-        });
-        if self.dir.is_some() && asked.is_some_and(|asked| asked != BoardLayout::Judge) {
+        if self.dir.is_some() && self.layout.is_some_and(|asked| asked != BoardLayout::Judge) {
             bail!("--dir writes the judge's layout: leave --layout out, or use -o");
         }
         let path = self.output.as_deref();
-        let usual = match output::extension(path).as_str() {
-            "zip" => bail!("-o writes one file: for a zip of tests, give its name to --dir"),
-            "in" => BoardLayout::Judge,
+        let usual = match path.map(output::extension).as_deref() {
+            Some("zip") => bail!("-o writes one file: for a zip of tests, give its name to --dir"),
+            Some("in") => BoardLayout::Judge,
             _ => BoardLayout::Lines,
         };
-        Ok(output::format_for(path, asked, &[("csv", BoardLayout::Csv)])?.unwrap_or(usual))
+        Ok(output::format_for(path, self.layout, &[("csv", BoardLayout::Csv)])?.unwrap_or(usual))
     }
 
     fn choose(&self, console: &Console) -> anyhow::Result<(Origin, Range<u64>)> {
@@ -159,11 +150,10 @@ impl Flags {
         let suite = suite();
         let all = suite.len();
         if !self.only.is_empty() {
-            let pick = |&number: &usize| match number.checked_sub(1) {
-                Some(index) if index < all => Ok(suite[index]),
-                _ => bail!("--only {number}: the suite's boards are numbered 1 to {all}"),
-            };
-            return self.only.iter().map(pick).collect();
+            if let Some(number) = self.only.iter().find(|number| !(1..=all).contains(number)) {
+                bail!("--only {number}: the suite's boards are numbered 1 to {all}");
+            }
+            return Ok(self.only.iter().map(|number| suite[number - 1]).collect());
         }
         let left = (all as u64).saturating_sub(self.skip);
         ensure!(left > 0, "the suite has {all} boards, so --skip {} leaves none", self.skip);
@@ -186,20 +176,20 @@ impl Flags {
         Context { pool, console }: &Context,
     ) -> anyhow::Result<()> {
         let force = Force::from_flag(self.force);
-        let output = Output::open_for(Contents::Boards, self.output.as_deref(), [], force)?;
-        let mut output = output.with_header(layout.header(self.answers));
+        let mut output = Output::open(self.output.as_deref(), Contents::Boards, &[], force)?;
+        output.header = layout.header(self.answers);
         if !output.is_terminal() {
             console.start(Some(indices.end - indices.start), "{human_pos} boards");
         }
         let task_size = origin.task_size(pool.current_num_threads());
         let first = indices.start;
         let answers = self.answers;
-        let spell = move |indices: Range<u64>| {
+        let to_text = move |indices: Range<u64>| {
             let boards = origin.boards(indices.clone());
             let scores = if answers { Solver::new().solve_all(&boards) } else { Vec::new() };
             (boards.len(), layout.write(&boards, &scores, indices.start + 1, indices.start > first))
         };
-        for (boards, text) in ranges_in_order(pool, indices, task_size, spell) {
+        for (boards, text) in ranges_in_order(pool, indices, task_size, to_text) {
             if output.write(&text)? == Reader::Gone {
                 return Ok(());
             }
@@ -226,11 +216,13 @@ impl Flags {
         }
         let force = Force::from_flag(self.force);
         if self.only.is_empty() {
-            output::write_numbered(place, self.skip + 1, &boards, force)?;
+            output::write_numbered(place, self.skip + 1, boards, force)?;
         } else {
             // Picked boards join other tests, so they must not take the usual names.
             let names = self.only.iter().map(|number| format!("suite-{number}"));
-            output::add_tests(place, &names.zip(boards).collect::<Vec<_>>(), force)?;
+            let mut files = NewFiles::new(force);
+            files.add_tests(place, &names.zip(boards).collect::<Vec<_>>())?;
+            files.publish()?;
         }
         let place = place.to_string_lossy();
         console.summary(format_args!("Wrote {} in {}", counted(count, "test"), one_line(&place)));

@@ -1,7 +1,6 @@
 //! `teenshark grade`.
 
 use std::collections::HashSet;
-use std::io;
 use std::path::PathBuf;
 
 use anyhow::{Context as _, bail};
@@ -9,16 +8,14 @@ use clap::{Args, ValueEnum};
 
 use super::console::Console;
 use super::entrants::{SourceFlags, advice};
-use super::flags::{JudgeFlags, ReadFlags};
+use super::flags::{JudgeFlags, ReadFlags, shell_line};
 use super::output::{self, Force, NewFiles, Output};
 use super::saved::read_saved;
-use super::stress::shell_line;
 use super::{Context, Status, interrupt};
 use crate::files::{Input, TestFile, find_tests};
 use crate::grade::{
     Checks, EarlierReport, Entrants, Grading, Progress, check_only, grade, missing_answers,
 };
-use crate::judge::Submission;
 use crate::read::ReadOptions;
 use crate::report::{counted, grade_data, grade_github, grade_markdown, grade_table, html};
 
@@ -84,16 +81,16 @@ impl Format {
         ("markdown", Self::Markdown),
     ];
 
-    fn render(self, grading: &Grading) -> io::Result<String> {
-        match self {
-            Self::Table => Ok(grade_table::table(grading)),
-            Self::Csv => grade_data::csv(grading),
-            Self::Json => grade_data::json(grading),
-            Self::Junit => grade_data::junit(grading),
-            Self::Html => html::grade(grading),
-            Self::Markdown => Ok(grade_markdown::markdown(grading)),
-            Self::Github => Ok(grade_github::github(grading)),
-        }
+    fn render(self, grading: &Grading) -> anyhow::Result<String> {
+        Ok(match self {
+            Self::Table => grade_table::table(grading),
+            Self::Csv => grade_data::csv(grading)?,
+            Self::Json => grade_data::json(grading)?,
+            Self::Junit => grade_data::junit(grading)?,
+            Self::Html => html::grade(grading)?,
+            Self::Markdown => grade_markdown::markdown(grading),
+            Self::Github => grade_github::github(grading),
+        })
     }
 }
 
@@ -131,13 +128,13 @@ impl Flags {
             console.note(stray);
         }
         super::solve::report_skipped(&grading.checked.skipped, console);
-        if let Some(earlier) = &earlier
-            && let missing @ [first, ..] = &earlier.compare(&mut grading.submissions.graded)[..]
-        {
-            let count = counted(missing.len(), "submission");
-            console.note(format_args!(
-                "this run lacks {count} of the earlier report, such as {first}"
-            ));
+        if let Some(earlier) = &earlier {
+            let missing = earlier.compare(&mut grading.submissions.graded);
+            if let Some(first) = missing.first() {
+                let count = counted(missing.len(), "submission");
+                console
+                    .note(format!("this run lacks {count} of the earlier report, such as {first}"));
+            }
         }
         if grading.checked.is_mendable {
             grading.checked.mend_command = Some(self.mend_command());
@@ -181,37 +178,25 @@ impl Flags {
         files: &[TestFile],
     ) -> anyhow::Result<Vec<(Format, Output)>> {
         if self.output.is_empty() {
-            return Ok(vec![(self.format.unwrap_or(Format::Table), Output::standard())]);
+            return Ok(vec![(self.format.unwrap_or(Format::Table), Output::stdout())]);
         }
-        let sources = entrants.submissions.iter().flat_map(Submission::paths);
-        let named = self
-            .tests
-            .iter()
-            .chain(self.programs.sources())
-            .chain(entrants.left_out.iter().map(|file| &file.path));
-        let mut named: Vec<Input> =
-            named.map(PathBuf::as_path).chain(sources).map(Input::named).collect();
-        for submission in &entrants.submissions {
-            if let Submission::Command { words, .. } = submission {
-                named.extend(words.iter().map(|word| Input::named(word.as_ref())));
-            }
-        }
-        let read = files.iter().flat_map(|file| file.answers.iter().chain([&file.boards]));
+        let mut read = [&self.tests, self.programs.sources()].concat();
+        read.extend(entrants.submissions.iter().flat_map(output::files_of_program));
+        let tests = files.iter().flat_map(|file| file.answers.iter().chain([&file.boards]));
+        read.extend(tests.chain(&entrants.left_out).map(|file| file.path.clone()));
+        // Among several reports, `--format` is for those whose names say nothing.
+        let asked = if self.output.len() == 1 { self.format } else { None };
         let mut places = HashSet::new();
-        let open = |path: &PathBuf| {
+        let mut reports = Vec::new();
+        for path in &self.output {
             if !places.insert(path.canonicalize().or_else(|_| std::path::absolute(path))?) {
                 bail!("{} is given to -o twice: give each report its own file", path.display());
             }
-            // Among several reports, `--format` is for those whose names say nothing.
-            let asked = self.format.filter(|_| self.output.len() == 1);
-            let format =
-                output::format_for(Some(path), asked, &Format::BY_EXTENSION)?.or(self.format);
-            Ok((
-                format.unwrap_or(Format::Table),
-                Output::open(Some(path), read.clone().chain(&named))?,
-            ))
-        };
-        self.output.iter().map(open).collect()
+            let named = output::format_for(Some(path), asked, &Format::BY_EXTENSION)?;
+            let format = named.or(self.format).unwrap_or(Format::Table);
+            reports.push((format, Output::for_report(Some(path), &read)?));
+        }
+        Ok(reports)
     }
 
     fn report(
@@ -221,12 +206,13 @@ impl Flags {
         console: &Console,
     ) -> anyhow::Result<()> {
         let formats: Vec<Format> = reports.iter().map(|(format, _)| *format).collect();
-        let write = |(format, output): (Format, Output)| {
-            output.finish_with_report(&format.render(grading)?)
-        };
         // One that fails must not cost the others.
-        let written: Vec<anyhow::Result<()>> = reports.into_iter().map(write).collect();
-        written.into_iter().collect::<anyhow::Result<()>>()?;
+        let mut written = Ok(());
+        for (format, output) in reports {
+            written =
+                written.and(format.render(grading).and_then(|text| output.finish_with(&text)));
+        }
+        written?;
         let has_programs = !grading.submissions.is_blank();
         // A CSV report has rows of one kind only.
         if formats == [Format::Csv] && has_programs {

@@ -131,12 +131,12 @@ fn run(cli: Cli, console: Console) -> anyhow::Result<Status> {
         Command::Completions { shell } => {
             let mut script = Vec::new();
             clap_complete::generate(shell, &mut Cli::command(), "teenshark", &mut script);
-            script
+            String::from_utf8(script)?
         }
         Command::Rebuild { data: Data::Pool } => context.pool.install(rebuild_pool),
         Command::Rebuild { data: Data::Rates } => context.pool.install(rebuild_rates),
         Command::Rebuild { data: Data::Suite } => context.pool.install(rebuild_suite),
     };
-    Output::standard().finish_with(&text)?;
+    Output::stdout().finish_with(&text)?;
     Ok(Status::Passed)
 }

@@ -7,19 +7,27 @@ use std::sync::atomic::Ordering::Relaxed;
 use std::time::{Duration, Instant};
 
 use anyhow::{bail, ensure};
-use clap::{Args, ValueEnum};
+use clap::Args;
 
 use super::console::{Console, throughput};
-use super::flags::{ReadFlags, column_name};
+use super::flags::{ReadFlags, column_name, one_of};
 use super::output::{self, Contents, Force, Output, Reader};
-use super::solve_dir::SolveDir;
-use super::{Context, Status};
+use super::{Context, Status, solve_dir};
 use crate::batch::{Reading, SolveJob, Solved};
 use crate::files::{Input, find_boards};
 use crate::read::{ReadOptions, Skipped};
 use crate::report::{Spread, counted};
 use crate::solver::{Engine, Solver, Split};
 use crate::write::{ResultFormat, ResultWriter, one_line, printable};
+
+const FORMATS: [(&str, ResultFormat); 4] = [
+    ("plain", ResultFormat::Plain),
+    ("csv", ResultFormat::Csv),
+    ("jsonl", ResultFormat::Jsonl),
+    ("json", ResultFormat::Json),
+];
+const ENGINES: [(&str, Engine); 2] = [("simd", Engine::Simd), ("reference", Engine::Reference)];
+const SPLITS: [(&str, Split); 2] = [("branches", Split::Branches), ("boards", Split::Boards)];
 
 /// Print the answer of every board, in order
 #[derive(Args)]
@@ -44,8 +52,8 @@ pub(super) struct Flags {
     #[arg(long)]
     force: bool,
     /// How answers are written [default: by the extension of -o, else plain]
-    #[arg(long)]
-    format: Option<FormatFlag>,
+    #[arg(long, value_parser = one_of(FORMATS))]
+    format: Option<ResultFormat>,
     /// Add the fish in the order eaten
     #[arg(long)]
     route: bool,
@@ -68,77 +76,37 @@ pub(super) struct Flags {
     #[arg(long)]
     bom: bool,
     /// Which search to use
-    #[arg(long, default_value = "simd")]
-    engine: EngineFlag,
+    #[arg(long, default_value = "simd", value_parser = one_of(ENGINES))]
+    engine: Engine,
     /// Whether the shark's first choices are separate tasks
-    #[arg(long, default_value = "branches")]
-    split: SplitFlag,
+    #[arg(long, default_value = "branches", value_parser = one_of(SPLITS))]
+    split: Split,
     #[command(flatten)]
     read: ReadFlags,
-}
-
-#[derive(Clone, Copy, ValueEnum)]
-enum FormatFlag {
-    Plain,
-    Csv,
-    Jsonl,
-    Json,
-}
-
-#[derive(Clone, Copy, ValueEnum)]
-enum EngineFlag {
-    Simd,
-    Reference,
-}
-
-#[derive(Clone, Copy, ValueEnum)]
-enum SplitFlag {
-    Branches,
-    Boards,
 }
 
 impl Flags {
     /// The format that was asked for, by flag or by name.
     fn format(&self) -> anyhow::Result<Option<ResultFormat>> {
-        let asked = self.format.map(|format| match format {
-            FormatFlag::Plain => ResultFormat::Plain,
-            FormatFlag::Csv => ResultFormat::Csv,
-            FormatFlag::Jsonl => ResultFormat::Jsonl,
-            FormatFlag::Json => ResultFormat::Json,
-        });
-        let mut formats = vec![
-            ("csv", ResultFormat::Csv),
-            ("json", ResultFormat::Json),
-            ("jsonl", ResultFormat::Jsonl),
-            ("ndjson", ResultFormat::Jsonl),
-        ];
+        let mut formats = FORMATS[1..].to_vec();
+        formats.push(("ndjson", ResultFormat::Jsonl));
         // Kept records keep their separator.
-        if self.keep_columns && output::extension(Some(&self.paths[0])) != "csv" {
+        if self.keep_columns && output::extension(&self.paths[0]) != "csv" {
             formats.push(("tsv", ResultFormat::Csv));
         }
-        output::format_for(self.output.as_deref(), asked, &formats)
+        output::format_for(self.output.as_deref(), self.format, &formats)
     }
 
     fn job(&self, format: Option<ResultFormat>) -> SolveJob {
         let format = format.unwrap_or(ResultFormat::Plain);
-        let engine = match self.engine {
-            EngineFlag::Simd => Engine::Simd,
-            EngineFlag::Reference => Engine::Reference,
-        };
-        let split = match self.split {
-            SplitFlag::Branches => Split::Branches,
-            SplitFlag::Boards => Split::Boards,
-        };
         let errors = self.keep_going || self.keep_columns;
         let writer = ResultWriter { format, routes: self.route, errors, guard: !self.no_guard };
-        SolveJob {
-            solver: Solver::new().engine(engine).split(split),
-            writer,
-            keep_columns: self.keep_columns,
-        }
+        let solver = Solver::new().engine(self.engine).split(self.split);
+        SolveJob { solver, writer, keep_columns: self.keep_columns }
     }
 
-    pub fn run(mut self, Context { pool, console }: &Context) -> anyhow::Result<Status> {
+    pub fn run(mut self, context: &Context) -> anyhow::Result<Status> {
+        let Context { pool, console } = context;
         if self.paths.is_empty() {
             self.paths.push("-".into());
         }
@@ -146,9 +114,7 @@ impl Flags {
         options.wanted.utf8 = self.keep_columns && (self.bom || options.encoding.is_some());
         let force = Force::from_flag(self.force);
         if let Some(place) = &self.dir {
-            let job =
-                SolveDir { paths: &self.paths, read: options, keep_going: self.keep_going, force };
-            return job.write(place, pool, console);
+            return solve_dir::run(&self.paths, options, self.keep_going, place, force, context);
         }
         let format = self.format()?;
         let inputs = find_boards(&self.paths, options.encoding);
@@ -158,16 +124,20 @@ impl Flags {
             );
         }
         let job = self.job(format);
-        let mark = if self.bom { "\u{feff}" } else { "" };
-        let has_own_header = self.keep_columns && format == Some(ResultFormat::Csv);
-        let header = if has_own_header { String::new() } else { job.writer.header() };
         let contents = if self.keep_columns {
             Contents::KeptRecords(options)
         } else {
             Contents::Answers(&self.paths, options)
         };
-        let output = Output::open_for(contents, self.output.as_deref(), &inputs, force)?;
-        let mut output = output.with_header(mark.to_owned() + &header);
+        let read: Vec<PathBuf> = inputs.iter().map(|input| input.path.clone()).collect();
+        let mut output = Output::open(self.output.as_deref(), contents, &read, force)?;
+        if self.bom {
+            output.header.push('\u{feff}');
+        }
+        // A kept table brings its own header.
+        if !(self.keep_columns && format == Some(ResultFormat::Csv)) {
+            output.header += &job.writer.header();
+        }
         if inputs.iter().any(Input::is_stdin) && std::io::stdin().is_terminal() {
             console.summary("Type or paste boards. Ctrl-D ends (on Windows, Ctrl-Z and Enter).");
         } else if console.shows_progress() {

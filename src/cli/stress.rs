@@ -5,18 +5,18 @@ use std::path::{Path, PathBuf};
 use std::sync::{Mutex, PoisonError};
 use std::time::Duration;
 
+use anyhow::bail;
 use clap::{Args, ValueEnum};
 
 use super::console::Console;
-use super::flags::{JudgeFlags, Kind, new_seed, seconds};
-use super::output::{Output, save_test};
+use super::flags::{JudgeFlags, new_seed, seconds, shell_line};
+use super::output::{Force, NewFiles, Output};
 use super::{Context, Status, interrupt};
 use crate::board::Board;
-use crate::diagnose::Findings;
 use crate::generate::Stream;
 use crate::judge::{Outcome, Submission, Verdict};
-use crate::report::{self, echo, stress::Commands};
-use crate::stress::{Counterexample, Failures, Plan, Progress, stress_engine, stress_program};
+use crate::report::{self, echo};
+use crate::stress::{Failures, Plan, Progress, Stressed, stress_engine, stress_program};
 use crate::write::one_line;
 
 /// Find a board that a program gets wrong, and say which rule it breaks
@@ -46,7 +46,7 @@ pub(super) struct Flags {
     skip: u64,
     /// Which boards [default: hard for a program, both for the engine]
     #[arg(long)]
-    kind: Option<Kind>,
+    kind: Option<Stream>,
     /// Go on for this long
     #[arg(long, value_name = "SECONDS", value_parser = seconds)]
     duration: Option<Duration>,
@@ -94,12 +94,14 @@ impl Live<'_> {
         let mut made = self.made.lock().unwrap_or_else(PoisonError::into_inner);
         let ours = files.iter().filter(|file| made.contains(file) || !file.exists());
         let ours: Vec<PathBuf> = ours.cloned().collect();
-        save_test(folder, &name, board)?;
-        for file in std::mem::replace(&mut *made, ours).iter().filter(|file| !files.contains(file))
-        {
+        let mut new_files = NewFiles::new(Force::NotOffered);
+        new_files.add_test(folder, &name, board)?;
+        new_files.publish()?;
+        for file in made.iter().filter(|file| !files.contains(file)) {
             // One that stays is only one more failing test.
             std::fs::remove_file(file).ok();
         }
+        *made = ours;
         Ok(Some(folder.join(name)))
     }
 }
@@ -135,28 +137,17 @@ impl Failures for Live<'_> {
     }
 }
 
-/// Double quotes are the ones that sh, PowerShell and cmd share.
-pub(super) fn shell_line(words: &[String]) -> String {
-    let is_plain = |letter: char| letter.is_alphanumeric() || "-_./=:".contains(letter);
-    let quote = |word: &String| {
-        if word.chars().all(is_plain) {
-            word.clone()
-        } else if word.contains(['$', '`', '"', '!']) || (cfg!(unix) && word.contains('\\')) {
-            shlex::try_quote(word).expect("a command line holds no NUL").into_owned()
-        } else {
-            format!("\"{word}\"")
-        }
-    };
-    words.iter().map(quote).collect::<Vec<String>>().join(" ")
-}
-
 impl Flags {
     pub fn run(self, Context { pool, console }: &Context) -> anyhow::Result<Status> {
         if let Some(stray) = &self.stray {
-            anyhow::bail!(self.advice(stray));
+            let path = stray.display().to_string();
+            if self.program().is_empty() {
+                bail!("to test {path}, type -s {}", shell_line(std::slice::from_ref(&path)));
+            }
+            let command = self.grade_line(&path);
+            bail!("stress makes its own boards: to run the tests in {path}, type {command}");
         }
-        let stream = self.kind.map(Kind::stream);
-        let Self { skip, count, duration, cold, .. } = self;
+        let Self { kind: stream, skip, count, duration, cold, .. } = self;
         let plan =
             Plan { seed: self.seed.unwrap_or_else(new_seed), skip, stream, count, duration, cold };
         let live = Live { console, folder: self.save.as_deref(), plan, made: Mutex::default() };
@@ -174,10 +165,8 @@ impl Flags {
         };
         console.stop();
         interrupt::die_if_interrupted();
-        Output::standard().finish_with_report(&match self.format {
-            Format::Text => report::stress::text(&stressed, |found| {
-                self.commands(plan, found, &stressed.findings)
-            }),
+        Output::stdout().finish_with(&match self.format {
+            Format::Text => report::stress::text(&stressed) + &self.ways_back(plan, &stressed),
             Format::Json => report::stress::json(&stressed),
         })?;
         if let Some(found) = &stressed.counterexample
@@ -199,32 +188,21 @@ impl Flags {
     }
 
     /// The command that runs the program on these tests.
-    fn grade_line(&self, tests: String) -> String {
-        let start = vec!["teenshark".into(), "grade".into(), tests];
+    fn grade_line(&self, tests: &str) -> String {
+        let start = vec!["teenshark".into(), "grade".into(), tests.into()];
         shell_line(&[start, self.program(), self.judge.words()].concat())
     }
 
-    /// What to type instead of a path that no flag claims.
-    fn advice(&self, stray: &Path) -> String {
-        let path = stray.display().to_string();
-        if self.program().is_empty() {
-            return format!("to test {path}, type -s {}", shell_line(std::slice::from_ref(&path)));
+    /// The commands that lead back to a counterexample, if there is one.
+    fn ways_back(&self, plan: Plan, stressed: &Stressed) -> String {
+        let Some(found) = &stressed.counterexample else { return String::new() };
+        let mut text = "\n".to_owned();
+        if !self.program().is_empty() {
+            let step = stressed.findings.first_wrong_step.as_ref();
+            let board = step.map_or(found.board, |step| step.board);
+            let line = format!("{} | {}", echo(&board), self.grade_line("-"));
+            text += &report::stress::command("After an edit, try just this board:\n", &line);
         }
-        format!(
-            "stress makes its own boards: to run the tests in {path}, type {}",
-            self.grade_line(path.clone())
-        )
-    }
-
-    fn commands(&self, plan: Plan, found: &Counterexample, findings: &Findings) -> Commands {
-        let board = findings.first_wrong_step.as_ref().map_or(found.board, |step| step.board);
-        let line = format!("{} | {}", echo(&board), self.grade_line("-".into()));
-        let one_board = if self.program().is_empty() { None } else { Some(line) };
-        Commands { one_board, whole_run: self.command_line(plan, found) }
-    }
-
-    /// The command that finds this counterexample again.
-    fn command_line(&self, plan: Plan, found: &Counterexample) -> String {
         let mut words: Vec<String> = vec!["teenshark".into(), "stress".into()];
         words.extend(self.program());
         let mut add = |flag: &str, value: String| words.extend([flag.to_owned(), value]);
@@ -240,6 +218,6 @@ impl Flags {
             words.push("--cold".into());
         }
         words.extend(self.judge.words());
-        shell_line(&words)
+        text + &report::stress::command("Run again: ", &shell_line(&words))
     }
 }

@@ -30,7 +30,7 @@ const COMMON_ONE_IN: usize = 80;
 const SUITE_BOARDS: usize = 150;
 
 /// The text of `data/hard-pool.csv`.
-pub(crate) fn rebuild_pool() -> Vec<u8> {
+pub(crate) fn rebuild_pool() -> String {
     let islands: Vec<Island> = (0..ISLANDS).into_par_iter().map(Island::search).collect();
     let mut parents: BTreeMap<Situation, Vec<Board>> = BTreeMap::new();
     for (situation, board) in islands.iter().flat_map(|island| &island.parents) {
@@ -62,7 +62,7 @@ pub(crate) fn rebuild_pool() -> Vec<u8> {
             );
         }
     }
-    text.into_bytes()
+    text
 }
 
 #[derive(Default)]
@@ -114,7 +114,7 @@ impl Island {
 }
 
 /// The text of `data/suite.csv`.
-pub(crate) fn rebuild_suite() -> Vec<u8> {
+pub(crate) fn rebuild_suite() -> String {
     let mut boards = Stream::Hard.boards(0, 0..8000);
     boards.extend(Stream::Uniform.boards(0, 0..200));
     boards.extend(records().flat_map(|(_, parents)| parents));
@@ -122,12 +122,12 @@ pub(crate) fn rebuild_suite() -> Vec<u8> {
     // A submission is shown its first failure, so the simplest boards come first.
     suite.sort_by_cached_key(|board| Tree::of(board).complexity());
     let answers = Solver::new().solve_all(&suite);
-    [BoardLayout::Csv.header(true).into_bytes(), BoardLayout::Csv.write(&suite, &answers, 1, false)]
-        .concat()
+    let rows = BoardLayout::Csv.write(&suite, &answers, 1, false);
+    BoardLayout::Csv.header(true) + &String::from_utf8_lossy(&rows)
 }
 
 /// The table of detection rates in `docs/stress.md`, for the first form of each mistake.
-pub(crate) fn rebuild_rates() -> Vec<u8> {
+pub(crate) fn rebuild_rates() -> String {
     let sets =
         [Stream::Uniform.boards(1, 0..1_000_000), Stream::Hard.boards(1, 0..10_000), suite()];
     let answers = sets.each_ref().map(|boards| Solver::new().solve_all(boards));
@@ -146,5 +146,5 @@ pub(crate) fn rebuild_rates() -> Vec<u8> {
         text +=
             &format!("| `{}` | {} | {uniform} | {hard} | {suite} |\n", mistake.id, mistake.does);
     }
-    text.into_bytes()
+    text
 }

@@ -35,10 +35,6 @@ const FIRST_ONCE: &str = "The fish in the top-left cell counts once, like any ot
 const EMPTY_IS_FREE: &str = "Only walls and the shark's present cell stop a fish.";
 
 impl Mistake {
-    pub fn by_id(id: &str) -> Option<&'static Self> {
-        Self::ALL.iter().find(|mistake| mistake.id == id)
-    }
-
     pub const ALL: &'static [Self] = &[
         Self {
             id: "no-undo",

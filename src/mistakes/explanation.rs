@@ -23,15 +23,6 @@ pub(crate) struct Side {
     pub frames: Vec<Frame>,
 }
 
-/// Why a route cannot be followed.
-#[derive(Debug)]
-pub(crate) struct NoSuchBite {
-    /// The part of the route that can be followed.
-    pub eaten: Vec<Fish>,
-    pub wanted: Fish,
-    pub in_reach: Vec<Fish>,
-}
-
 impl Explanation {
     pub fn of_best_hunt(board: Board) -> Self {
         Self::new(board, None, Vec::new(), &[])
@@ -50,19 +41,24 @@ impl Explanation {
         Self::new(board, Some(Search::record(&board, rules)), mistakes, &[])
     }
 
-    /// The same, along a hunt that starts with these bites. Either rule may be what allows them.
-    pub fn along(self, route: &[Fish]) -> Result<Self, NoSuchBite> {
+    /// Shows the hunt that starts with these bites, if either rule allows them. If not, says why.
+    pub fn follow(&mut self, route: &[Fish]) -> Result<(), String> {
         if self.sides().any(|side| eating(&side.search, route).len() == route.len()) {
-            let wrong = self.wrong.map(|wrong| wrong.search);
-            return Ok(Self::new(self.board, wrong, self.mistakes, route));
+            let wrong = self.wrong.take().map(|wrong| wrong.search);
+            *self = Self::new(self.board, wrong, self.mistakes.clone(), route);
+            return Ok(());
         }
         let bites = eating(&self.right.search, route);
-        let in_reach = match bites.last() {
-            Some(last) => last.next.iter().map(|next| next.prey).collect(),
-            None => vec![self.right.search.root.prey],
+        let eaten = Vec::from_iter(bites.iter().map(|bite| bite.prey.to_string())).join(", ");
+        let reason = match bites.last() {
+            None => format!("every hunt on this board starts with {}", self.right.search.root.prey),
+            Some(last) if last.next.is_empty() => format!("the hunt ends after {eaten}"),
+            Some(last) => {
+                let in_reach = Vec::from_iter(last.next.iter().map(|next| next.prey.to_string()));
+                format!("after {eaten} it can reach only {}", in_reach.join(" or "))
+            }
         };
-        let eaten = route[..bites.len()].to_vec();
-        Err(NoSuchBite { eaten, wanted: route[bites.len()], in_reach })
+        Err(format!("the shark cannot eat {}: {reason}", route[bites.len()]))
     }
 
     /// The right side, then the wrong one.
@@ -120,18 +116,18 @@ fn shared_cells(right: &Search, wrong: &Search, chosen: &[Fish]) -> Vec<Cell> {
 
 /// The branches that eat `route`, for as long as it can be followed.
 fn eating<'a>(search: &'a Search, route: &[Fish]) -> Vec<&'a Branch> {
-    follow(search, route, |branch| branch.prey)
+    walk(search, route, |branch| branch.prey)
 }
 
 /// The hunt that bites in `route` for as long as it can, and then does its best.
 fn hunt_through<'a>(search: &'a Search, route: &[Cell]) -> Vec<&'a Branch> {
-    let mut hunt = follow(search, route, Branch::cell);
+    let mut hunt = walk(search, route, Branch::cell);
     let last = hunt.pop().unwrap_or(&search.root);
     hunt.extend(last.best_hunt());
     hunt
 }
 
-fn follow<'a, K: PartialEq>(
+fn walk<'a, K: PartialEq>(
     search: &'a Search,
     route: &[K],
     key: fn(&Branch) -> K,

@@ -16,6 +16,6 @@ mod trace;
 
 pub(crate) use catalogue::Mistake;
 pub(crate) use diagnose::{Diagnosis, Reply, diagnose};
-pub(crate) use explanation::{Explanation, NoSuchBite, Side};
+pub(crate) use explanation::{Explanation, Side};
 pub(crate) use rules::Rules;
 pub(crate) use trace::{Branch, Choice, Frame, Search, Step};

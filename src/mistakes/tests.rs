@@ -5,8 +5,12 @@ use super::*;
 use crate::generate::Stream;
 use crate::{Board, best_route, solve};
 
+fn mistake(id: &str) -> &'static Mistake {
+    Mistake::ALL.iter().find(|mistake| mistake.id == id).unwrap()
+}
+
 fn rules(id: &str) -> Rules {
-    Rules::with(Mistake::by_id(id).unwrap()).next().unwrap()
+    Rules::with(mistake(id)).next().unwrap()
 }
 
 /// `program` gives `None` where it crashes.
@@ -111,7 +115,7 @@ fn a_hunt_of_one_bite_or_of_sixteen_is_all_that_its_mistake_loses() {
     for board in Stream::Hard.boards(4, 0..400).iter().chain(&crate::suite()) {
         let bites = best_route(board).fish().len();
         for (id, lost) in [("one-bite-unscored", 1), ("full-hunt-unscored", 16)] {
-            for rules in Rules::with(Mistake::by_id(id).unwrap()) {
+            for rules in Rules::with(mistake(id)) {
                 assert_eq!(rules.answer(board) != Rules::RIGHT.answer(board), bites == lost);
             }
         }

@@ -40,14 +40,21 @@ impl Player {
 
     /// The right game on the board that was watched, opened at the step that the program gets wrong.
     pub fn at_wrong_step(step: &WrongStep) -> Self {
-        let hunt = Explanation::of_best_hunt(step.board).along(&step.difference.route);
-        let hunt = hunt.expect("a wrong step lies in the right game");
-        let at =
-            hunt.right.frames.iter().position(|frame| *frame == step.difference.right).unwrap_or(0);
+        let mut hunt = Explanation::of_best_hunt(step.board);
+        let is_on_route = hunt.follow(&step.difference.route).is_ok();
+        let at = hunt.right.frames.iter().position(|frame| *frame == step.difference.right);
+        let Some(at) = at.filter(|_| is_on_route) else {
+            return Self::expected(step.board);
+        };
         let mut player = Self::new(&hunt);
         player.data["landmark"] = json!({ "at": at, "name": "The wrong step" });
         player.remarks = vec!["This is the right game, opened at that step.".to_owned()];
         player
+    }
+
+    fn expected(board: Board) -> Self {
+        let remarks = vec!["This is the expected hunt, not what the program did.".to_owned()];
+        Self { remarks, ..Self::new(&Explanation::of_best_hunt(board)) }
     }
 
     /// The hunt on the board that a program was watched on, or else on the first that it failed.
@@ -59,11 +66,7 @@ impl Player {
         if failure.verdict == Verdict::WrongAnswer && graded.findings.diagnosis().is_some() {
             return Some(Self::new(&graded.findings.explain(board)));
         }
-        if let Some(step) = step {
-            return Some(Self::at_wrong_step(step));
-        }
-        let remarks = vec!["This is the expected hunt, not what the program did.".to_owned()];
-        Some(Self { remarks, ..Self::new(&Explanation::of_best_hunt(board)) })
+        Some(step.map_or_else(|| Self::expected(board), Self::at_wrong_step))
     }
 }
 

@@ -6,7 +6,7 @@ use super::terminal::{self, BOLD, paint, paragraph, quotation};
 use super::words::counted;
 use super::{picture, slowest, wrong_step};
 use crate::judge::{Outcome, Verdict};
-use crate::stress::{Counterexample, Stressed};
+use crate::stress::Stressed;
 use crate::write::one_line;
 
 const NO_PICTURE: &str = "To follow the right hunt move by move, paste the board into\n\
@@ -43,14 +43,12 @@ pub(crate) fn first_failure(failure: &Outcome, tried: u64, command: &str) -> Str
     format!("{verdict} on board {tried} ({command}). Simplifying it…\n")
 }
 
-/// Command lines that lead back to a counterexample.
-pub(crate) struct Commands {
-    /// Runs the program on that board alone. The engine has none.
-    pub one_board: Option<String>,
-    pub whole_run: String,
+/// A command line that can be pasted, behind its title.
+pub(crate) fn command(title: &str, line: &str) -> String {
+    format!("{}{}\n", paint(BOLD, title), one_line(line))
 }
 
-pub(crate) fn text(stressed: &Stressed, commands: impl Fn(&Counterexample) -> Commands) -> String {
+pub(crate) fn text(stressed: &Stressed) -> String {
     let findings = terminal::findings("", &stressed.findings);
     if let Some(message) = &stressed.compile_error {
         let title = format!("{} It does not compile.\n", terminal::verdict(Verdict::CompileError));
@@ -77,7 +75,7 @@ pub(crate) fn text(stressed: &Stressed, commands: impl Fn(&Counterexample) -> Co
     if found.verdict != Verdict::WrongAnswer {
         failure += &format!("Expected {}.\n", found.expected);
     }
-    failure += &paragraph("", &sentence(message.next().unwrap_or_default()));
+    failure += &paragraph("", &capitalised(message.next().unwrap_or_default()));
     failure += &quotation("", message);
     let picture = match &stressed.findings.first_wrong_step {
         Some(step) if step.board == found.board => wrong_step::text("", step),
@@ -90,16 +88,13 @@ pub(crate) fn text(stressed: &Stressed, commands: impl Fn(&Counterexample) -> Co
             picture::parting(&stressed.findings.explain(found.board)).unwrap_or(NO_PICTURE.into())
         }
     };
-    let Commands { one_board, whole_run } = commands(found);
-    let mut again = one_board.map_or(String::new(), |command| {
-        format!("{}\n{}\n", paint(BOLD, "After an edit, try just this board:"), one_line(&command))
-    });
-    again += &format!("{} {}\n", paint(BOLD, "Run again:"), one_line(&whole_run));
-    let sections = [failure, findings, picture, again];
-    sections.into_iter().filter(|section| !section.is_empty()).collect::<Vec<String>>().join("\n")
+    if !findings.is_empty() {
+        failure += &format!("\n{findings}");
+    }
+    format!("{failure}\n{picture}")
 }
 
-fn sentence(clause: &str) -> String {
+fn capitalised(clause: &str) -> String {
     let mut letters = clause.chars();
     letters.next().into_iter().flat_map(char::to_uppercase).chain(letters).collect()
 }

@@ -99,6 +99,13 @@ fn a_folder_of_other_tests_is_refused_and_force_replaces_the_numbered_set() {
 }
 
 #[test]
+fn a_hidden_file_such_as_a_draft_is_not_taken_for_another_test() {
+    let workdir = Workdir::new();
+    workdir.write("t/.teenshark-523iN0", SAMPLE);
+    workdir.run("gen --dir t").exits(0);
+}
+
+#[test]
 fn a_zip_of_other_tests_is_refused() {
     let workdir = Workdir::new();
     workdir.run("gen --seed 1 --count 3 --dir t.zip").exits(0);

@@ -9,6 +9,7 @@ use same_file::{Handle, is_same_file};
 
 use super::extension;
 use crate::files::{Input, Role, find_tests, role};
+use crate::judge::Submission;
 use crate::read::{Boards, ReadOptions};
 
 /// How much of a file is read to see what it is.
@@ -49,20 +50,18 @@ pub(in crate::cli) enum Contents<'a> {
     Answers(&'a [PathBuf], ReadOptions),
 }
 
+/// A source's files, or each word of a command, since any of them may name a file that it runs.
+pub(in crate::cli) fn files_of_program(program: &Submission) -> Vec<PathBuf> {
+    match program {
+        Submission::Command { words, .. } => words.iter().map(PathBuf::from).collect(),
+        source => source.paths().into_iter().map(PathBuf::from).collect(),
+    }
+}
+
 /// Not even `--force` lets a command write over what it reads.
-pub(in crate::cli) fn refuse_input<'a>(
-    path: &Path,
-    inputs: impl IntoIterator<Item = &'a Input>,
-) -> anyhow::Result<()> {
+pub(in crate::cli) fn refuse_input(path: &Path, inputs: &[PathBuf]) -> anyhow::Result<()> {
     for input in inputs {
-        let is_it = if input.is_stdin() {
-            is_stream(path, Handle::stdin())
-        } else {
-            // Only files and folders are compared: opening a pipe to identify it would block.
-            let is_stored = |path: &Path| path.is_file() || path.is_dir();
-            is_stored(path) && is_stored(&input.path) && is_same(path, &input.path)
-        };
-        if is_it {
+        if is_same(path, input) || (input == "-" && is_stream(path, Handle::stdin())) {
             bail!("{} is also an input, and would be overwritten: write elsewhere", path.display());
         }
     }
@@ -74,8 +73,10 @@ pub(super) fn is_stream(path: &Path, stream: io::Result<Handle>) -> bool {
     path.is_file() && stream.is_ok_and(|stream| Handle::from_path(path).ok() == Some(stream))
 }
 
+/// Only files and folders are compared: opening a pipe to identify it would block.
 fn is_same(one: &Path, other: &Path) -> bool {
-    is_same_file(one, other).unwrap_or(false)
+    let is_stored = |path: &Path| path.is_file() || path.is_dir();
+    is_stored(one) && is_stored(other) && is_same_file(one, other).unwrap_or(false)
 }
 
 /// Why the file at `path` is the user's own work, if it is.
@@ -85,7 +86,7 @@ pub(super) fn own_work(path: &Path, contents: Contents) -> Option<&'static str> 
     }
     let target = path.canonicalize().unwrap_or_else(|_| path.to_owned());
     if role(&target) == Role::Other {
-        let is_report = matches!(&extension(Some(&target))[..], "html" | "htm" | "xml" | "md");
+        let is_report = matches!(&extension(&target)[..], "html" | "htm" | "xml" | "md");
         return if is_report { None } else { Some("is named as a program or a document") };
     }
     let mut start = Vec::new();
@@ -102,8 +103,10 @@ pub(super) fn own_work(path: &Path, contents: Contents) -> Option<&'static str> 
         Contents::KeptRecords(options) | Contents::Answers(_, options) => options,
         Contents::Report => ReadOptions::default(),
     };
-    let is_read_with = |options: ReadOptions| is_mostly_boards(&start, options);
-    (is_read_with(options) || is_read_with(ReadOptions::default())).then_some("holds boards")
+    if is_mostly_boards(&start, options) || is_mostly_boards(&start, ReadOptions::default()) {
+        return Some("holds boards");
+    }
+    None
 }
 
 /// Whether a line ends as `--keep-columns` ends a header, or a good JSON record.

@@ -29,11 +29,13 @@ const MOST_TESTS_IN_ZIP: usize = 100_000;
 pub(in crate::cli) struct NewFiles {
     force: Force,
     drafts: Vec<(TempPath, PathBuf)>,
+    /// Old tests, which go when the new ones appear.
+    left_over: Vec<PathBuf>,
 }
 
 impl NewFiles {
     pub fn new(force: Force) -> Self {
-        Self { force, drafts: Vec::new() }
+        Self { force, drafts: Vec::new(), left_over: Vec::new() }
     }
 
     /// A file that has these bytes already is left alone. A link is replaced, never followed.
@@ -58,20 +60,35 @@ impl NewFiles {
         Ok(())
     }
 
-    pub fn publish(self) -> anyhow::Result<()> {
-        self.publish_instead_of(&[])
+    /// Adds `NAME.in` and `NAME.out` to a folder.
+    pub fn add_test(&mut self, folder: &Path, name: &str, board: &Board) -> anyhow::Result<()> {
+        for (name, text) in files_of_test(name, board) {
+            self.add(&folder.join(name), text.as_bytes())?;
+        }
+        Ok(())
     }
 
-    fn publish_instead_of(self, stale: &[PathBuf]) -> anyhow::Result<()> {
+    /// Adds named tests to a folder, or makes a zip of them.
+    pub fn add_tests(&mut self, place: &Path, tests: &[(String, Board)]) -> anyhow::Result<()> {
+        if !place.is_dir() && format_for(Some(place), None, &[("zip", ())])?.is_some() {
+            ensure!(!is_gzip(place), "{}: a zip is compressed already: drop .gz", place.display());
+            return self.add(place, &zip(tests)?);
+        }
+        for (name, board) in tests {
+            self.add_test(place, name, board)?;
+        }
+        Ok(())
+    }
+
+    pub fn publish(self) -> anyhow::Result<()> {
         interrupt::commit(|| {
             for (draft, path) in self.drafts {
-                draft
-                    .persist(&path)
-                    .with_context(|| format!("{}: cannot write", path.display()))?;
+                let name = path.display();
+                draft.persist(&path).with_context(|| format!("{name}: cannot write"))?;
             }
-            for path in stale {
-                fs::remove_file(path)
-                    .with_context(|| format!("{}: cannot remove", path.display()))?;
+            for path in self.left_over {
+                let name = path.display();
+                fs::remove_file(&path).with_context(|| format!("{name}: cannot remove"))?;
             }
             Ok(())
         })
@@ -79,27 +96,9 @@ impl NewFiles {
 }
 
 /// The name and the text of each file of one test.
-fn files_of(name: &str, board: &Board) -> [(String, String); 2] {
+fn files_of_test(name: &str, board: &Board) -> [(String, String); 2] {
     let answer = format!("{}\n", solve(board));
     [(format!("{name}.in"), judge_input(board)), (format!("{name}.out"), answer)]
-}
-
-/// Adds one test to a folder.
-pub(in crate::cli) fn save_test(folder: &Path, name: &str, board: &Board) -> anyhow::Result<()> {
-    let mut drafts = NewFiles::new(Force::NotOffered);
-    for (name, text) in files_of(name, board) {
-        drafts.add(&folder.join(name), text.as_bytes())?;
-    }
-    drafts.publish()
-}
-
-/// Adds named tests to whatever a folder holds, or makes a zip of them.
-pub(in crate::cli) fn add_tests(
-    place: &Path,
-    tests: &[(String, Board)],
-    force: Force,
-) -> anyhow::Result<()> {
-    draft_tests(place, tests, force)?.publish()
 }
 
 /// Makes these boards the tests of a folder or a zip, numbered from `first`. Lower numbers belong
@@ -107,56 +106,41 @@ pub(in crate::cli) fn add_tests(
 pub(in crate::cli) fn write_numbered(
     place: &Path,
     first: u64,
-    boards: &[Board],
+    boards: Vec<Board>,
     force: Force,
 ) -> anyhow::Result<()> {
-    let name = |(index, board): (usize, &Board)| ((first + index as u64).to_string(), *board);
-    let tests: Vec<(String, Board)> = boards.iter().enumerate().map(name).collect();
-    let files = draft_tests(place, &tests, force)?;
+    let numbers = (first..=u64::MAX).map(|number| number.to_string());
+    let tests: Vec<(String, Board)> = numbers.zip(boards).collect();
+    let mut files = NewFiles::new(force);
+    files.add_tests(place, &tests)?;
     let names: HashSet<&str> = tests.iter().map(|(name, _)| name.as_str()).collect();
-    let mut stale = Vec::new();
     for entry in place.read_dir().into_iter().flatten() {
         let name = entry?.file_name().to_string_lossy().into_owned();
         let (stem, ending) = name.split_once('.').unwrap_or((&name, ""));
         let is_ours = names.contains(stem) && matches!(ending, "in" | "out");
-        if is_ours || !matches!(role(Path::new(&name)), Role::Test | Role::Answer) {
+        // A hidden file, such as one of the drafts, is never read as a test.
+        let is_hidden = stem.is_empty();
+        if is_ours || is_hidden || !matches!(role(Path::new(&name)), Role::Test | Role::Answer) {
             continue;
         }
         match stem.parse::<u64>() {
             Ok(number) if (1..first).contains(&number) => continue,
-            Ok(_) => stale.push(place.join(&name)),
+            Ok(_) => files.left_over.push(place.join(&name)),
             Err(_) if files.drafts.is_empty() => continue,
             Err(_) => {}
         }
         let reason = format!("holds other tests, such as {name}");
         force.permit(place, &reason, "replace all the numbered ones")?;
     }
-    files.publish_instead_of(&stale)
+    files.publish()
 }
 
-fn draft_tests(place: &Path, tests: &[(String, Board)], force: Force) -> anyhow::Result<NewFiles> {
-    let mut drafts = NewFiles::new(force);
-    let files = tests.iter().flat_map(|(name, board)| files_of(name, board));
-    if !place.is_dir() && format_for(Some(place), None, &[("zip", ())])?.is_some() {
-        ensure!(!is_gzip(place), "{}: a zip is compressed already: drop .gz", place.display());
-        ensure!(
-            tests.len() <= MOST_TESTS_IN_ZIP,
-            "a zip takes at most 100,000 tests: use a folder"
-        );
-        drafts.add(place, &zip(files)?)?;
-    } else {
-        for (name, text) in files {
-            drafts.add(&place.join(name), text.as_bytes())?;
-        }
-    }
-    Ok(drafts)
-}
-
-fn zip(files: impl Iterator<Item = (String, String)>) -> anyhow::Result<Vec<u8>> {
+fn zip(tests: &[(String, Board)]) -> anyhow::Result<Vec<u8>> {
+    ensure!(tests.len() <= MOST_TESTS_IN_ZIP, "a zip takes at most 100,000 tests: use a folder");
     // With a fixed date, the same tests always make the same zip.
     let date = UtcDateTime::from_components(2000, 1, 1, 0, 0, 0, 0).expect("it is a date");
     let mut archive = ZipArchiveWriter::new(Vec::new());
-    for (name, text) in files {
+    for (name, text) in tests.iter().flat_map(|(name, board)| files_of_test(name, board)) {
         let file = archive.new_file(name.as_str()).last_modified(date).unix_permissions(0o100_644);
         let (mut entry, config) = file.compression_method(CompressionMethod::DEFLATE).start()?;
         let mut writer = config.wrap(DeflateEncoder::new(&mut entry, Compression::fast()));
