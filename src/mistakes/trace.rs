@@ -38,6 +38,8 @@ pub(crate) enum Step {
     End {
         counted: bool,
     },
+    /// A search that runs away was given up here.
+    CutOff,
 }
 
 /// A bite that the shark tries, and the best score that it leads to.
@@ -46,6 +48,8 @@ pub(crate) struct Choice {
     pub cell: Cell,
     pub prey: Fish,
     pub best: u32,
+    /// If so, `best` is only the best so far.
+    pub is_cut_off: bool,
 }
 
 /// The position after a step.
@@ -96,6 +100,8 @@ pub(crate) struct Branch {
     pub score: u32,
     /// Whether that score is compared with the best so far.
     pub counted: bool,
+    /// The search was given up inside this branch, so `counted` and `best` are not final.
+    pub is_cut_off: bool,
     /// The best score that is recorded here or further on, or 0.
     pub best: u32,
     pub next: Vec<Self>,
@@ -122,9 +128,16 @@ impl Branch {
     pub fn frame_towards(&self, next: Option<&Self>) -> Frame {
         let last = self.frames.last().expect("a branch starts with its bite");
         let Some(next) = next else {
-            return Frame { step: Step::End { counted: self.counted }, ..*last };
+            let step =
+                if self.is_cut_off { Step::CutOff } else { Step::End { counted: self.counted } };
+            return Frame { step, ..*last };
         };
-        let choice = |next: &Self| Choice { cell: next.cell(), prey: next.prey, best: next.best };
+        let choice = |next: &Self| Choice {
+            cell: next.cell(),
+            prey: next.prey,
+            best: next.best,
+            is_cut_off: next.is_cut_off,
+        };
         let step = Step::Choose {
             options: self.next.iter().map(choice).collect(),
             taken: choice(next),
@@ -145,7 +158,11 @@ impl Search {
     pub fn record(board: &Board, rules: &Rules) -> Self {
         let mut recorder = Recorder { rules, open: Vec::new() };
         let answer = rules.play(board, Budget::USUAL, &mut recorder);
-        // A search that was cut off leaves branches open.
+        if answer.is_none() {
+            for branch in &mut recorder.open {
+                branch.is_cut_off = true;
+            }
+        }
         while recorder.open.len() > 1 {
             recorder.returned(false);
         }
@@ -185,6 +202,7 @@ impl Watcher for Recorder<'_> {
             prey,
             score,
             counted: false,
+            is_cut_off: false,
             best: 0,
             next: Vec::new(),
             frames: vec![Frame { step: Step::Bite { prey }, fish, shark: cell, heading, score }],

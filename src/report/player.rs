@@ -107,7 +107,7 @@ fn frame(frame: &Frame, caption: String) -> Value {
             "choose",
             [taken.cell].into_iter().chain(frame.drawn_options()).map(Cell::index).collect(),
         ),
-        Step::End { .. } => ("end", Vec::new()),
+        Step::End { .. } | Step::CutOff => ("end", Vec::new()),
     };
     let is_eaten = matches!(frame.step, Step::Swim { eaten: true, .. });
     let eaten_mover = packed(frame.drawn_mover().filter(|_| is_eaten));

@@ -364,6 +364,25 @@ fn an_error_in_a_thread_is_shown_though_the_exit_code_is_0() {
 }
 
 #[test]
+fn a_compile_error_starts_at_the_error_however_much_the_compiler_says_first() {
+    if !has("g++") {
+        return;
+    }
+    let workdir = Workdir::with_sample();
+    // Each header in the chain is one more line before the error.
+    for depth in 0..25 {
+        workdir.write(&format!("h{depth}.h"), format!("#include \"h{}.h\"\n", depth + 1));
+    }
+    workdir.write("h25.h", "template <class T> int size(T fish) { return fish.length; }\n");
+    workdir.write("a.cpp", "#include \"h0.h\"\nint main() { return size(1); }\n");
+    let report = workdir.grade("sample.in -s a.cpp");
+    let message = report["message"].as_str().unwrap();
+    let first_line = message.lines().next().unwrap();
+    assert!(first_line.contains("h25.h:1:") && first_line.contains(" error: "), "{message}");
+    assert!(message.contains("a.cpp:2:"), "{message}");
+}
+
+#[test]
 fn a_link_error_starts_with_its_undefined_name() {
     let source = "int hunt(int);\nint main() { return hunt(0); }";
     assert_graded("g++", "a.cpp", source, "CE", &[r#""link error: `hunt(int)` is never defined"#]);

@@ -89,14 +89,32 @@ pub(super) fn compile(build: &mut Build, flags: &str) -> Result<(), BuildFailure
         Err(BuildFailure::Refused(said)) if is_link_error(&said) => with("-O2"),
         compiled => compiled,
     };
-    if let Err(BuildFailure::Refused(said)) = &compiled
-        && let Some(name) = undefined_name(said)
+    let Err(BuildFailure::Refused(said)) = compiled else {
+        return compiled;
+    };
+    Err(BuildFailure::Refused(match undefined_name(&said) {
+        Some(name) => format!("link error: `{name}` is never defined\n{said}"),
+        // A linker gives its reason first, and only a summary as its `error:`.
+        None if is_link_error(&said) => said,
+        None => from_first_error(&said, &build.file),
+    }))
+}
+
+/// Only the start of a message is shown, and GCC may list dozens of headers and templates before
+/// its error. Of those, the author's own line that led there is kept, after the error.
+fn from_first_error(said: &str, file: &str) -> String {
+    let is_quoted_source = |line: &&&str| line.starts_with(' ');
+    let lines: Vec<&str> = said.lines().collect();
+    let first = lines.iter().position(|line| !is_quoted_source(&line) && line.contains(" error: "));
+    let (before, from_error) = lines.split_at(first.unwrap_or(0));
+    let mut kept = from_error.to_vec();
+    if let Some(origin) =
+        before.iter().rfind(|line| line.starts_with(file) && line.contains("required from"))
     {
-        return Err(BuildFailure::Refused(format!(
-            "link error: `{name}` is never defined\n{said}"
-        )));
+        let quoted = kept[1..].iter().take_while(is_quoted_source).count();
+        kept.insert(1 + quoted, origin);
     }
-    compiled
+    kept.join("\n")
 }
 
 pub(super) fn is_link_error(said: &str) -> bool {

@@ -22,6 +22,7 @@ pub(super) fn titled_sides(explanation: &Explanation) -> impl Iterator<Item = (S
 pub(super) fn branch_note(branch: &Branch, answer: Option<u32>) -> Option<&'static str> {
     match (branch.counted, branch.next.is_empty()) {
         (true, _) if Some(branch.score) == answer => Some("best"),
+        (_, true) if branch.is_cut_off => Some("given up here"),
         (false, true) => Some("never recorded"),
         _ => None,
     }
@@ -75,7 +76,7 @@ fn guide_to_worse_bite(explanation: &Explanation, side: &Side, at: usize) -> Opt
     let Step::Choose { options, taken, .. } = &side.frames[at].step else {
         return None;
     };
-    if options.iter().all(|option| option.best <= taken.best) {
+    if taken.is_cut_off || options.iter().all(|option| option.best <= taken.best) {
         return None;
     }
     let is_chosen = Frame::eaten(&side.frames[..at]).len() < explanation.chosen.len();
@@ -144,18 +145,16 @@ pub(super) fn caption(frame: &Frame) -> String {
             }
         }
         Step::Choose { ref options, taken, left_changed } => {
-            let Choice { prey, best, .. } = taken;
-            let takes = format!("The shark takes {prey} (for {best} in all).");
+            let prey = taken.prey;
+            let takes = format!("The shark takes {}.", with_total(&taken));
             if left_changed {
                 format!("A branch tried earlier has left the board changed. {takes}")
             } else if frame.drawn_options().count() < options.len() {
                 format!("{takes} Its other branches find the board changed.")
-            } else if options.len() == 1 {
+            } else if options.len() == 1 && !taken.is_cut_off {
                 format!("The shark tries only {prey}.")
             } else {
-                let named =
-                    |option: &Choice| format!("{} (for {} in all)", option.prey, option.best);
-                let each: Vec<String> = options.iter().map(named).collect();
+                let each: Vec<String> = options.iter().map(with_total).collect();
                 format!("The shark can eat {}. It takes {prey}.", each.join(" or "))
             }
         }
@@ -169,5 +168,14 @@ pub(super) fn caption(frame: &Frame) -> String {
             let lost = if counted { "" } else { ", which is never recorded" };
             format!("The shark {why}. The hunt ends with {score}{lost}.")
         }
+        Step::CutOff => "The search runs away, and is followed no further.".to_owned(),
     }
+}
+
+/// `15 (for 33 in all)`.
+fn with_total(choice: &Choice) -> String {
+    if choice.is_cut_off {
+        return format!("{} (where the search runs away)", choice.prey);
+    }
+    format!("{} (for {} in all)", choice.prey, choice.best)
 }

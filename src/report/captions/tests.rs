@@ -63,6 +63,8 @@ fn check_hunt(explanation: &Explanation, side: &Side) {
             ahead.iter().copied().flatten().next() == fish_after(&text, "does not try ")
                 && text.contains("wall") == ahead.is_empty()
                 && score == frame.score
+        } else if text.starts_with("The search runs away") {
+            side.search.answer.is_none()
         } else {
             check_move(&text, before, frame, &Frame::eaten(&frames[..at]))
         };
@@ -90,4 +92,27 @@ fn caption_and_picture_agree_for_every_mistake_on_the_suite() {
             }
         }
     }
+}
+
+#[test]
+fn a_search_that_runs_away_is_not_said_to_end_or_to_lose_its_score() {
+    let mistake = Mistake::ALL.iter().find(|mistake| mistake.id == "swim-not-undone").unwrap();
+    let mut leaves_cut_off = 0;
+    for rules in Rules::with(mistake) {
+        let runaway = crate::suite().into_iter().find(|board| rules.answer(board).is_none());
+        let Some(board) = runaway else { continue };
+        let search = crate::mistakes::Search::record(&board, &rules);
+        // This mistake records every score, and the search stopped in its last branch.
+        let mut branch = &search.root;
+        while let Some(next) = branch.next.last().filter(|next| !next.counted) {
+            assert!(caption(&branch.frame_towards(Some(next))).contains("runs away"));
+            branch = next;
+        }
+        if branch.next.is_empty() {
+            assert_eq!(branch_note(branch, None), Some("given up here"));
+            assert!(caption(&branch.frame_towards(None)).starts_with("The search runs away"));
+            leaves_cut_off += 1;
+        }
+    }
+    assert!(leaves_cut_off > 0);
 }
