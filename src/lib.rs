@@ -40,6 +40,8 @@ mod judge;
 
 mod diagnose;
 
+mod progress;
+
 mod bench;
 mod grade;
 mod stress;

@@ -15,6 +15,7 @@ use crate::bench::{BenchError, Benchmark, Comparison, Row, Solvers, Stages, Work
 use crate::files::Input;
 use crate::generate::Stream;
 use crate::judge::Submission;
+use crate::progress::Progress;
 use crate::report;
 use crate::solver::Split;
 
@@ -72,7 +73,7 @@ impl Flags {
         let console = &context.console;
         let mut solvers = Vec::new();
         for path in &self.sources {
-            solvers.push(Submission::source(path, &self.judge.recipes())?);
+            solvers.push(Submission::source(path, &self.judge.recipes)?);
         }
         for line in &self.commands {
             solvers.push(Submission::command(line)?);

@@ -9,6 +9,7 @@ use console::Term;
 use indicatif::{HumanCount, ProgressBar, ProgressDrawTarget, ProgressFinish, ProgressStyle};
 
 use super::progress_line::ProgressLine;
+use crate::progress::Progress;
 use crate::write::one_line;
 
 #[derive(Clone)]
@@ -21,39 +22,6 @@ pub(super) struct Console {
 impl Console {
     pub fn new(quiet: bool) -> Self {
         Self { quiet, bar: ProgressBar::hidden().with_finish(ProgressFinish::AndClear) }
-    }
-
-    pub fn shows_progress(&self) -> bool {
-        !self.quiet && !ProgressDrawTarget::stderr().is_hidden()
-    }
-
-    /// Shows a bar, or a spinner if the length is unknown. `counter` is an indicatif template.
-    pub fn start(&self, length: Option<u64>, counter: &str) {
-        if !self.shows_progress() {
-            return;
-        }
-        let template = match length {
-            Some(_) => format!("{{wide_bar}} {counter}, {{eta}} left"),
-            None => format!("{{spinner}} {counter}, {{elapsed}}"),
-        };
-        self.bar.set_style(ProgressStyle::with_template(&template).expect("the template is ours"));
-        self.bar.reset();
-        self.bar.set_length(length.unwrap_or(u64::MAX));
-        let line = Box::new(ProgressLine(Term::buffered_stderr()));
-        self.bar.set_draw_target(ProgressDrawTarget::term_like_with_hz(line, 20));
-        self.bar.enable_steady_tick(Duration::from_millis(100));
-    }
-
-    pub fn advance(&self, steps: u64) {
-        self.bar.inc(steps);
-    }
-
-    /// For a bar whose position is not in boards, and whose counter is `{msg}`.
-    pub fn show_boards(&self, position: u64, boards: u64) {
-        if !self.bar.is_hidden() {
-            self.bar.set_message(throughput(boards, self.bar.elapsed()));
-            self.bar.set_position(position);
-        }
     }
 
     pub fn stop(&self) {
@@ -91,6 +59,39 @@ impl Console {
     fn labelled(&self, label: &str, colour: AnsiColor, text: impl Display) {
         let style: Style = colour.on_default().bold();
         self.print(&format!("{style}{label}:{style:#} {}\n", one_line(&text.to_string())));
+    }
+}
+
+impl Progress for Console {
+    fn is_shown(&self) -> bool {
+        !self.quiet && !ProgressDrawTarget::stderr().is_hidden()
+    }
+
+    fn start(&self, length: Option<u64>, counter: &str) {
+        if !self.is_shown() {
+            return;
+        }
+        let template = match length {
+            Some(_) => format!("{{wide_bar}} {counter}, {{eta}} left"),
+            None => format!("{{spinner}} {counter}, {{elapsed}}"),
+        };
+        self.bar.set_style(ProgressStyle::with_template(&template).expect("the template is ours"));
+        self.bar.reset();
+        self.bar.set_length(length.unwrap_or(u64::MAX));
+        let line = Box::new(ProgressLine(Term::buffered_stderr()));
+        self.bar.set_draw_target(ProgressDrawTarget::term_like_with_hz(line, 20));
+        self.bar.enable_steady_tick(Duration::from_millis(100));
+    }
+
+    fn advance(&self, steps: u64) {
+        self.bar.inc(steps);
+    }
+
+    fn show_boards(&self, position: u64, boards: u64) {
+        if !self.bar.is_hidden() {
+            self.bar.set_message(throughput(boards, self.bar.elapsed()));
+            self.bar.set_position(position);
+        }
     }
 }
 

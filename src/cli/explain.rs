@@ -117,7 +117,7 @@ impl Flags {
             })?;
             return Ok(Status::Passed);
         };
-        let submission = Submission::source(source, &self.judge.recipes())?;
+        let submission = Submission::source(source, &self.judge.recipes)?;
         let judge = self.judge.judge(std::slice::from_ref(&submission), &context.console)?;
         let inspected = context.pool.install(|| Inspection::of(&judge, &submission, board))?;
         output.finish_with(&match (format, &inspected) {

@@ -82,18 +82,8 @@ pub(super) struct JudgeFlags {
     allow_local_io: bool,
     /// How to run the sources with an extension, as in 'py=pypy3 {source}' or
     /// 'swift=swiftc -O {source} -o {program} && {program}'
-    #[arg(long = "recipe", value_name = "EXT=COMMAND", value_parser = own_recipe)]
-    recipes: Vec<OwnRecipe>,
-}
-
-#[derive(Clone)]
-struct OwnRecipe {
-    as_typed: String,
-    language: Language,
-}
-
-fn own_recipe(text: &str) -> Result<OwnRecipe, &'static str> {
-    Ok(OwnRecipe { as_typed: text.to_owned(), language: Language::from_recipe(text)? })
+    #[arg(long = "recipe", value_name = "EXT=COMMAND", value_parser = Language::from_recipe)]
+    pub recipes: Vec<Language>,
 }
 
 impl JudgeFlags {
@@ -113,10 +103,6 @@ impl JudgeFlags {
         Ok(())
     }
 
-    pub fn recipes(&self) -> Vec<Language> {
-        self.recipes.iter().map(|recipe| recipe.language).collect()
-    }
-
     pub fn judge(
         &self,
         submissions: &[Submission],
@@ -132,10 +118,10 @@ impl JudgeFlags {
         for caveat in judge.caveats(submissions) {
             console.note(caveat);
         }
-        for OwnRecipe { as_typed, language } in &self.recipes {
+        for recipe in &self.recipes {
             let mut used = submissions.iter().filter_map(Submission::language);
-            if !used.any(|used| used.name() == language.name()) {
-                console.note(format_args!("no source is run by --recipe '{as_typed}'"));
+            if !used.any(|used| used.name() == recipe.name()) {
+                console.note(format_args!("no source is run by --recipe '{}'", recipe.as_typed()));
             }
         }
         Ok(judge)
@@ -156,7 +142,7 @@ impl JudgeFlags {
         if self.allow_local_io {
             words.push("--allow-local-io".into());
         }
-        words.extend(self.recipes.iter().map(|recipe| format!("--recipe={}", recipe.as_typed)));
+        words.extend(self.recipes.iter().map(|recipe| format!("--recipe={}", recipe.as_typed())));
         words
     }
 }

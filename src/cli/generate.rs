@@ -13,6 +13,7 @@ use super::{Context, Status};
 use crate::batch::ranges_in_order;
 use crate::board::Board;
 use crate::generate::{Stream, Strength, strongest, suite};
+use crate::progress::Progress;
 use crate::report::{counted, strength};
 use crate::solver::Solver;
 use crate::write::{BoardLayout, one_line};
@@ -74,12 +75,12 @@ enum Kind {
 }
 
 /// Where boards come from.
-enum Origin {
+enum BoardSource {
     Seeded(Stream, u64),
     Listed(Vec<Board>),
 }
 
-impl Origin {
+impl BoardSource {
     fn boards(&self, indices: Range<u64>) -> Vec<Board> {
         match self {
             Self::Seeded(stream, seed) => stream.boards(*seed, indices),
@@ -98,11 +99,11 @@ impl Origin {
 impl Flags {
     pub fn run(self, context: &Context) -> anyhow::Result<Status> {
         let layout = self.layout()?;
-        let (origin, indices) = context.pool.install(|| self.choose(&context.console))?;
-        let best = self.best.map(|_| origin.boards(indices.clone()));
+        let (source, indices) = context.pool.install(|| self.choose(&context.console))?;
+        let best = self.best.map(|_| source.boards(indices.clone()));
         match &self.dir {
-            Some(place) => self.write_tests(place, origin, indices, context)?,
-            None => self.write_boards(layout, origin, indices, context)?,
+            Some(place) => self.write_tests(place, source, indices, context)?,
+            None => self.write_boards(layout, source, indices, context)?,
         }
         if let Some(boards) = best {
             let strength = context.pool.install(|| Strength::of(&boards));
@@ -124,12 +125,12 @@ impl Flags {
         Ok(output::format_for(path, self.layout, &[("csv", BoardLayout::Csv)])?.unwrap_or(usual))
     }
 
-    fn choose(&self, console: &Console) -> anyhow::Result<(Origin, Range<u64>)> {
+    fn choose(&self, console: &Console) -> anyhow::Result<(BoardSource, Range<u64>)> {
         let stream = match (self.kind, self.best) {
             (Some(Kind::Suite), _) | (None, Some(_)) => {
                 let boards = self.of_suite(console)?;
                 let indices = self.skip..boards.len() as u64;
-                return Ok((Origin::Listed(boards), indices));
+                return Ok((BoardSource::Listed(boards), indices));
             }
             (_, Some(_)) => bail!("--best picks from the suite: leave --kind out"),
             _ if !self.only.is_empty() => bail!("--only picks from the suite: add --kind suite"),
@@ -142,7 +143,7 @@ impl Flags {
         if self.seed.is_none() {
             console.print(&format!("seed {seed}\n"));
         }
-        Ok((Origin::Seeded(stream, seed), self.skip..end))
+        Ok((BoardSource::Seeded(stream, seed), self.skip..end))
     }
 
     /// The suite's boards up to the last that is wanted, with those that `--skip` leaves out.
@@ -171,7 +172,7 @@ impl Flags {
     fn write_boards(
         &self,
         layout: BoardLayout,
-        origin: Origin,
+        source: BoardSource,
         indices: Range<u64>,
         Context { pool, console }: &Context,
     ) -> anyhow::Result<()> {
@@ -181,11 +182,11 @@ impl Flags {
         if !output.is_terminal() {
             console.start(Some(indices.end - indices.start), "{human_pos} boards");
         }
-        let task_size = origin.task_size(pool.current_num_threads());
+        let task_size = source.task_size(pool.current_num_threads());
         let first = indices.start;
         let answers = self.answers;
         let to_text = move |indices: Range<u64>| {
-            let boards = origin.boards(indices.clone());
+            let boards = source.boards(indices.clone());
             let scores = if answers { Solver::new().solve_all(&boards) } else { Vec::new() };
             (boards.len(), layout.write(&boards, &scores, indices.start + 1, indices.start > first))
         };
@@ -201,16 +202,16 @@ impl Flags {
     fn write_tests(
         &self,
         place: &Path,
-        origin: Origin,
+        source: BoardSource,
         indices: Range<u64>,
         Context { pool, console }: &Context,
     ) -> anyhow::Result<()> {
         let count = indices.end - indices.start;
         ensure!(count <= MOST_TESTS, "--dir takes at most a million boards: use -o");
         console.start(Some(count), "{human_pos} boards");
-        let task_size = origin.task_size(pool.current_num_threads());
+        let task_size = source.task_size(pool.current_num_threads());
         let mut boards = Vec::new();
-        for piece in ranges_in_order(pool, indices, task_size, move |piece| origin.boards(piece)) {
+        for piece in ranges_in_order(pool, indices, task_size, move |piece| source.boards(piece)) {
             console.advance(piece.len() as u64);
             boards.extend(piece);
         }

@@ -3,18 +3,18 @@
 use std::collections::HashSet;
 use std::path::PathBuf;
 
-use anyhow::{Context as _, bail};
+use anyhow::{Context as _, bail, ensure};
 use clap::{Args, ValueEnum};
 
 use super::console::Console;
-use super::entrants::{SourceFlags, advice};
 use super::flags::{JudgeFlags, ReadFlags, shell_line};
 use super::output::{self, Force, NewFiles, Output};
 use super::saved::read_saved;
+use super::sources::{SourceFlags, advice};
 use super::{Context, Status, interrupt};
 use crate::files::{Input, TestFile, find_tests};
 use crate::grade::{
-    Checks, EarlierReport, Entrants, Grading, Progress, check_only, grade, missing_answers,
+    Checks, Counts, EarlierReport, Fault, Graded, Grading, Programs, missing_answers,
 };
 use crate::read::ReadOptions;
 use crate::report::{counted, grade_data, grade_github, grade_markdown, grade_table, html};
@@ -97,10 +97,10 @@ impl Format {
 impl Flags {
     pub fn run(mut self, Context { pool, console }: &Context) -> anyhow::Result<Status> {
         let encoding = self.read.options().encoding;
-        let mut entrants =
-            self.programs.find(&mut self.tests, &self.judge.recipes(), encoding, console)?;
+        let mut found =
+            self.programs.find(&mut self.tests, &self.judge.recipes, encoding, console)?;
         self.judge.refuse_unconfined(self.programs.sources())?;
-        let has_programs = !entrants.submissions.is_empty() || self.programs.this_problem;
+        let has_programs = !found.submissions.is_empty() || self.programs.this_problem;
         let read_earlier = |path| read_saved(path, "report", "teenshark grade -o FILE.json");
         let earlier: Option<EarlierReport> =
             self.against.as_deref().map(read_earlier).transpose()?;
@@ -111,17 +111,21 @@ impl Flags {
             bail!("nothing to check: name some tests, or a program with -s or -c");
         }
         let files = self.test_files(console)?;
-        let reports = self.open_reports(&entrants, &files)?;
+        let reports = self.open_reports(&found, &files)?;
         let files = if self.tests.is_empty() { None } else { Some(files) };
-        let checks =
-            Checks { read: self.read.options(), strict: self.strict, strength: self.strength };
-        let for_this_puzzle = std::mem::take(&mut entrants.for_this_puzzle);
-        let mut grading = if !has_programs {
-            check_only(pool, files, checks, console)
-        } else {
-            let judge = self.judge.judge(&entrants.submissions, console)?;
-            grade(pool, &judge, entrants, files, checks, console)
+        let checks = Checks {
+            read: self.read.options(),
+            strict: self.strict,
+            strength: self.strength,
+            for_submissions: has_programs,
         };
+        let for_this_puzzle = std::mem::take(&mut found.for_this_puzzle);
+        let judge = has_programs.then(|| self.judge.judge(&found.submissions, console));
+        let judge = judge.transpose()?;
+        let mut grading = Grading::of_tests(pool, files, checks, console);
+        if let Some(judge) = judge {
+            pool.install(|| grading.add_submissions(&judge, found, console));
+        }
         console.stop();
         interrupt::die_if_interrupted();
         for stray in &grading.checked.passed_over {
@@ -129,7 +133,7 @@ impl Flags {
         }
         super::solve::report_skipped(&grading.checked.skipped, console);
         if let Some(earlier) = &earlier {
-            let missing = earlier.compare(&mut grading.submissions.graded);
+            let missing = earlier.compare(&mut grading.submissions);
             if let Some(first) = missing.first() {
                 let count = counted(missing.len(), "submission");
                 console
@@ -145,7 +149,7 @@ impl Flags {
         {
             console.note(advice);
         }
-        Ok(if grading.passed()? { Status::Passed } else { Status::Failed })
+        status(&grading)
     }
 
     fn mend_command(&self) -> String {
@@ -174,16 +178,16 @@ impl Flags {
     /// Opens every report before the run, so that a bad place costs no time.
     fn open_reports(
         &self,
-        entrants: &Entrants,
+        found: &Programs,
         files: &[TestFile],
     ) -> anyhow::Result<Vec<(Format, Output)>> {
         if self.output.is_empty() {
             return Ok(vec![(self.format.unwrap_or(Format::Table), Output::stdout())]);
         }
         let mut read = [&self.tests, self.programs.sources()].concat();
-        read.extend(entrants.submissions.iter().flat_map(output::files_of_program));
+        read.extend(found.submissions.iter().flat_map(output::files_of_program));
         let tests = files.iter().flat_map(|file| file.answers.iter().chain([&file.boards]));
-        read.extend(tests.chain(&entrants.left_out).map(|file| file.path.clone()));
+        read.extend(tests.chain(&found.left_out).map(|file| file.path.clone()));
         // Among several reports, `--format` is for those whose names say nothing.
         let asked = if self.output.len() == 1 { self.format } else { None };
         let mut places = HashSet::new();
@@ -213,21 +217,38 @@ impl Flags {
                 written.and(format.render(grading).and_then(|text| output.finish_with(&text)));
         }
         written?;
-        let has_programs = !grading.submissions.is_blank();
         // A CSV report has rows of one kind only.
-        if formats == [Format::Csv] && has_programs {
+        if formats == [Format::Csv] && grading.is_of_programs {
             console.print(&grade_table::faulty_tests(&grading.checked).unwrap_or_default());
         }
         if !formats.contains(&Format::Table) && !formats.contains(&Format::Json) {
             console.print(&grade_table::strength(&grading.checked).unwrap_or_default());
         }
-        let has_rows =
-            !grading.submissions.is_empty() || !grading.submissions.not_graded.is_empty();
+        let has_rows = !grading.submissions.is_empty() || !grading.not_graded.is_empty();
         if formats != [Format::Table] || !self.output.is_empty() || has_rows {
             console.summary(grade_table::summary(grading));
         }
         Ok(())
     }
+}
+
+/// It is an error if the grading neither passed nor failed.
+fn status(Grading { checked, submissions, not_graded, .. }: &Grading) -> anyhow::Result<Status> {
+    let Counts { right, wrong, missing, invalid } = checked.counts;
+    for test in &checked.faulty {
+        if let Fault::Invalid { message } = &test.fault {
+            bail!("{}, such as {}: {message}", counted(invalid, "invalid test"), test.name);
+        }
+    }
+    if right + wrong == 0 && checked.tests.is_empty() {
+        ensure!(missing > 0, "no boards found in the tests");
+        bail!("nothing to check: no test states an answer, and no program was given");
+    }
+    if let Some(entry) = not_graded.iter().find(|entry| entry.is_error) {
+        bail!("{} was not graded: {}", entry.name, entry.reason);
+    }
+    let passed = wrong == 0 && submissions.iter().all(Graded::is_accepted);
+    Ok(if passed { Status::Passed } else { Status::Failed })
 }
 
 fn write_answers(
@@ -252,24 +273,4 @@ fn write_answers(
     new_files.publish()?;
     console.summary(format_args!("Wrote {}", counted(written, "answer file")));
     Ok(())
-}
-
-impl Progress for Console {
-    fn start_reading(&self, files: &[TestFile]) {
-        if self.shows_progress() {
-            self.start(files.iter().map(|file| file.boards.size()).sum(), "{msg}");
-        }
-    }
-
-    fn read(&self, bytes: u64, boards: u64) {
-        self.show_boards(bytes, boards);
-    }
-
-    fn start_running(&self, runs: u64) {
-        self.start(Some(runs), "{human_pos}/{human_len} runs");
-    }
-
-    fn ran(&self, runs: u64) {
-        self.advance(runs);
-    }
 }

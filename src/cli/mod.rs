@@ -2,7 +2,6 @@
 
 mod bench;
 mod console;
-mod entrants;
 mod explain;
 mod flags;
 mod generate;
@@ -13,6 +12,7 @@ mod progress_line;
 mod saved;
 mod solve;
 mod solve_dir;
+mod sources;
 mod stress;
 
 use std::num::NonZero;

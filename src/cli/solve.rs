@@ -15,6 +15,7 @@ use super::output::{self, Contents, Force, Output, Reader};
 use super::{Context, Status, solve_dir};
 use crate::batch::{Reading, SolveJob, Solved};
 use crate::files::{Input, find_boards};
+use crate::progress::Progress;
 use crate::read::{ReadOptions, Skipped};
 use crate::report::{Spread, counted};
 use crate::solver::{Engine, Solver, Split};
@@ -140,7 +141,7 @@ impl Flags {
         }
         if inputs.iter().any(Input::is_stdin) && std::io::stdin().is_terminal() {
             console.summary("Type or paste boards. Ctrl-D ends (on Windows, Ctrl-Z and Enter).");
-        } else if console.shows_progress() {
+        } else if console.is_shown() {
             console.start(inputs.iter().map(Input::size).sum(), "{msg}");
         }
         let reading = Reading::new(inputs, options);

@@ -15,8 +15,9 @@ use super::{Context, Status, interrupt};
 use crate::board::Board;
 use crate::generate::Stream;
 use crate::judge::{Outcome, Submission, Verdict};
+use crate::progress::Progress;
 use crate::report::{self, echo};
-use crate::stress::{Failures, Plan, Progress, Stressed, stress_engine, stress_program};
+use crate::stress::{Failures, Plan, Stressed, stress_engine, stress_program};
 use crate::write::one_line;
 
 /// Find a board that a program gets wrong, and say which rule it breaks
@@ -106,16 +107,6 @@ impl Live<'_> {
     }
 }
 
-impl Progress for Live<'_> {
-    fn expect(&self, boards: Option<u64>) {
-        self.console.start(boards, "{human_pos} boards");
-    }
-
-    fn advance(&self, boards: u64) {
-        self.console.advance(boards);
-    }
-}
-
 /// An error in saving is left for the last save to report, after the report itself.
 impl Failures for Live<'_> {
     fn found(&self, failure: &Outcome, tried: u64) {
@@ -152,16 +143,16 @@ impl Flags {
             Plan { seed: self.seed.unwrap_or_else(new_seed), skip, stream, count, duration, cold };
         let live = Live { console, folder: self.save.as_deref(), plan, made: Mutex::default() };
         let submission = match (&self.source, &self.command) {
-            (Some(path), _) => Some(Submission::source(path, &self.judge.recipes())?),
+            (Some(path), _) => Some(Submission::source(path, &self.judge.recipes)?),
             (_, Some(line)) => Some(Submission::command(line)?),
             _ => None,
         };
         let stressed = match submission {
             Some(submission) => {
                 let judge = self.judge.judge(std::slice::from_ref(&submission), console)?;
-                pool.install(|| stress_program(&judge, &submission, plan, &live))?
+                pool.install(|| stress_program(&judge, &submission, plan, console, &live))?
             }
-            None => stress_engine(pool, plan, &live),
+            None => stress_engine(pool, plan, console),
         };
         console.stop();
         interrupt::die_if_interrupted();

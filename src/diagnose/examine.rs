@@ -3,7 +3,7 @@
 use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 
 use super::local_io::adapt_to_local_io;
-use super::{Suspects, sanitizers};
+use super::{RunsToRepeat, sanitizers};
 use crate::judge::{Built, Judge, JudgeError, Outcome, Runner, Submission, Verdict};
 
 pub(crate) struct Examined<R> {
@@ -17,7 +17,7 @@ pub(crate) struct Examined<R> {
 pub(crate) fn examine<R: Send>(
     judge: &Judge,
     submission: &Submission,
-    test: impl FnOnce(&Runner) -> Result<(R, Suspects), JudgeError> + Send,
+    test: impl FnOnce(&Runner) -> Result<(R, RunsToRepeat), JudgeError> + Send,
 ) -> Result<Examined<R>, JudgeError> {
     let is_hopeless = AtomicBool::new(false);
     let ordinary = || {
@@ -38,10 +38,10 @@ pub(crate) fn examine<R: Send>(
         || if is_hopeless.load(Relaxed) { None } else { sanitizers::build(judge, submission) };
     let (ordinary, sanitized) = rayon::join(ordinary, sanitized);
     let (tested, mut hints) = ordinary?;
-    let tested = tested.map(|((result, suspects), program)| {
+    let tested = tested.map(|((result, to_repeat), program)| {
         let runner = Runner::new(judge, &program);
-        hints.splice(..0, sanitized.and_then(|built| suspects.sanitizer_hint(&runner, &built)));
-        hints.extend(suspects.0.first().and_then(|first| first_run_hint(&runner, first)));
+        hints.splice(..0, sanitized.and_then(|built| to_repeat.sanitizer_hint(&runner, &built)));
+        hints.extend(to_repeat.0.first().and_then(|first| first_run_hint(&runner, first)));
         result
     });
     Ok(Examined { tested, hints })

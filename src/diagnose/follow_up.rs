@@ -25,7 +25,7 @@ static FRESH: LazyLock<Vec<Board>> = LazyLock::new(|| {
 });
 
 #[derive(Clone, Debug, Default)]
-pub(crate) enum Finding {
+pub(crate) enum MistakeMatch {
     /// It printed no wrong number, or too few numbers to go by.
     #[default]
     NothingToExplain,
@@ -36,7 +36,7 @@ pub(crate) enum Finding {
 #[derive(Clone, Debug, Default)]
 pub(crate) struct Findings {
     pub hints: Vec<String>,
-    pub finding: Finding,
+    pub mistake_match: MistakeMatch,
     pub first_wrong_step: Option<WrongStep>,
     /// Why a program that failed has no such step, and what to try next.
     pub not_watched: Option<String>,
@@ -44,7 +44,7 @@ pub(crate) struct Findings {
 
 impl Findings {
     /// Watches the program, if any of these runs gave no right answer.
-    pub fn look_closer(&mut self, runner: &Runner, outcomes: &[Outcome]) {
+    pub fn find_wrong_step(&mut self, runner: &Runner, outcomes: &[Outcome]) {
         let watched = runner.watch(outcomes, OtherBoards::Allowed);
         self.first_wrong_step = watched.step;
         self.not_watched = watched.not_watched;
@@ -52,8 +52,8 @@ impl Findings {
     }
 
     pub fn diagnosis(&self) -> Option<&Diagnosis> {
-        match &self.finding {
-            Finding::Diagnosed(diagnosis) => Some(diagnosis),
+        match &self.mistake_match {
+            MistakeMatch::Diagnosed(diagnosis) => Some(diagnosis),
             _ => None,
         }
     }
@@ -73,7 +73,7 @@ impl Findings {
 
 impl Runner<'_> {
     /// Looks into `outcomes`. `earlier` are further answers that a diagnosis must reproduce.
-    pub fn inquire(
+    pub fn diagnose_outcomes(
         &self,
         outcomes: &[Outcome],
         mut earlier: Vec<Reply>,
@@ -96,9 +96,9 @@ impl Runner<'_> {
             let outcomes = self.run_all(boards, || ())?;
             Ok::<_, JudgeError>(outcomes.iter().filter_map(Outcome::reply).collect())
         };
-        let finding =
-            diagnose(earlier, &FRESH, ask)?.map_or(Finding::NoKnownMistake, Finding::Diagnosed);
-        Ok(Findings { hints, finding, ..Findings::default() })
+        let mistake_match = diagnose(earlier, &FRESH, ask)?
+            .map_or(MistakeMatch::NoKnownMistake, MistakeMatch::Diagnosed);
+        Ok(Findings { hints, mistake_match, ..Findings::default() })
     }
 }
 

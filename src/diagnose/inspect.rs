@@ -1,7 +1,7 @@
 //! One program on one board, for `explain -s`.
 
 use super::watch::OtherBoards;
-use super::{Examined, Suspects, Watched, examine};
+use super::{Examined, RunsToRepeat, Watched, examine};
 use crate::board::Board;
 use crate::judge::{Judge, JudgeError, Outcome, Submission};
 
@@ -21,13 +21,14 @@ impl Inspection {
         board: Board,
     ) -> Result<Result<Self, String>, JudgeError> {
         let Examined { tested, hints } = examine(judge, submission, |runner| {
-            let (outcome, run) = (runner.run(board)?, runner.observe(board, None)?);
+            let outcome = runner.run(board)?;
+            let run = runner.observe(board, None)?;
             let [output, errors] =
                 [run.output, run.errors].map(|bytes| String::from_utf8_lossy(&bytes).into_owned());
             let outcomes = std::slice::from_ref(&outcome);
             let watched = runner.watch(outcomes, OtherBoards::Refused);
-            let suspects = Suspects::among(outcomes);
-            Ok((Self { outcome, output, errors, watched, hints: Vec::new() }, suspects))
+            let to_repeat = RunsToRepeat::among(outcomes);
+            Ok((Self { outcome, output, errors, watched, hints: Vec::new() }, to_repeat))
         })?;
         Ok(tested.map(|inspection| Self { hints, ..inspection }))
     }

@@ -10,8 +10,8 @@ mod slowest;
 mod watch;
 
 pub(crate) use examine::{Examined, examine};
-pub(crate) use follow_up::{Finding, Findings};
+pub(crate) use follow_up::{Findings, MistakeMatch};
 pub(crate) use inspect::Inspection;
-pub(crate) use sanitizers::Suspects;
+pub(crate) use sanitizers::RunsToRepeat;
 pub(crate) use slowest::Slowest;
 pub(crate) use watch::{Entry, NamedNumber, Observation, Seen, Watched, WrongStep, route};

@@ -91,8 +91,10 @@ pub(super) fn stall_hint(outcomes: &[Outcome]) -> Option<String> {
     if replies.iter().all(|reply| reply.answer == same) {
         return Some(format!("It always prints {same}."));
     }
-    let mut first_fish = replies.iter().map(|reply| (reply.board.at(Cell::START).0, reply.answer));
-    first_fish
-        .all(|(fish, answer)| i64::from(fish.number()) == answer)
-        .then(|| "It always prints the first fish, as if the shark never got a second bite.".into())
+    let is_first_fish =
+        |reply: &Reply| reply.answer == i64::from(reply.board.at(Cell::START).0.number());
+    if !replies.iter().all(is_first_fish) {
+        return None;
+    }
+    Some("It always prints the first fish, as if the shark never got a second bite.".into())
 }

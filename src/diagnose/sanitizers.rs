@@ -17,14 +17,16 @@ fn variant(text: Option<&str>) -> Variant {
 }
 
 pub(super) fn build(judge: &Judge, submission: &Submission) -> Option<Program> {
-    submission.language().filter(|language| language.has_sanitizers())?;
+    if !submission.language()?.has_sanitizers() {
+        return None;
+    }
     judge.build_as(submission, &variant(None)).ok()?.program.ok()
 }
 
 /// The runs that are most worth repeating.
-pub(crate) struct Suspects(pub(super) Vec<Outcome>);
+pub(crate) struct RunsToRepeat(pub(super) Vec<Outcome>);
 
-impl Suspects {
+impl RunsToRepeat {
     /// The first failure of each verdict, and then the longest hunts, which visit the most code.
     pub fn among(outcomes: &[Outcome]) -> Self {
         let mut chosen: Vec<&Outcome> = Vec::new();
@@ -54,10 +56,12 @@ impl Suspects {
         let cpu = usual.cpu.max(Duration::from_secs(2));
         let limits = Limits { cpu, memory_mb: 2 * usual.memory_mb + 512, ..*usual };
         let runner = Runner::with_limits(judge, &sanitized, limits);
-        self.0.par_iter().find_map_first(|suspect| {
-            let error = sanitized.located_error(&runner.observe(suspect.board, None).ok()?)?;
-            let is_news = !suspect.message.contains(&error);
-            is_news.then(|| match suspect.verdict {
+        self.0.par_iter().find_map_first(|run| {
+            let error = sanitized.located_error(&runner.observe(run.board, None).ok()?)?;
+            if run.message.contains(&error) {
+                return None;
+            }
+            Some(match run.verdict {
                 Verdict::Accepted | Verdict::Local => format!(
                     "On a board that it passes here, and may not elsewhere, the sanitizers find: {error}."
                 ),

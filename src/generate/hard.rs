@@ -22,14 +22,14 @@ const MUTANTS: usize = 12;
 const FRESH_EVERY: u64 = 12;
 const FRESH_FROM: usize = 512;
 
-struct Pool {
+struct ParentPool {
     /// By family: each situation with its parents.
     families: Vec<Vec<(Situation, Vec<Board>)>>,
     /// The families in turn, each as often as its share, with its count of turns so far.
     schedule: Vec<(Family, usize)>,
 }
 
-static POOL: LazyLock<Pool> = LazyLock::new(|| {
+static POOL: LazyLock<ParentPool> = LazyLock::new(|| {
     let mut families = vec![Vec::<(Situation, Vec<Board>)>::new(); Family::ALL.len()];
     for record in read_boards(&include_bytes!("../../data/hard-pool.csv")[..], None) {
         let record = record.expect("the pool holds legal boards");
@@ -43,7 +43,7 @@ static POOL: LazyLock<Pool> = LazyLock::new(|| {
     let turns = |&family: &Family| (0..family.share()).map(move |turn| (family, turn));
     let mut schedule: Vec<(Family, usize)> = Family::ALL.iter().flat_map(turns).collect();
     schedule.sort_by_key(|&(family, turn)| (2 * turn + 1) * 1000 / family.share());
-    Pool { families, schedule }
+    ParentPool { families, schedule }
 });
 
 /// Board number `index` (from 0) of the hard stream for `seed`.

@@ -63,8 +63,7 @@ fn the_suite_catches_every_form_of_every_mistake_twice_and_meets_every_family() 
     let others = Stream::Hard.boards(6, 0..30);
     for mistake in Mistake::ALL {
         for (form, rules) in Rules::with(mistake).enumerate() {
-            let is_caught =
-                |board: &&Board| rules.answer(board).is_some_and(|answer| !solve(board).is(answer));
+            let is_caught = |board: &&Board| rules.are_wrong_on(board);
             // In some styles a form is harmless. The first never is.
             let is_wrong = form == 0 || others.iter().any(|board| is_caught(&board));
             assert!(!is_wrong || suite.iter().filter(is_caught).nth(1).is_some(), "{}", mistake.id);

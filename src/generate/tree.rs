@@ -103,7 +103,8 @@ impl Tree {
         };
         let at = self.bites.len();
         if sea.ahead().next().is_none() {
-            return self.bites.push(bite);
+            self.bites.push(bite);
+            return;
         }
         let swim = &mut bite.swim;
         let mut arrivals = [0; 16];

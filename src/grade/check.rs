@@ -1,16 +1,18 @@
 //! Streams the test files past the solver, and notes each test that is at fault.
 
 use std::collections::HashMap;
-use std::sync::atomic::AtomicU64;
+use std::sync::atomic::Ordering::Relaxed;
 use std::sync::{Arc, OnceLock};
 
 use rayon::ThreadPool;
+use serde::Serialize;
 
 use super::{answers, strict};
 use crate::batch::{Batch, Reading};
 use crate::board::{Board, Score};
 use crate::files::{Input, PassedOver, TestFile};
-use crate::generate::Strength;
+use crate::generate::{Strength, suite};
+use crate::progress::Progress;
 use crate::read::{Entry, Id, ReadOptions, Skipped, Wanted};
 use crate::solver::Solver;
 use crate::write::judge_input;
@@ -25,6 +27,8 @@ pub(crate) struct Checks {
     /// The judge's exact format, and no board twice.
     pub strict: bool,
     pub strength: bool,
+    /// The boards are kept, and a missing answer is no fault, since the solver supplies it.
+    pub for_submissions: bool,
 }
 
 #[derive(Clone, Debug)]
@@ -62,15 +66,35 @@ impl FaultyTest {
     }
 }
 
+/// Of all tests, listed or not. The fields are those of the JSON report.
+#[derive(Clone, Copy, Debug, Default, Serialize)]
+pub(crate) struct Counts {
+    pub right: u64,
+    pub wrong: u64,
+    pub missing: u64,
+    pub invalid: u64,
+}
+
+impl Counts {
+    pub fn faulty(&self) -> u64 {
+        self.wrong + self.missing + self.invalid
+    }
+
+    fn of(&mut self, fault: &Fault) -> &mut u64 {
+        match fault {
+            Fault::Wrong { .. } => &mut self.wrong,
+            Fault::Missing { .. } => &mut self.missing,
+            Fault::Invalid { .. } => &mut self.invalid,
+        }
+    }
+}
+
 #[derive(Debug, Default)]
 pub(crate) struct Checked {
     /// Every legal board, if submissions or further checks need them.
     pub tests: Vec<Test>,
     pub faulty: Vec<FaultyTest>,
-    pub right: u64,
-    pub wrong: u64,
-    pub missing: u64,
-    pub invalid: u64,
+    pub counts: Counts,
     /// Stray files in a folder that held no boards.
     pub passed_over: Vec<PassedOver>,
     pub skipped: Skipped,
@@ -81,33 +105,26 @@ pub(crate) struct Checked {
 }
 
 impl Checked {
-    /// Tests that need no checking.
-    pub fn trusted(tests: Vec<Test>) -> Self {
-        Self { right: tests.len() as u64, tests, ..Self::default() }
+    pub(super) fn built_in_suite() -> Self {
+        let mut checked = Self::default();
+        for (number, board) in (1_u32..).zip(suite()) {
+            checked.tests.push(Test { name: format!("suite#{number}"), board });
+            checked.counts.right += 1;
+        }
+        checked
+    }
+
+    /// The name of the first test with this board.
+    pub fn name_of(&self, board: &Board) -> Option<&str> {
+        self.tests.iter().find(|test| test.board == *board).map(|test| test.name.as_str())
     }
 
     pub fn names(&self) -> Vec<&str> {
         self.tests.iter().map(|test| test.name.as_str()).collect()
     }
 
-    /// The first invalid test and its fault, as `name: message`.
-    pub fn first_invalid(&self) -> Option<String> {
-        self.faulty.iter().find_map(|test| match &test.fault {
-            Fault::Invalid { message } => Some(format!("{}: {message}", test.name)),
-            _ => None,
-        })
-    }
-
-    fn count_of(&mut self, fault: &Fault) -> &mut u64 {
-        match fault {
-            Fault::Wrong { .. } => &mut self.wrong,
-            Fault::Missing { .. } => &mut self.missing,
-            Fault::Invalid { .. } => &mut self.invalid,
-        }
-    }
-
     fn add(&mut self, test: FaultyTest) {
-        let count = self.count_of(&test.fault);
+        let count = self.counts.of(&test.fault);
         *count += 1;
         if *count <= MOST_LISTED {
             self.faulty.push(test);
@@ -119,16 +136,21 @@ impl Checked {
         let names = self.faulty.iter().map(|test| test.name.clone());
         let mut listed: HashMap<String, usize> = names.zip(0..).collect();
         let tests = std::mem::take(&mut self.tests);
-        for (test, first) in strict::repeats(&tests) {
+        let mut first_with_board: HashMap<Board, &Test> = HashMap::new();
+        for test in &tests {
+            let Some(first) = first_with_board.get(&test.board) else {
+                first_with_board.insert(test.board, test);
+                continue;
+            };
             let line = if test.name.contains('#') { "" } else { "line 1: " };
             let message = format!("{line}it repeats the board of {}", first.name);
             if let Some(at) = listed.remove(&test.name) {
                 let other = self.faulty[at].clone();
-                *self.count_of(&other.fault) -= 1;
-                self.invalid += 1;
+                *self.counts.of(&other.fault) -= 1;
+                self.counts.invalid += 1;
                 self.faulty[at].fault = other.invalid_too(&message);
             } else {
-                self.right = self.right.saturating_sub(1);
+                self.counts.right = self.counts.right.saturating_sub(1);
                 self.add(FaultyTest { name: test.name.clone(), fault: Fault::Invalid { message } });
             }
         }
@@ -137,7 +159,7 @@ impl Checked {
 
     fn append(&mut self, mut later: Self) {
         for test in std::mem::take(&mut later.faulty) {
-            *later.count_of(&test.fault) -= 1;
+            *later.counts.of(&test.fault) -= 1;
             self.add(test);
         }
         self.is_mendable |= later.is_mendable;
@@ -145,25 +167,26 @@ impl Checked {
         self.passed_over.append(&mut later.passed_over);
         self.skipped.lines += later.skipped.lines;
         self.skipped.first = self.skipped.first.take().or(later.skipped.first);
-        self.right += later.right;
-        self.wrong += later.wrong;
-        self.missing += later.missing;
-        self.invalid += later.invalid;
+        self.counts.right += later.counts.right;
+        self.counts.wrong += later.counts.wrong;
+        self.counts.missing += later.counts.missing;
+        self.counts.invalid += later.counts.invalid;
     }
 }
 
 /// A test file's answer files, read when its first batch needs them.
 struct AnswerFiles(Vec<Input>, OnceLock<Result<Vec<u32>, String>>);
 
-/// Checks every stated answer. With `for_submissions` the boards are kept, and a missing answer is
-/// no fault, since the solver supplies it.
+/// Checks every stated answer.
 pub(super) fn check_tests(
     pool: &ThreadPool,
     files: Vec<TestFile>,
     checks: Checks,
-    for_submissions: bool,
-    progress: impl Fn(&AtomicU64, &Checked),
+    progress: &impl Progress,
 ) -> Checked {
+    if progress.is_shown() {
+        progress.start(files.iter().map(|file| file.boards.size()).sum(), "{msg}");
+    }
     let options = checks.read;
     let apart = |file: TestFile| (file.boards, AnswerFiles(file.answers, OnceLock::new()));
     let (inputs, answers): (Vec<Input>, Vec<AnswerFiles>) = files.into_iter().map(apart).unzip();
@@ -172,12 +195,13 @@ pub(super) fn check_tests(
     let check = move |batch: Batch| {
         let AnswerFiles(files, stated) = &answers[batch.input_index];
         let stated = stated.get_or_init(|| answers::stated_in(files, options.encoding));
-        check_batch(batch, files, stated, checks, for_submissions)
+        check_batch(batch, files, stated, checks)
     };
     let mut all = Checked::default();
     for checked in reading.map(pool, check) {
         all.append(checked);
-        progress(&tally.bytes, &all);
+        let Counts { right, wrong, missing, .. } = all.counts;
+        progress.show_boards(tally.bytes.load(Relaxed), right + wrong + missing);
     }
     if checks.strict {
         all.refuse_repeats();
@@ -205,7 +229,6 @@ fn check_batch(
     answer_files: &[Input],
     in_files: &Result<Vec<u32>, String>,
     checks: Checks,
-    for_submissions: bool,
 ) -> Checked {
     let mut checked = Checked::default();
     let file = batch.input.name();
@@ -252,7 +275,7 @@ fn check_batch(
             }
         };
         let board = &records.boards()[index];
-        if for_submissions || checks.strict || checks.strength {
+        if checks.for_submissions || checks.strict || checks.strength {
             checked.tests.push(Test { name: name(Some(id)), board: *board });
         }
         let Ok(in_files) = in_files else {
@@ -276,9 +299,11 @@ fn check_batch(
             }
             (Some(message), None) => Fault::Invalid { message },
             (None, Some(wrong)) => wrong,
-            (None, None) if stated == [None; 2] && !for_submissions => Fault::Missing { answer },
+            (None, None) if stated == [None; 2] && !checks.for_submissions => {
+                Fault::Missing { answer }
+            }
             (None, None) => {
-                checked.right += 1;
+                checked.counts.right += 1;
                 continue;
             }
         };

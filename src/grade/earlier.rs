@@ -47,7 +47,7 @@ impl EarlierReport {
         for graded in submissions {
             let earlier = unseen.remove(&key(&graded.name));
             let was_accepted = earlier.map(|earlier| earlier.verdict == Verdict::Accepted.code());
-            graded.change = Some(match (was_accepted, graded.verdict() == Verdict::Accepted) {
+            graded.change = Some(match (was_accepted, graded.is_accepted()) {
                 (None, _) => Change::New,
                 (Some(false), true) => Change::Fixed,
                 (Some(true), false) => Change::Broken,

@@ -5,60 +5,52 @@ mod check;
 mod choice;
 mod earlier;
 mod puzzle_names;
-mod run;
 mod sources;
 mod strict;
 mod submissions;
 mod test_names;
 
 pub(crate) use answers::missing_answers;
-pub(crate) use check::{Checked, Checks, Fault, FaultyTest, Test};
+pub(crate) use check::{Checked, Checks, Counts, Fault, FaultyTest, Test};
 pub(crate) use choice::{Choice, Pattern};
 pub(crate) use earlier::{Change, EarlierReport};
-pub(crate) use run::{Progress, check_only, grade};
-pub(crate) use sources::{Entrants, Named};
-pub(crate) use submissions::{Graded, NotGraded, Roster};
+pub(crate) use sources::{NamedPrograms, Programs};
+pub(crate) use submissions::{Graded, NotGraded};
 pub(crate) use test_names::TestName;
 
-use crate::judge::Verdict;
+use rayon::ThreadPool;
+
+use crate::board::Board;
+use crate::files::TestFile;
+use crate::generate::Strength;
+use crate::progress::Progress;
 
 /// Everything that a grading report shows.
+#[derive(Default)]
 pub(crate) struct Grading {
     pub checked: Checked,
-    pub submissions: Roster,
-}
-
-/// Why a grading neither passed nor failed.
-#[derive(Debug, thiserror::Error)]
-pub(crate) enum Inconclusive {
-    #[error("{}, such as {first}", crate::report::counted(*count, "invalid test"))]
-    InvalidTests { count: u64, first: String },
-    #[error("no boards found in the tests")]
-    NoBoards,
-    #[error("nothing to check: no test states an answer, and no program was given")]
-    NoAnswers,
-    #[error("{} was not graded: {}", .0.name, .0.reason)]
-    NotGraded(NotGraded),
+    pub submissions: Vec<Graded>,
+    pub not_graded: Vec<NotGraded>,
+    /// The report is about programs, even if none was found. Otherwise it is about the tests.
+    pub is_of_programs: bool,
 }
 
 impl Grading {
-    /// Whether every test and every submission is right.
-    pub fn passed(&self) -> Result<bool, Inconclusive> {
-        let Self { checked, submissions } = self;
-        if let Some(first) = checked.first_invalid() {
-            return Err(Inconclusive::InvalidTests { count: checked.invalid, first });
+    /// Checks the answers that these files state. With none, the tests are the built-in suite.
+    pub fn of_tests(
+        pool: &ThreadPool,
+        files: Option<Vec<TestFile>>,
+        checks: Checks,
+        progress: &impl Progress,
+    ) -> Self {
+        let mut checked = match files {
+            Some(files) => check::check_tests(pool, files, checks, progress),
+            None => Checked::built_in_suite(),
+        };
+        if checks.strength && !checked.tests.is_empty() {
+            let boards: Vec<Board> = checked.tests.iter().map(|test| test.board).collect();
+            checked.strength = Some(pool.install(|| Strength::of(&boards)));
         }
-        if checked.right + checked.wrong + checked.tests.len() as u64 == 0 {
-            return Err(if checked.missing == 0 {
-                Inconclusive::NoBoards
-            } else {
-                Inconclusive::NoAnswers
-            });
-        }
-        if let Some(entry) = submissions.not_graded.iter().find(|entry| entry.is_error) {
-            return Err(Inconclusive::NotGraded(entry.clone()));
-        }
-        let all_accepted = submissions.iter().all(|graded| graded.verdict() == Verdict::Accepted);
-        Ok(checked.wrong == 0 && all_accepted)
+        Self { checked, ..Self::default() }
     }
 }

@@ -22,13 +22,12 @@ pub(super) fn is_in_path(file: &Input) -> bool {
 
 /// A file that cannot be read may be for this puzzle, and grading it will say what is wrong.
 pub(super) fn is_in_path_or_text(file: &Input) -> bool {
+    if is_in_path(file) {
+        return true;
+    }
     let mut bytes = Vec::new();
-    is_in_path(file)
-        || file
-            .open()
-            .and_then(|text| text.take(MOST_SEARCHED_BYTES).read_to_end(&mut bytes))
-            .is_err()
-        || [UTF_8, EUC_KR].iter().any(|encoding| is_in(&encoding.decode(&bytes).0))
+    let read = file.open().and_then(|text| text.take(MOST_SEARCHED_BYTES).read_to_end(&mut bytes));
+    read.is_err() || [UTF_8, EUC_KR].iter().any(|encoding| is_in(&encoding.decode(&bytes).0))
 }
 
 fn is_in(text: &str) -> bool {

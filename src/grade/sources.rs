@@ -1,14 +1,14 @@
 //! Finds the submissions among the paths and commands that were named.
 
 use std::collections::HashSet;
-use std::io;
 use std::path::{Path, PathBuf};
 
+use anyhow::bail;
 use encoding_rs::Encoding;
 
 use super::{Choice, NotGraded, puzzle_names};
 use crate::files::{Input, Role, find_sources, role};
-use crate::judge::{JudgeError, Language, Neighbours, Submission};
+use crate::judge::{Language, Neighbours, Submission};
 
 /// A file with one of these is somebody's solution, so a report must say what became of it.
 const OTHER_LANGUAGES: &str = "kts swift rb ts mjs cjs php scala dart hs lua pl m mm d ml fs jl zig \
@@ -16,26 +16,9 @@ const OTHER_LANGUAGES: &str = "kts swift rb ts mjs cjs php scala dart hs lua pl 
 const ARCHIVES: &str = "zip 7z rar tar tgz gz alz egg";
 const DOCUMENTS: &str = "doc docx hwp hwpx odt rtf pages";
 
-#[derive(Debug, thiserror::Error)]
-pub(crate) enum SourcesError {
-    #[error("{0} is a program, not a test: to grade it, type -s {0}")]
-    ProgramAsTest(PathBuf),
-    #[error("{path}: cannot read: {cause}")]
-    Unreadable { path: PathBuf, cause: io::Error },
-    #[error("{0}: no {known} source in it: for another language, give --recipe", known = Language::names())]
-    Empty(PathBuf),
-    #[error(
-        "--include and --exclude leave no source: a glob must match the whole path within the \
-         folder given to -s, as \"*19236*\" does; --this-problem needs no glob"
-    )]
-    NoneChosen,
-    #[error(transparent)]
-    Judge(#[from] JudgeError),
-}
-
 /// What a command line says about its programs.
 #[derive(Clone, Copy)]
-pub(crate) struct Named<'a> {
+pub(crate) struct NamedPrograms<'a> {
     pub sources: &'a [PathBuf],
     pub commands: &'a [String],
     pub choice: Choice<'a>,
@@ -45,7 +28,7 @@ pub(crate) struct Named<'a> {
 }
 
 #[derive(Default)]
-pub(crate) struct Entrants {
+pub(crate) struct Programs {
     pub submissions: Vec<Submission>,
     pub not_graded: Vec<NotGraded>,
     /// Every file among the sources that is in no known language, a solution or not.
@@ -57,63 +40,68 @@ pub(crate) struct Entrants {
     documents: Vec<Input>,
 }
 
-impl Entrants {
+impl Programs {
     /// A shell turns `-s subs/*` into one `-s` and many tests, so sources are taken back from them.
-    pub fn find(named: Named, tests: &mut Vec<PathBuf>) -> Result<Self, SourcesError> {
-        let mut entrants = Self::default();
+    pub fn find(named: NamedPrograms, tests: &mut Vec<PathBuf>) -> anyhow::Result<Self> {
+        let mut found = Self::default();
         let is_source =
             |path: &mut PathBuf| !path.is_dir() && Language::of(path, named.recipes).is_some();
         let strays: Vec<PathBuf> = tests.extract_if(.., is_source).collect();
         if let Some(stray) = strays.first() {
             if named.sources.is_empty() {
-                return Err(SourcesError::ProgramAsTest(stray.clone()));
+                bail!("{0} is a program, not a test: to grade it, type -s {0}", stray.display());
             }
             let is_other = |path: &mut PathBuf| {
                 !path.is_dir() && (role(path) == Role::Other || is_among(OTHER_LANGUAGES, path))
             };
             for path in tests.extract_if(.., is_other) {
-                entrants.add_unknown(&Input::named(&path), &path, named.choice);
+                found.add_unknown(&Input::named(&path), &path, named.choice);
             }
         }
         for path in named.sources.iter().chain(&strays) {
             match find_sources(path, named.encoding) {
-                Some(Ok(files)) => entrants.add_folder(path, files, named)?,
-                Some(Err(cause)) => {
-                    return Err(SourcesError::Unreadable { path: path.clone(), cause });
-                }
+                Some(Ok(files)) => found.add_folder(path, files, named)?,
+                Some(Err(cause)) => bail!("{}: cannot read: {cause}", path.display()),
                 // A list of changed files has all kinds.
                 None if named.choice.this_problem
                     && path.is_file()
                     && Language::of(path, named.recipes).is_none() =>
                 {
-                    entrants.add_unknown(&Input::named(path), path, named.choice);
+                    found.add_unknown(&Input::named(path), path, named.choice);
                 }
                 None => {
                     let submission = Submission::source(path, named.recipes)?;
-                    entrants.add(submission, Input::named(path), path, named.choice);
+                    found.add(submission, Input::named(path), path, named.choice);
                 }
             }
         }
-        entrants.drop_companions();
-        entrants.list_lone_documents();
-        if entrants.submissions.is_empty() && named.choice.is_made() && !named.choice.this_problem {
-            return Err(SourcesError::NoneChosen);
+        found.drop_companions();
+        found.list_lone_documents();
+        if found.submissions.is_empty() && named.choice.is_made() && !named.choice.this_problem {
+            bail!(
+                "--include and --exclude leave no source: a glob must match the whole path within \
+                 the folder given to -s, as \"*19236*\" does; --this-problem needs no glob"
+            );
         }
         for command in named.commands {
-            entrants.submissions.push(Submission::command(command)?);
+            found.submissions.push(Submission::command(command)?);
         }
-        Ok(entrants)
+        Ok(found)
     }
 
     fn add_folder(
         &mut self,
         folder: &Path,
         files: Vec<Input>,
-        named: Named,
-    ) -> Result<(), SourcesError> {
+        named: NamedPrograms,
+    ) -> anyhow::Result<()> {
         let has_source = files.iter().any(|file| Language::of(&file.path, named.recipes).is_some());
         if !has_source && !named.choice.this_problem {
-            return Err(SourcesError::Empty(folder.into()));
+            let known = Language::names();
+            bail!(
+                "{}: no {known} source in it: for another language, give --recipe",
+                folder.display()
+            );
         }
         let neighbours = Neighbours::among(&files);
         for file in files {
@@ -175,7 +163,8 @@ impl Entrants {
         };
         // What a folder holds cannot be matched against a glob until the folder is read.
         if let Some(cause) = file.cause_if_unlisted().filter(|_| file.path.is_dir()) {
-            return list(format!("cannot read: {cause}"), true);
+            list(format!("cannot read: {cause}"), true);
+            return;
         }
         let is_program = is_among(OTHER_LANGUAGES, &file.path);
         let names_puzzle = if is_program {
@@ -189,10 +178,12 @@ impl Entrants {
             return;
         }
         if is_among(ARCHIVES, &file.path) {
-            return list("an archive among the sources: unpack it".into(), false);
+            list("an archive among the sources: unpack it".into(), false);
+            return;
         }
         if is_among(DOCUMENTS, &file.path) {
-            return self.documents.push(file.clone());
+            self.documents.push(file.clone());
+            return;
         }
         // Such as a solution that was saved as `19236.txt`, or with no extension.
         let is_misnamed = || names_puzzle && file.role == Role::Data && !file.holds_boards();

@@ -1,17 +1,19 @@
 //! Runs every submission on every test.
 
-use std::ops::Deref;
 use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 use std::time::Duration;
 
 use rayon::iter::Either;
 use rayon::prelude::*;
+use serde::Serialize;
 
-use super::{Change, Test};
+use super::{Change, Grading, Programs};
 use crate::board::Board;
-use crate::diagnose::{Examined, Findings, Slowest, Suspects, examine};
+use crate::diagnose::{Examined, Findings, RunsToRepeat, Slowest, examine};
 use crate::judge::{Judge, JudgeError, Outcome, Submission, Verdict};
+use crate::progress::Progress;
 
+#[derive(Default)]
 pub(crate) struct Graded {
     pub name: String,
     pub compile_error: Option<String>,
@@ -47,6 +49,10 @@ impl Graded {
         self.compile_error.as_ref().or(ran).map_or("", String::as_str)
     }
 
+    pub fn is_accepted(&self) -> bool {
+        self.verdict() == Verdict::Accepted
+    }
+
     pub fn passed(&self) -> usize {
         self.outcomes.iter().filter(|outcome| outcome.passed()).count()
     }
@@ -63,64 +69,44 @@ impl Graded {
 }
 
 /// A submission that has no verdict, through no fault of its own.
-#[derive(Clone, Debug)]
+#[derive(Serialize)]
 pub(crate) struct NotGraded {
     pub name: String,
     pub reason: String,
     /// It should have been graded, unlike a file in an unknown language.
+    #[serde(skip)]
     pub is_error: bool,
 }
 
-/// What became of every submission. It reads as the list of those that were graded.
-#[derive(Default)]
-pub(crate) struct Roster {
-    pub graded: Vec<Graded>,
-    pub not_graded: Vec<NotGraded>,
-    /// Programs were to be graded, even if none was found.
-    pub is_asked_for: bool,
-}
-
-impl Roster {
-    /// Whether only the tests were checked.
-    pub fn is_blank(&self) -> bool {
-        !self.is_asked_for && self.not_graded.is_empty()
-    }
-}
-
-impl Deref for Roster {
-    type Target = Vec<Graded>;
-
-    fn deref(&self) -> &Vec<Graded> {
-        &self.graded
-    }
-}
-
-/// Grades on the current pool. `progress` is told of each run that is done or skipped.
-pub(super) fn grade_submissions(
-    judge: &Judge,
-    submissions: &[Submission],
-    tests: &[Test],
-    progress: impl Fn(u64) + Sync,
-) -> Roster {
-    let boards: Vec<Board> = tests.iter().map(|test| test.board).collect();
-    let grade = |submission: &Submission| {
-        let left = AtomicU64::new(boards.len() as u64);
-        let ran = || {
-            left.fetch_sub(1, Relaxed);
-            progress(1);
-        };
-        let graded = grade_one(judge, submission, &boards, ran);
-        progress(left.into_inner());
-        match graded {
-            Ok(graded) => Either::Left(graded),
-            Err(error) => {
-                let reason = error.to_string();
-                Either::Right(NotGraded { name: submission.name(), reason, is_error: true })
+impl Grading {
+    /// Runs on the current pool.
+    pub fn add_submissions(&mut self, judge: &Judge, found: Programs, progress: &impl Progress) {
+        let boards: Vec<Board> = self.checked.tests.iter().map(|test| test.board).collect();
+        let grade = |submission: &Submission| {
+            let left = AtomicU64::new(boards.len() as u64);
+            let graded = grade_one(judge, submission, &boards, || {
+                left.fetch_sub(1, Relaxed);
+                progress.advance(1);
+            });
+            // Skipped runs fill the bar too.
+            progress.advance(left.into_inner());
+            match graded {
+                Ok(graded) => Either::Left(graded),
+                Err(error) => {
+                    let reason = error.to_string();
+                    Either::Right(NotGraded { name: submission.name(), reason, is_error: true })
+                }
             }
+        };
+        if !boards.is_empty() {
+            let runs = found.submissions.len() * boards.len();
+            progress.start(Some(runs as u64), "{human_pos}/{human_len} runs");
+            (self.submissions, self.not_graded) =
+                found.submissions.par_iter().with_max_len(1).partition_map(grade);
         }
-    };
-    let (graded, not_graded) = submissions.par_iter().with_max_len(1).partition_map(grade);
-    Roster { graded, not_graded, is_asked_for: true }
+        self.not_graded.extend(found.not_graded);
+        self.is_of_programs = !boards.is_empty() || !self.not_graded.is_empty();
+    }
 }
 
 fn grade_one(
@@ -129,30 +115,20 @@ fn grade_one(
     boards: &[Board],
     ran: impl Fn() + Sync,
 ) -> Result<Graded, JudgeError> {
+    let mut graded = Graded { name: submission.name(), total: boards.len(), ..Graded::default() };
     let Examined { tested, hints } = examine(judge, submission, |runner| {
-        let outcomes = runner.run_all(boards, &ran)?;
-        let mut findings = runner.inquire(&outcomes, Vec::new())?;
-        findings.look_closer(runner, &outcomes);
-        let slowest = Slowest::among(runner, &outcomes)?;
-        let suspects = Suspects::among(&outcomes);
-        Ok(((outcomes, findings, slowest), suspects))
+        graded.outcomes = runner.run_all(boards, &ran)?;
+        graded.findings = runner.diagnose_outcomes(&graded.outcomes, Vec::new())?;
+        graded.findings.find_wrong_step(runner, &graded.outcomes);
+        graded.slowest = Slowest::among(runner, &graded.outcomes)?;
+        Ok(((), RunsToRepeat::among(&graded.outcomes)))
     })?;
-    let compile_error = tested.as_ref().err().cloned();
-    let (outcomes, mut findings, slowest) = tested.unwrap_or_default();
-    findings.hints.extend(hints);
-    let skipped = boards.len() - outcomes.len();
-    if skipped > 0 && compile_error.is_none() {
-        findings
-            .hints
-            .push(format!("It kept going over a limit, so {skipped} tests were skipped."));
+    graded.compile_error = tested.err();
+    graded.findings.hints.extend(hints);
+    let skipped = graded.skipped();
+    if skipped > 0 && graded.compile_error.is_none() {
+        let hint = format!("It kept going over a limit, so {skipped} tests were skipped.");
+        graded.findings.hints.push(hint);
     }
-    Ok(Graded {
-        name: submission.name(),
-        compile_error,
-        outcomes,
-        total: boards.len(),
-        findings,
-        slowest,
-        change: None,
-    })
+    Ok(graded)
 }

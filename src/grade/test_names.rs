@@ -5,9 +5,7 @@ use std::path::{Path, PathBuf};
 use anyhow::bail;
 use rayon::ThreadPool;
 
-use super::Checks;
-use super::check::check_tests;
-use super::run::built_in_suite;
+use super::{Checks, Grading};
 use crate::board::Board;
 use crate::files::find_tests;
 use crate::read::ReadOptions;
@@ -32,14 +30,12 @@ impl TestName {
     }
 
     pub fn board(&self, pool: &ThreadPool, read: ReadOptions) -> anyhow::Result<Board> {
-        let checked = match &self.file {
-            Some(file) => {
-                let files = find_tests(std::slice::from_ref(file), read.encoding)?;
-                let checks = Checks { read, strict: false, strength: false };
-                check_tests(pool, files, checks, true, |_, _| {})
-            }
-            None => built_in_suite(),
-        };
+        let mut files = None;
+        if let Some(file) = &self.file {
+            files = Some(find_tests(std::slice::from_ref(file), read.encoding)?);
+        }
+        let checks = Checks { read, strict: false, strength: false, for_submissions: true };
+        let checked = Grading::of_tests(pool, files, checks, &()).checked;
         let name = &self.name;
         let boards: Vec<Board> =
             checked.tests.iter().filter(|test| test.name == *name).map(|test| test.board).collect();

@@ -147,12 +147,12 @@ impl Judge {
         for (name, text) in build.files() {
             build.write(&name, &text)?;
         }
-        let mut made = language.build(&mut build);
+        let mut made = (language.recipe().build)(&mut build);
         if let Err(BuildFailure::WrapperFailed(_)) = made
             && let Some(wrapped) = build.toolchain.wrapped.clone()
         {
             build.toolchain.tool = wrapped;
-            made = language.build(&mut build);
+            made = (language.recipe().build)(&mut build);
         }
         let mut hints = std::mem::take(&mut build.hints);
         hints.extend(outside_library_hint(language, &build));
@@ -197,8 +197,11 @@ impl Judge {
         // The user's limits may be too tight for any program, and that is a verdict.
         let limits = Limits { cpu: Duration::from_secs(5), memory_mb: 1024, stack_mb: 512 };
         let run = Pool::cold(&self.workspace, &program, limits).run(&program.request("", None))?;
-        let said = String::from_utf8_lossy(&[run.errors, run.output].concat()).into_owned();
-        Ok((run.ending != Ending::Exited(0)).then(|| format!("{}\n{said}", run.ending)))
+        if run.ending == Ending::Exited(0) {
+            return Ok(None);
+        }
+        let said = [run.errors, run.output].concat();
+        Ok(Some(format!("{}\n{}", run.ending, String::from_utf8_lossy(&said))))
     }
 }
 

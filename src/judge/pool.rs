@@ -14,11 +14,11 @@ pub(super) struct Pool<'a> {
     limits: Limits,
     /// For a program that is a warm driver: after how many boards its runtime starts afresh.
     warm_boards: Option<usize>,
-    idle: Mutex<Vec<Member>>,
+    idle: Mutex<Vec<PooledWarden>>,
 }
 
 /// The warden is dismissed before its folder is removed.
-struct Member {
+struct PooledWarden {
     warden: WardenClient,
     scratch: Folder,
     boards: usize,
@@ -56,20 +56,20 @@ impl<'a> Pool<'a> {
     /// A warm driver whose program failed tells of no run, which is an error here.
     fn ask(&self, request: &Request) -> Result<Observation, JudgeError> {
         let idle = lock(&self.idle).pop();
-        let mut member = idle.map_or_else(|| self.start(), Ok)?;
-        let mut run = member.warden.ask(request)?;
+        let mut pooled = idle.map_or_else(|| self.start(), Ok)?;
+        let mut run = pooled.warden.ask(request)?;
         if let Some((build, run)) = self.program.build().zip(run.as_mut()) {
-            let errors = member.scratch.hide_in(&String::from_utf8_lossy(&run.errors));
+            let errors = pooled.scratch.hide_in(&String::from_utf8_lossy(&run.errors));
             run.errors = build.folder.hide_in(&errors).into_bytes();
         }
-        member.boards += 1;
-        if self.warm_boards.is_none_or(|most| member.boards < most) {
-            lock(&self.idle).push(member);
+        pooled.boards += 1;
+        if self.warm_boards.is_none_or(|most| pooled.boards < most) {
+            lock(&self.idle).push(pooled);
         }
         run.ok_or(JudgeError::WardenLost)
     }
 
-    fn start(&self) -> Result<Member, JudgeError> {
+    fn start(&self) -> Result<PooledWarden, JudgeError> {
         let scratch = self.workspace.new_folder()?;
         let mut orders = self.program.orders(self.limits, scratch.path());
         if self.warm_boards.is_some() {
@@ -77,6 +77,6 @@ impl<'a> Pool<'a> {
             let cpu = self.limits.cpu;
             orders = Orders { cpu: cpu / 4, wall: cpu, memory_kb: orders.memory_kb / 2, ..orders };
         }
-        Ok(Member { warden: WardenClient::start(&orders)?, scratch, boards: 0 })
+        Ok(PooledWarden { warden: WardenClient::start(&orders)?, scratch, boards: 0 })
     }
 }

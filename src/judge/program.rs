@@ -158,7 +158,7 @@ impl Program {
             Origin::Command(words) => orders.command = words.clone(),
             Origin::Built(language, build) => {
                 let home = if self.runs_from_scratch() { scratch } else { build.folder.path() };
-                orders.command = language.command(build, home, limits);
+                orders.command = (language.recipe().command)(build, home, limits);
                 orders.variables = build.variables(scratch);
                 orders.folder = WorkingFolder::Scratch(scratch.into());
                 orders.confinement = build.workspace.confined.then(|| Confinement {

@@ -115,14 +115,6 @@ pub(crate) struct Observation {
     pub kept: Vec<u8>,
 }
 
-/// Why a warden could not do as it was asked.
-#[derive(Debug, Serialize, Deserialize)]
-pub(super) enum Trouble {
-    Shortage(Shortage),
-    Starved,
-    Other(String),
-}
-
 /// What a machine can run short of.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, thiserror::Error)]
 pub(crate) enum Shortage {
@@ -143,14 +135,17 @@ pub(super) enum Response {
     /// Waiting for a request, with no run to tell of.
     Ready,
     Ran(Observation),
-    Failed(Trouble),
+    Shortage(Shortage),
+    /// The machine gave the program next to no time.
+    Starved,
+    Failed(String),
 }
 
 impl Response {
     fn attachments(&mut self) -> Vec<&mut Vec<u8>> {
         match self {
             Self::Ran(run) => vec![&mut run.output, &mut run.errors, &mut run.kept],
-            Self::Ready | Self::Failed(_) => Vec::new(),
+            _ => Vec::new(),
         }
     }
 

@@ -1,6 +1,5 @@
 //! Runs one program on many boards.
 
-use std::ops::ControlFlow;
 use std::sync::atomic::{AtomicBool, AtomicUsize, Ordering::Relaxed};
 
 use rayon::prelude::*;
@@ -47,14 +46,14 @@ impl<'a> Runner<'a> {
         self.warm.as_ref()?.failure()
     }
 
-    /// Runs boards `0..count` in parallel until `seen` breaks.
+    /// Runs boards `0..count` in parallel until one `is_last`. That is asked of every outcome, once.
     pub fn run_until(
         &self,
         count: usize,
         board: impl Fn(usize) -> Board + Sync,
-        seen: impl Fn(&Outcome) -> ControlFlow<()> + Sync,
+        is_last: impl Fn(&Outcome) -> bool + Sync,
     ) -> Result<Vec<Outcome>, JudgeError> {
-        self.run_each(count, board, Outcome::passed, seen)
+        self.run_each(count, board, Outcome::passed, is_last)
     }
 
     /// Boards are started in order and always finished, so the outcomes have no gaps.
@@ -63,12 +62,12 @@ impl<'a> Runner<'a> {
         count: usize,
         board: impl Fn(usize) -> Board + Sync,
         is_believed: fn(&Outcome) -> bool,
-        seen: impl Fn(&Outcome) -> ControlFlow<()> + Sync,
+        is_last: impl Fn(&Outcome) -> bool + Sync,
     ) -> Result<Vec<Outcome>, JudgeError> {
         let is_stopped = AtomicBool::new(false);
         let run = |index: usize| {
             let outcome = self.run_believing(board(index), is_believed);
-            if !outcome.as_ref().is_ok_and(|outcome| seen(outcome).is_continue()) {
+            if outcome.as_ref().map_or(true, &is_last) {
                 is_stopped.store(true, Relaxed);
             }
             (index, outcome)
@@ -96,14 +95,12 @@ impl<'a> Runner<'a> {
             _ => 0,
         };
         let spent = AtomicUsize::new(0);
-        let seen = |outcome: &Outcome| {
+        let is_last = |outcome: &Outcome| {
             progress();
-            let is_last =
-                spent.fetch_add(points(outcome), Relaxed) + points(outcome) >= MOST_POINTS;
-            if is_last { ControlFlow::Break(()) } else { ControlFlow::Continue(()) }
+            spent.fetch_add(points(outcome), Relaxed) + points(outcome) >= MOST_POINTS
         };
         let mut outcomes =
-            self.run_each(boards.len(), |index| boards[index], Outcome::ended_normally, seen)?;
+            self.run_each(boards.len(), |index| boards[index], Outcome::ended_normally, is_last)?;
         // Other threads got further. Dropping their work makes the result repeatable.
         let mut spent = 0;
         outcomes.retain(|outcome| {

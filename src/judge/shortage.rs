@@ -4,7 +4,7 @@ use std::io::{self, ErrorKind};
 use std::path::Path;
 
 use super::os;
-use super::protocol::{Shortage, Trouble};
+use super::protocol::{Response, Shortage};
 
 impl Shortage {
     /// The shortage behind an error of our own.
@@ -51,8 +51,8 @@ impl Shortage {
     }
 }
 
-impl From<io::Error> for Trouble {
+impl From<io::Error> for Response {
     fn from(error: io::Error) -> Self {
-        Shortage::behind(&error).map_or_else(|| Self::Other(error.to_string()), Self::Shortage)
+        Shortage::behind(&error).map_or_else(|| Self::Failed(error.to_string()), Self::Shortage)
     }
 }

@@ -7,7 +7,6 @@ use super::source::Companion;
 use super::{JudgeError, Language, Neighbours};
 use crate::files::Input;
 
-#[derive(Clone, Debug)]
 pub(crate) enum Submission {
     Source { file: Input, language: Language, companions: Vec<Companion> },
     Command { line: String, words: Vec<String> },

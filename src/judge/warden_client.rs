@@ -8,7 +8,7 @@ use std::sync::{Arc, Mutex, MutexGuard, PoisonError, Weak};
 use serde::Serialize;
 
 use super::JudgeError;
-use super::protocol::{Observation, Orders, Response, Trouble};
+use super::protocol::{Observation, Orders, Response};
 
 /// The hidden command that turns the binary into a warden.
 pub(crate) const WARDEN_COMMAND: &str = "__warden";
@@ -81,9 +81,9 @@ impl WardenClient {
         match Response::receive(&mut self.responses).map_err(|_| JudgeError::WardenLost)? {
             Response::Ready => Ok(None),
             Response::Ran(observation) => Ok(Some(observation)),
-            Response::Failed(Trouble::Shortage(shortage)) => Err(shortage.into()),
-            Response::Failed(Trouble::Starved) => Err(JudgeError::Starved),
-            Response::Failed(Trouble::Other(cause)) => {
+            Response::Shortage(shortage) => Err(shortage.into()),
+            Response::Starved => Err(JudgeError::Starved),
+            Response::Failed(cause) => {
                 Err(JudgeError::CannotStart { program: self.program.clone(), cause })
             }
         }

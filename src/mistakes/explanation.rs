@@ -30,9 +30,7 @@ impl Explanation {
 
     /// Shows a mistake in the first of its forms that changes this board's answer.
     pub fn of_mistake(board: Board, mistake: &'static Mistake) -> Self {
-        let right = Rules::RIGHT.answer(&board);
-        let shows =
-            |rules: &Rules| rules.answer(&board).is_some_and(|answer| Some(answer) != right);
+        let shows = |rules: &Rules| rules.are_wrong_on(&board);
         let rules = Rules::with(mistake).find(shows).or(Rules::with(mistake).next());
         Self::of_rules(board, &rules.unwrap_or(Rules::RIGHT), vec![mistake])
     }

@@ -3,6 +3,7 @@
 use super::program_state::{Content, ProgramState, Round};
 use super::rules::{Cleared, Ghosts, Reach, Recorded, Rules, Saved};
 use crate::board::{Board, Cell, Direction, Fish};
+use crate::solver::solve;
 
 /// Where a search is given up. A program whose eaten fish come back may take long, or for ever.
 #[derive(Clone, Copy)]
@@ -52,6 +53,11 @@ impl Rules {
     /// What a program with these rules prints, or `None` if its search runs away.
     pub fn answer(&self, board: &Board) -> Option<u32> {
         self.play(board, Budget::USUAL, &mut ())
+    }
+
+    /// Whether they finish on this board, and with a wrong answer.
+    pub fn are_wrong_on(&self, board: &Board) -> bool {
+        self.answer(board).is_some_and(|answer| !solve(board).is(answer))
     }
 
     pub(super) fn play(

@@ -6,7 +6,7 @@ use quick_junit::{NonSuccessKind, Report, TestCase, TestCaseStatus, TestSuite};
 use serde::Serialize;
 
 use super::{grade_github, slowest, strength, words, wrong_step};
-use crate::grade::{Change, Checked, Fault, FaultyTest, Graded, Grading, NotGraded, Test};
+use crate::grade::{Change, Checked, Counts, Fault, FaultyTest, Graded, Grading, NotGraded, Test};
 use crate::judge::{Outcome, Verdict};
 use crate::write::{printable, spreadsheet_text};
 
@@ -17,24 +17,10 @@ const NOT_GRADED: &str = "not_graded";
 struct Whole<'a> {
     faulty_tests: Vec<Faulty<'a>>,
     test_counts: Counts,
-    submissions: Vec<Submission<'a>>,
-    not_graded: Vec<Ungraded<'a>>,
+    submissions: Vec<SubmissionResult<'a>>,
+    not_graded: &'a [NotGraded],
     #[serde(skip_serializing_if = "Option::is_none")]
     strength: Option<serde_json::Value>,
-}
-
-#[derive(Serialize)]
-struct Ungraded<'a> {
-    name: &'a str,
-    reason: &'a str,
-}
-
-#[derive(Serialize)]
-struct Counts {
-    right: u64,
-    wrong: u64,
-    missing: u64,
-    invalid: u64,
 }
 
 #[derive(Serialize)]
@@ -47,7 +33,7 @@ struct Faulty<'a> {
 }
 
 #[derive(Serialize)]
-struct Submission<'a> {
+struct SubmissionResult<'a> {
     name: &'a str,
     verdict: &'static str,
     passed: usize,
@@ -83,7 +69,7 @@ fn faulty(test: &FaultyTest) -> Faulty<'_> {
     Faulty { name: &test.name, problem: test.problem(), stated, answer, message: test.message() }
 }
 
-fn submission<'a>(graded: &'a Graded, tests: &'a [Test]) -> Submission<'a> {
+fn submission<'a>(graded: &'a Graded, tests: &'a [Test]) -> SubmissionResult<'a> {
     let run = |(test, outcome): (&'a Test, &'a Outcome)| TestResult {
         name: &test.name,
         verdict: outcome.verdict.code(),
@@ -92,7 +78,7 @@ fn submission<'a>(graded: &'a Graded, tests: &'a [Test]) -> Submission<'a> {
         cpu_ms: outcome.cpu.as_millis(),
         memory_kb: outcome.memory_kb,
     };
-    Submission {
+    SubmissionResult {
         name: &graded.name,
         verdict: graded.verdict().code(),
         passed: graded.passed(),
@@ -109,35 +95,34 @@ fn submission<'a>(graded: &'a Graded, tests: &'a [Test]) -> Submission<'a> {
     }
 }
 
-pub(crate) fn json(Grading { checked, submissions }: &Grading) -> io::Result<String> {
-    let &Checked { right, wrong, missing, invalid, .. } = checked;
+pub(crate) fn json(grading: &Grading) -> io::Result<String> {
+    let Grading { checked, submissions, .. } = grading;
     let whole = Whole {
         faulty_tests: checked.faulty.iter().map(faulty).collect(),
-        test_counts: Counts { right, wrong, missing, invalid },
+        test_counts: checked.counts,
         submissions: submissions.iter().map(|graded| submission(graded, &checked.tests)).collect(),
-        not_graded: (submissions.not_graded.iter())
-            .map(|NotGraded { name, reason, .. }| Ungraded { name, reason })
-            .collect(),
+        not_graded: &grading.not_graded,
         strength: checked.strength.as_ref().map(|found| strength::json(found, &checked.names())),
     };
     Ok(serde_json::to_string(&whole)? + "\n")
 }
 
 /// A row for each submission or, with none, for each faulty test.
-pub(crate) fn csv(Grading { checked, submissions }: &Grading) -> io::Result<String> {
+pub(crate) fn csv(grading: &Grading) -> io::Result<String> {
+    let Grading { checked, submissions, .. } = grading;
     fn text(value: Option<impl ToString>) -> String {
         value.map(|value| value.to_string()).unwrap_or_default()
     }
     let mut writer = csv::Writer::from_writer(Vec::new());
     // The last column is there only beside an earlier report.
     let lacks_change =
-        !submissions.is_blank() && submissions.iter().all(|graded| graded.change.is_none());
+        grading.is_of_programs && submissions.iter().all(|graded| graded.change.is_none());
     let mut write = |row: &[String]| {
         let cells = if lacks_change { &row[..row.len() - 1] } else { row };
         writer.write_record(cells.iter().map(|cell| spreadsheet_text(cell).into_owned()))
     };
     let header = |names: &str| names.split(',').map(String::from).collect::<Vec<String>>();
-    if submissions.is_blank() {
+    if !grading.is_of_programs {
         write(&header("name,problem,stated,answer,message"))?;
         for Faulty { name, problem, stated, answer, message } in checked.faulty.iter().map(faulty) {
             write(&[name.into(), problem.into(), text(stated), text(answer), message])?;
@@ -147,7 +132,7 @@ pub(crate) fn csv(Grading { checked, submissions }: &Grading) -> io::Result<Stri
             "name,verdict,passed,skipped,total,cpu_ms,memory_kb,first_failure,diagnosis,message,hints,change",
         ))?;
     }
-    for graded in submissions.iter() {
+    for graded in submissions {
         write(&[
             graded.name.clone(),
             graded.verdict().to_string(),
@@ -163,7 +148,7 @@ pub(crate) fn csv(Grading { checked, submissions }: &Grading) -> io::Result<Stri
             text(graded.change.map(Change::word)),
         ])?;
     }
-    for NotGraded { name, reason, .. } in &submissions.not_graded {
+    for NotGraded { name, reason, .. } in &grading.not_graded {
         write(&[name, NOT_GRADED, "", "", "", "", "", "", "", reason, "", ""].map(String::from))?;
     }
     String::from_utf8(writer.into_inner().map_err(|error| error.into_error())?)
@@ -172,13 +157,14 @@ pub(crate) fn csv(Grading { checked, submissions }: &Grading) -> io::Result<Stri
 
 /// A suite for each submission, and one for the test files if they were all that was graded or
 /// any is at fault.
-pub(crate) fn junit(Grading { checked, submissions }: &Grading) -> io::Result<String> {
+pub(crate) fn junit(grading: &Grading) -> io::Result<String> {
+    let Grading { checked, submissions, .. } = grading;
     let mut report = Report::new("teenshark");
-    if submissions.is_blank() || !checked.faulty.is_empty() {
+    if !grading.is_of_programs || !checked.faulty.is_empty() {
         report.add_test_suite(test_files(checked));
     }
     report.add_test_suites(submissions.iter().map(|graded| suite(graded, &checked.tests)));
-    report.add_test_suites(submissions.not_graded.iter().map(not_graded));
+    report.add_test_suites(grading.not_graded.iter().map(not_graded));
     report.to_string().map_err(io::Error::other)
 }
 
@@ -211,8 +197,9 @@ fn case(
 
 fn test_files(checked: &Checked) -> TestSuite {
     let mut cases = Vec::new();
-    if checked.right > 0 {
-        let name = format!("{} with the right answer", words::counted(checked.right, "test"));
+    if checked.counts.right > 0 {
+        let name =
+            format!("{} with the right answer", words::counted(checked.counts.right, "test"));
         cases.push(TestCase::new(name, TestCaseStatus::success()));
     }
     for test in &checked.faulty {
@@ -237,13 +224,13 @@ fn not_graded(entry: &NotGraded) -> TestSuite {
 
 fn suite(graded: &Graded, tests: &[Test]) -> TestSuite {
     let failure = || TestCaseStatus::non_success(NonSuccessKind::Failure);
-    let mistakes = words::mistakes(&graded.findings).into_iter();
-    let mistakes = mistakes.map(|mistake| format!("{}: {}", mistake.ids, mistake.does));
-    let notes = mistakes
-        .chain(graded.findings.first_wrong_step.iter().map(wrong_step::summary))
-        .chain(graded.findings.hints.iter().cloned())
-        .collect::<Vec<String>>()
-        .join("\n");
+    let mut notes = Vec::new();
+    for mistake in words::mistakes(&graded.findings) {
+        notes.push(format!("{}: {}", mistake.ids, mistake.does));
+    }
+    notes.extend(graded.findings.first_wrong_step.as_ref().map(wrong_step::summary));
+    notes.extend_from_slice(&graded.findings.hints);
+    let notes = notes.join("\n");
     let run = |(at, test): (usize, &Test)| {
         let Some(outcome) = graded.outcomes.get(at) else {
             let reason = "it kept going over a limit";

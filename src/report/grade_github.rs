@@ -4,13 +4,11 @@ use std::path::Path;
 
 use super::{grade_table, words, wrong_step};
 use crate::grade::{Graded, Grading};
-use crate::judge::Verdict;
 use crate::write::printable;
 
 pub(crate) fn github(grading: &Grading) -> String {
     let mut text = String::new();
-    for graded in grading.submissions.iter().filter(|graded| graded.verdict() != Verdict::Accepted)
-    {
+    for graded in grading.submissions.iter().filter(|graded| !graded.is_accepted()) {
         let lines = wrong_lines(graded);
         let details = grade_table::details("", graded, &grading.checked);
         let details = anstream::adapter::strip_str(&details).to_string();
@@ -22,7 +20,7 @@ pub(crate) fn github(grading: &Grading) -> String {
             text += &command("notice", &graded.name, Some(*line), "Look here too", note);
         }
     }
-    for entry in &grading.submissions.not_graded {
+    for entry in &grading.not_graded {
         let level = if entry.is_error { "error" } else { "warning" };
         text += &command(level, &entry.name, None, "Not graded", &entry.reason);
     }

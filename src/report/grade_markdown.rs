@@ -7,12 +7,12 @@ use crate::grade::{Graded, Grading};
 use crate::write::one_line;
 
 pub(crate) fn markdown(grading: &Grading) -> String {
-    let Grading { checked, submissions } = grading;
+    let Grading { checked, submissions, .. } = grading;
     let mut text = format!("## {}\n", grade_table::summary(grading));
     if !submissions.is_empty() {
         text += "\n| Submission | Verdict | Passed |\n|---|---|--:|\n";
     }
-    for graded in submissions.iter() {
+    for graded in submissions {
         let name = code(&graded.name).replace('|', "\\|");
         text +=
             &format!("| {name} | {} | {}/{} |\n", verdict(graded), graded.passed(), graded.total);
@@ -20,7 +20,7 @@ pub(crate) fn markdown(grading: &Grading) -> String {
     for section in [grade_table::faulty_tests(checked), grade_table::strength(checked)] {
         text.extend(section.as_deref().map(code_block));
     }
-    for graded in submissions.iter() {
+    for graded in submissions {
         text += &format!("\n### {}: {}\n", code(&graded.name), verdict(graded));
         let mut details = grade_table::details("", graded, checked);
         let watched = graded.findings.first_wrong_step.as_ref().map(|step| step.board);
@@ -30,15 +30,14 @@ pub(crate) fn markdown(grading: &Grading) -> String {
         details.extend(grade_table::slowest("Slowest board", graded, checked));
         text += &code_block(&details);
     }
-    for entry in &submissions.not_graded {
+    for entry in &grading.not_graded {
         text += &format!("\n### {}: Not graded\n{}", code(&entry.name), code_block(&entry.reason));
     }
     text
 }
 
 fn verdict(graded: &Graded) -> String {
-    let change = graded.change.map_or(String::new(), |change| format!(" ({})", change.word()));
-    format!("{}{change}", words::verdict(graded.verdict()))
+    format!("{}{}", words::verdict(graded.verdict()), words::change(graded))
 }
 
 /// More backticks than `text` has in a row, so that nothing in it ends the code.

@@ -1,8 +1,8 @@
 //! A grading, for a terminal.
 
 use super::terminal::{self, BOLD, Column, NOTABLE, paint, paragraph, quotation};
-use super::words::{counted, peaks};
-use crate::grade::{Change, Checked, Fault, FaultyTest, Graded, Grading, NotGraded};
+use super::words::{self, counted, peaks};
+use crate::grade::{Change, Checked, Counts, Fault, FaultyTest, Graded, Grading, NotGraded};
 use crate::judge::Verdict;
 use crate::write::one_line;
 
@@ -13,19 +13,19 @@ const MOST_SHOWN_TESTS: usize = 50;
 const MOST_QUOTED_LINES: usize = 10;
 
 pub(crate) fn table(grading: &Grading) -> String {
-    let Grading { checked, submissions } = grading;
+    let Grading { checked, submissions, .. } = grading;
     let mut sections: Vec<String> =
         faulty_tests(checked).into_iter().chain(strength(checked)).collect();
-    for graded in submissions.iter() {
+    for graded in submissions {
         let details = details("  ", graded, checked);
         if !details.is_empty() {
             let name = paint(BOLD, one_line(&graded.name));
             sections.push(format!("{} {name}\n{details}", terminal::verdict(graded.verdict())));
         }
     }
-    sections.extend(submissions.not_graded.iter().map(reason));
+    sections.extend(grading.not_graded.iter().map(reason));
     // The table comes after them, where a terminal leaves it in view.
-    if submissions.is_empty() && submissions.not_graded.is_empty() {
+    if submissions.is_empty() && grading.not_graded.is_empty() {
         sections.push(summary(grading) + "\n");
     } else {
         sections.push(overview(grading));
@@ -41,19 +41,18 @@ pub(crate) fn table(grading: &Grading) -> String {
     sections.join("\n")
 }
 
-pub(crate) fn summary(Grading { checked, submissions }: &Grading) -> String {
-    let &Checked { right, wrong, missing, invalid, .. } = checked;
-    if submissions.is_blank() {
+pub(crate) fn summary(grading: &Grading) -> String {
+    let Grading { checked, submissions, .. } = grading;
+    let Counts { right, wrong, missing, invalid } = checked.counts;
+    if !grading.is_of_programs {
         let all = counted(right + wrong + missing + invalid, "test");
         return format!(
             "{all}: {right} right, {wrong} wrong, {missing} missing, {invalid} invalid"
         );
     }
-    let passed = submissions.iter().filter(|graded| graded.verdict() == Verdict::Accepted).count();
+    let passed = submissions.iter().filter(|graded| graded.is_accepted()).count();
     let mut text = match submissions.len() {
-        0 if submissions.not_graded.is_empty() => {
-            "No solution of this puzzle was graded".to_owned()
-        }
+        0 if grading.not_graded.is_empty() => "No solution of this puzzle was graded".to_owned(),
         all => format!(
             "{passed} of {} passed {}",
             counted(all, "submission"),
@@ -61,14 +60,13 @@ pub(crate) fn summary(Grading { checked, submissions }: &Grading) -> String {
         ),
     };
     for change in [Change::New, Change::Fixed, Change::Broken] {
-        if let count @ 1.. =
-            submissions.iter().filter(|graded| graded.change == Some(change)).count()
-        {
+        let count = submissions.iter().filter(|graded| graded.change == Some(change)).count();
+        if count > 0 {
             text += &format!("; {count} {}", change.word());
         }
     }
-    if !submissions.not_graded.is_empty() {
-        text += &format!("; {} not graded", submissions.not_graded.len());
+    if !grading.not_graded.is_empty() {
+        text += &format!("; {} not graded", grading.not_graded.len());
     }
     if wrong + invalid > 0 {
         text += &format!("; {} at fault", counted(wrong + invalid, "test"));
@@ -78,8 +76,7 @@ pub(crate) fn summary(Grading { checked, submissions }: &Grading) -> String {
 
 pub(super) fn slowest(title: &str, graded: &Graded, checked: &Checked) -> Option<String> {
     let slowest = graded.slowest.as_ref()?;
-    let test = checked.tests.iter().find(|test| test.board == slowest.board);
-    Some(super::slowest::text(title, slowest, test.map(|test| &*test.name)))
+    Some(super::slowest::text(title, slowest, checked.name_of(&slowest.board)))
 }
 
 pub(crate) fn strength(checked: &Checked) -> Option<String> {
@@ -93,7 +90,7 @@ pub(crate) fn faulty_tests(checked: &Checked) -> Option<String> {
     let (missing, others): (Vec<&FaultyTest>, Vec<&FaultyTest>) =
         checked.faulty.iter().partition(|test| matches!(test.fault, Fault::Missing { .. }));
     let mut text = format!("{}\n", paint(BOLD, "Faulty tests"));
-    let mut hidden = checked.wrong + checked.missing + checked.invalid;
+    let mut hidden = checked.counts.faulty();
     for test in
         others.iter().take(MOST_SHOWN_TESTS).chain(missing.iter().take(MOST_SHOWN_TESTS / 5))
     {
@@ -104,7 +101,7 @@ pub(crate) fn faulty_tests(checked: &Checked) -> Option<String> {
     if hidden > 0 {
         text += &format!("and {hidden} more, which --format csv lists\n");
     }
-    if checked.missing > 0 && checked.invalid == 0 {
+    if checked.counts.missing > 0 && checked.counts.invalid == 0 {
         text += "To write the missing answers, add --write-answers.\n";
     }
     if let Some(command) = &checked.mend_command {
@@ -114,21 +111,15 @@ pub(crate) fn faulty_tests(checked: &Checked) -> Option<String> {
     Some(text)
 }
 
-fn overview(Grading { checked, submissions }: &Grading) -> String {
+fn overview(grading: &Grading) -> String {
+    let Grading { checked, submissions, .. } = grading;
     let row = |graded: &Graded| {
         let [time, memory] = peaks(graded).unwrap_or_default();
         let failure =
             graded.failure().map(|(at, _)| last_part(&checked.tests[at].name)).unwrap_or_default();
         let passed = format!("{}/{}", graded.passed(), graded.total);
-        let change = graded.change.map_or(String::new(), |change| format!(" ({})", change.word()));
-        [
-            graded.name.clone(),
-            format!("{}{change}", graded.verdict()),
-            passed,
-            time,
-            memory,
-            failure,
-        ]
+        let verdict = format!("{}{}", graded.verdict(), words::change(graded));
+        [graded.name.clone(), verdict, passed, time, memory, failure]
     };
     let columns = [
         ("submission", Column::Wraps),
@@ -140,7 +131,7 @@ fn overview(Grading { checked, submissions }: &Grading) -> String {
     ];
     let blank_row =
         |entry: &NotGraded| [&entry.name, "none", "", "", "", "not graded"].map(String::from);
-    let rows = submissions.iter().map(row).chain(submissions.not_graded.iter().map(blank_row));
+    let rows = submissions.iter().map(row).chain(grading.not_graded.iter().map(blank_row));
     // Colour goes on after the layout, which would count its codes as text.
     let mut table = terminal::table(columns, rows);
     for verdict in submissions.iter().map(Graded::verdict) {
@@ -179,8 +170,8 @@ pub(super) fn details(indent: &str, graded: &Graded, checked: &Checked) -> Strin
     text += &quotation(indent, lines.take(MOST_QUOTED_LINES));
     text += &terminal::findings(indent, &graded.findings);
     if let Some(step) = &graded.findings.first_wrong_step {
-        if let Some(test) = checked.tests.iter().find(|test| test.board == step.board) {
-            text += &paragraph(indent, &format!("Watched on {}.", one_line(&test.name)));
+        if let Some(name) = checked.name_of(&step.board) {
+            text += &paragraph(indent, &format!("Watched on {}.", one_line(name)));
         }
         text += &super::wrong_step::text(indent, step);
     }

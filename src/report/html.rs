@@ -9,7 +9,6 @@ use serde_json::{Value, json};
 
 use super::player::{self, Player};
 use super::{grade_table, strength, words, wrong_step};
-use crate::board::Board;
 use crate::diagnose::Inspection;
 use crate::grade::{Graded, Grading};
 use crate::judge::Verdict;
@@ -99,12 +98,13 @@ fn strip(graded: &Graded) -> BTreeMap<&'static str, String> {
 
 /// Each test's name, and each failure with its board and message. A board or a message that many
 /// failures share is written once.
-fn grid(Grading { checked, submissions }: &Grading) -> Value {
+fn grid(grading: &Grading) -> Value {
+    let Grading { checked, submissions, .. } = grading;
     let mut boards = BTreeMap::new();
     let mut error_numbers = BTreeMap::new();
     let mut errors = Vec::new();
     let mut rows = Vec::new();
-    for graded in submissions.iter() {
+    for graded in submissions {
         let mut failed = Vec::new();
         let mut passed = Verdict::Accepted;
         for (test, outcome) in graded.outcomes.iter().enumerate() {
@@ -130,11 +130,6 @@ fn grid(Grading { checked, submissions }: &Grading) -> Value {
     }
     let tests = Vec::from_iter(checked.tests.iter().map(|test| printable(&test.name)));
     json!({ "tests": tests, "boards": boards, "errors": errors, "rows": rows })
-}
-
-fn test_of<'a>(grading: &'a Grading, board: &Board) -> Option<&'a str> {
-    let test = grading.checked.tests.iter().find(|test| test.board == *board)?;
-    Some(&test.name)
 }
 
 /// Why a program's answers are wrong, in our own words, if that is known.

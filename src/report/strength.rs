@@ -35,7 +35,8 @@ pub(super) fn sections(strength: &Strength, names: &[&str]) -> Vec<Section> {
     for &test in strength.redundant.iter().take(MOST_NAMED) {
         redundant.push((names[test].into(), ""));
     }
-    if let more @ 1.. = strength.redundant.len() - redundant.len() {
+    let more = strength.redundant.len() - redundant.len();
+    if more > 0 {
         redundant.push((format!("and {more} more"), ""));
     }
     let mut sections = vec![
@@ -80,8 +81,9 @@ pub(crate) fn holes(strength: &Strength) -> String {
 
 /// The command line that writes the closing boards, if any are needed.
 pub(super) fn command(strength: &Strength) -> Option<String> {
+    if strength.closing.is_empty() {
+        return None;
+    }
     let numbers: Vec<String> = strength.closing.iter().map(usize::to_string).collect();
-    (!numbers.is_empty()).then(|| {
-        format!("teenshark gen --kind suite --only {} --dir more-tests", numbers.join(","))
-    })
+    Some(format!("teenshark gen --kind suite --only {} --dir more-tests", numbers.join(",")))
 }

@@ -3,7 +3,7 @@
 use std::time::Duration;
 
 use crate::board::Board;
-use crate::diagnose::{Finding, Findings};
+use crate::diagnose::{Findings, MistakeMatch};
 use crate::grade::{Fault, FaultyTest, Graded};
 use crate::judge::Verdict;
 use crate::mistakes::Mistake;
@@ -26,6 +26,11 @@ pub(super) fn verdict(verdict: Verdict) -> &'static str {
         Verdict::RuntimeError => "Runtime error",
         Verdict::CompileError => "Compile error",
     }
+}
+
+/// ` (fixed)`, or nothing if there is no earlier report.
+pub(super) fn change(graded: &Graded) -> String {
+    graded.change.map_or(String::new(), |change| format!(" ({})", change.word()))
 }
 
 /// Rounded up, so that no run seems to take none.
@@ -70,10 +75,12 @@ pub(super) fn mistakes(findings: &Findings) -> Vec<Described> {
 }
 
 pub(super) fn support(findings: &Findings) -> Option<String> {
-    match &findings.finding {
-        Finding::NothingToExplain => None,
-        Finding::NoKnownMistake => Some("No known mistake matches all of its answers.".to_owned()),
-        Finding::Diagnosed(diagnosis) => Some(format!(
+    match &findings.mistake_match {
+        MistakeMatch::NothingToExplain => None,
+        MistakeMatch::NoKnownMistake => {
+            Some("No known mistake matches all of its answers.".to_owned())
+        }
+        MistakeMatch::Diagnosed(diagnosis) => Some(format!(
             "This reproduces all {} that it gave ({} wrong), and predicted the last {}.",
             counted(diagnosis.answers, "answer"),
             diagnosis.wrong,

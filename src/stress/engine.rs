@@ -35,7 +35,7 @@ fn compare(
             vec![(Stream::Uniform, all - hard), (Stream::Hard, hard)]
         }
     };
-    progress.expect(plan.known_length(shares.iter().map(|(_, count)| count).sum()));
+    plan.start_progress(progress, shares.iter().map(|(_, count)| count).sum());
     let mut stressed = Stressed { seed: plan.seed, ..Stressed::default() };
     for &(stream, count) in &shares {
         let check = move |indices: Range<u64>| {
@@ -55,12 +55,9 @@ fn compare(
         };
         let start = Instant::now();
         let time = plan.duration.map(|all| all / shares.len() as u32);
-        for (tried, failure) in ranges_in_order(
-            pool,
-            plan.skip..plan.skip + count,
-            stream.task_size(pool.current_num_threads()),
-            check,
-        ) {
+        let task_size = stream.task_size(pool.current_num_threads());
+        let indices = plan.skip..plan.skip + count;
+        for (tried, failure) in ranges_in_order(pool, indices, task_size, check) {
             stressed.tried += tried;
             progress.advance(tried);
             if failure.is_some() {
@@ -77,11 +74,6 @@ fn compare(
 #[cfg(test)]
 mod tests {
     use super::*;
-
-    impl Progress for () {
-        fn expect(&self, _: Option<u64>) {}
-        fn advance(&self, _: u64) {}
-    }
 
     #[test]
     fn an_engine_that_is_wrong_on_high_answers_is_caught_at_the_first() {

@@ -13,6 +13,7 @@ use crate::board::{Board, Score};
 use crate::diagnose::{Findings, Slowest};
 use crate::generate::Stream;
 use crate::judge::{Outcome, Verdict};
+use crate::progress::Progress;
 
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct Plan {
@@ -26,9 +27,10 @@ pub(crate) struct Plan {
 }
 
 impl Plan {
-    /// The length of the progress bar. A run that ends by the clock has none.
-    fn known_length(&self, boards: u64) -> Option<u64> {
-        if self.duration.is_some() { None } else { Some(boards) }
+    /// A run that ends by the clock has no known length.
+    fn start_progress(&self, progress: &impl Progress, boards: u64) {
+        let length = if self.duration.is_some() { None } else { Some(boards) };
+        progress.start(length, "{human_pos} boards");
     }
 
     /// The most boards to try: `usual`, unless a count or a duration says otherwise.
@@ -71,12 +73,6 @@ impl Stressed {
             None => Verdict::Accepted,
         }
     }
-}
-
-/// Is told the most boards that will be tried, then of the boards as they are done.
-pub(crate) trait Progress: Sync {
-    fn expect(&self, boards: Option<u64>);
-    fn advance(&self, boards: u64);
 }
 
 /// Is told of a program's failure long before the report is ready.

@@ -1,10 +1,9 @@
 //! A program against the solver: the first failure, made simple and explained.
 
-use std::ops::ControlFlow;
 use std::time::Instant;
 
 use super::{Counterexample, Failures, Plan, Progress, Stressed, shrink};
-use crate::diagnose::{Examined, Finding, Slowest, Suspects, examine};
+use crate::diagnose::{Examined, MistakeMatch, RunsToRepeat, Slowest, examine};
 use crate::generate::Stream;
 use crate::judge::{Judge, JudgeError, Outcome, Runner, Submission, Verdict};
 use crate::mistakes::Reply;
@@ -22,12 +21,13 @@ pub(crate) fn stress_program(
     judge: &Judge,
     submission: &Submission,
     plan: Plan,
-    progress: &(impl Progress + Failures),
+    progress: &impl Progress,
+    failures: &impl Failures,
 ) -> Result<Stressed, JudgeError> {
     let mut stressed = Stressed { seed: plan.seed, ..Stressed::default() };
     let Examined { tested, hints } = examine(judge, submission, |runner| {
         let runner = if plan.cold { runner } else { &runner.warmed() };
-        search(runner, plan, progress, &mut stressed).map(|suspects| ((), suspects))
+        search(runner, plan, progress, failures, &mut stressed).map(|to_repeat| ((), to_repeat))
     })?;
     stressed.compile_error = tested.err();
     stressed.findings.hints.extend(hints);
@@ -37,21 +37,18 @@ pub(crate) fn stress_program(
 fn search(
     runner: &Runner,
     plan: Plan,
-    progress: &(impl Progress + Failures),
+    progress: &impl Progress,
+    failures: &impl Failures,
     stressed: &mut Stressed,
-) -> Result<Suspects, JudgeError> {
+) -> Result<RunsToRepeat, JudgeError> {
     let stream = plan.stream.unwrap_or(Stream::Hard);
     let most = plan.most(USUAL_BOARDS);
-    progress.expect(plan.known_length(most));
+    plan.start_progress(progress, most);
     let start = Instant::now();
     let in_time = || plan.duration.is_none_or(|duration| start.elapsed() < duration);
-    let seen = |outcome: &Outcome| {
+    let is_last = |outcome: &Outcome| {
         progress.advance(1);
-        if outcome.passed() && in_time() {
-            ControlFlow::Continue(())
-        } else {
-            ControlFlow::Break(())
-        }
+        !outcome.passed() || !in_time()
     };
     let mut replies: Vec<Reply> = Vec::new();
     let mut slow_runs: Vec<Outcome> = Vec::new();
@@ -59,7 +56,7 @@ fn search(
         let first = plan.skip + stressed.tried;
         let board = |offset: usize| stream.board(plan.seed, first + offset as u64);
         let mut outcomes =
-            runner.run_until(BLOCK_BOARDS.min(most - stressed.tried) as usize, board, seen)?;
+            runner.run_until(BLOCK_BOARDS.min(most - stressed.tried) as usize, board, is_last)?;
         let failure = outcomes.iter().position(|outcome| !outcome.passed());
         outcomes.truncate(failure.map_or(usize::MAX, |at| at + 1));
         stressed.tried += outcomes.len() as u64;
@@ -67,16 +64,16 @@ fn search(
             stressed.local_io = Some(local.message.clone());
         }
         if let Some(at) = failure {
-            progress.found(&outcomes[at], stressed.tried);
+            failures.found(&outcomes[at], stressed.tried);
             let place = (stream, first + at as u64);
-            return explain(runner, outcomes, replies, place, progress, stressed);
+            return explain(runner, outcomes, replies, place, failures, stressed);
         }
         slow_runs.extend(Slowest::candidates(&outcomes));
         slow_runs = Slowest::candidates(&slow_runs);
         if stressed.tried == most || !in_time() {
-            stressed.findings = runner.inquire(&outcomes, Vec::new())?;
+            stressed.findings = runner.diagnose_outcomes(&outcomes, Vec::new())?;
             stressed.slowest = Slowest::among(runner, &slow_runs)?;
-            return Ok(Suspects::among(&outcomes));
+            return Ok(RunsToRepeat::among(&outcomes));
         }
         replies
             .extend(outcomes.iter().filter_map(Outcome::reply).take(MOST_REPLIES - replies.len()));
@@ -91,11 +88,11 @@ fn explain(
     (stream, index): (Stream, u64),
     failures: &impl Failures,
     stressed: &mut Stressed,
-) -> Result<Suspects, JudgeError> {
+) -> Result<RunsToRepeat, JudgeError> {
     let mut simplest =
         shrink::by_trial(runner, &mut outcomes, |simpler| failures.simplified(simpler))?;
     failures.diagnosing();
-    stressed.findings = runner.inquire(&outcomes, earlier)?;
+    stressed.findings = runner.diagnose_outcomes(&outcomes, earlier)?;
     if let Some(rules) = stressed.findings.diagnosis().map(|diagnosis| diagnosis.rules)
         && let Some(board) = shrink::by_rules(&rules, &simplest.board)
         && let outcome = runner.run(board)?
@@ -105,13 +102,13 @@ fn explain(
             failures.simplified(&outcome);
             simplest = outcome;
         } else {
-            stressed.findings.finding = Finding::NoKnownMistake;
+            stressed.findings.mistake_match = MistakeMatch::NoKnownMistake;
         }
     }
-    stressed.findings.look_closer(runner, std::slice::from_ref(&simplest));
-    let suspects = Suspects::among(std::slice::from_ref(&simplest));
+    stressed.findings.find_wrong_step(runner, std::slice::from_ref(&simplest));
+    let to_repeat = RunsToRepeat::among(std::slice::from_ref(&simplest));
     let Outcome { board, verdict, expected, got, message, .. } = simplest;
     stressed.counterexample =
         Some(Counterexample { stream, index, board, verdict, expected, got, message });
-    Ok(suspects)
+    Ok(to_repeat)
 }

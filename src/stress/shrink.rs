@@ -3,7 +3,6 @@
 //! Nothing here depends on timing or on the number of threads, so a seed gives the same board.
 
 use std::collections::HashSet;
-use std::ops::ControlFlow;
 
 use rayon::prelude::*;
 
@@ -11,7 +10,7 @@ use crate::board::{Board, Fish};
 use crate::generate::{Dice, Stream, Tree, mutate};
 use crate::judge::{JudgeError, Outcome, Runner, Verdict};
 use crate::mistakes::Rules;
-use crate::solver::{best_route, solve};
+use crate::solver::best_route;
 
 /// How many boards of each size are tried, from the smallest up. The shark's first bite leaves a
 /// fish in every other cell, so a tree has one bite or at least four, and the boards of four are
@@ -75,12 +74,9 @@ impl Shrinker<'_> {
         let is_slow =
             |run: &Outcome| matches!(run.verdict, Verdict::TimeLimit | Verdict::MemoryLimit);
         let stops = |run: &Outcome| run.verdict == verdict || is_slow(run);
-        let seen = |run: &Outcome| {
-            if stops(run) { ControlFlow::Break(()) } else { ControlFlow::Continue(()) }
-        };
         let mut rest = &candidates[..];
         while !rest.is_empty() && self.slow_runs_left > 0 {
-            let mut runs = self.runner.run_until(rest.len(), |at| rest[at], seen)?;
+            let mut runs = self.runner.run_until(rest.len(), |at| rest[at], stops)?;
             runs.truncate(runs.iter().position(stops).map_or(usize::MAX, |at| at + 1));
             rest = &rest[runs.len()..];
             if runs.iter().any(is_slow) {
@@ -133,10 +129,12 @@ fn simpler_mutants(board: &Board, dice: &mut Dice) -> Vec<Board> {
 /// faster than the program, so they can afford to sift uniform boards.
 pub(super) fn by_rules(rules: &Rules, known: &Board) -> Option<Board> {
     let limit = complexity(known);
-    let fails = |board: &Board| rules.answer(board).is_some_and(|answer| !solve(board).is(answer));
     let sized = (0..300_000)
         .into_par_iter()
         .map(|index| Stream::Uniform.board(1, index))
         .map(|board| (complexity(&board), board));
-    sized.filter(|(size, board)| *size < limit && fails(board)).min().map(|(_, board)| board)
+    sized
+        .filter(|(size, board)| *size < limit && rules.are_wrong_on(board))
+        .min()
+        .map(|(_, board)| board)
 }

@@ -15,7 +15,6 @@ mod python;
 mod rust;
 
 use std::collections::HashMap;
-use std::fmt;
 use std::path::Path;
 use std::sync::{Arc, Mutex, OnceLock};
 
@@ -52,10 +51,11 @@ pub(super) struct Recipe {
     needs: (&'static str, &'static str),
     toolchain: fn() -> Found,
     /// Compiles or checks the source, which is in the build's folder already.
-    build: fn(&mut Build) -> Result<(), BuildFailure>,
+    pub build: fn(&mut Build) -> Result<(), BuildFailure>,
     /// The command that runs what was built, given the folder that it is in.
-    command: fn(&Build, &Path, Limits) -> Vec<String>,
-    /// A user's own commands, which stand in for the three above. The last runs; the others build.
+    pub command: fn(&Build, &Path, Limits) -> Vec<String>,
+    /// For a user's own recipe: its text, and the words of each of its commands.
+    as_typed: &'static str,
     own_commands: &'static [Vec<String>],
     /// Reads a runtime's report of an error, given standard error and our name for the source.
     pub crash: fn(Ending, &str, &str) -> Option<Crash>,
@@ -89,6 +89,7 @@ pub(super) const NATIVE: Recipe = Recipe {
     toolchain: || Ok(None),
     build: |_| Ok(()),
     command: |_, folder, _| vec![path_text(folder.join("main"))],
+    as_typed: "",
     own_commands: &[],
     crash: |_, _, _| None,
     empty_program: None,
@@ -119,6 +120,9 @@ impl Language {
             // With its dot, so never the name of a built-in language.
             name: format!(".{extension}").leak(),
             extensions: vec![&*extension.leak()].leak(),
+            build: own::build,
+            command: own::command,
+            as_typed: recipe.to_owned().leak(),
             own_commands: commands.leak(),
             is_interpreted,
             // These need flags of ours on a compiler's or a runtime's command line.
@@ -148,6 +152,11 @@ impl Language {
 
     pub fn name(self) -> &'static str {
         self.0.name
+    }
+
+    /// The text of a user's own recipe. Empty for a built-in language.
+    pub fn as_typed(self) -> &'static str {
+        self.0.as_typed
     }
 
     /// The grammar of its sources, if we have one.
@@ -189,26 +198,6 @@ impl Language {
             tool,
             package,
         })
-    }
-
-    pub(super) fn build(self, build: &mut Build) -> Result<(), BuildFailure> {
-        match self.0.own_commands {
-            [] => (self.0.build)(build),
-            [steps @ .., _] => own::build(steps, build),
-        }
-    }
-
-    pub(super) fn command(self, build: &Build, folder: &Path, limits: Limits) -> Vec<String> {
-        match self.0.own_commands {
-            [] => (self.0.command)(build, folder, limits),
-            [.., last] => own::command(last, build, folder),
-        }
-    }
-}
-
-impl fmt::Debug for Language {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.write_str(self.name())
     }
 }
 

@@ -66,11 +66,14 @@ impl Notebook {
         let reads = |cell: &String| calls.iter().any(|call| cell.contains(call));
         let last = self.0.iter().rposition(reads)?;
         let (before, attempt) = self.0.split_at(last);
+        if !before.iter().any(reads) {
+            return None;
+        }
         let is_import = |line: &str| line.starts_with("import ") || line.starts_with("from ");
         let earlier = before.iter().flat_map(|cell| cell.split_inclusive('\n'));
         let earlier: String =
             earlier.map(|line| if is_import(line) { line } else { "\n" }).collect();
-        before.iter().any(reads).then(|| (earlier + &attempt.concat(), last + 1))
+        Some((earlier + &attempt.concat(), last + 1))
     }
 }
 

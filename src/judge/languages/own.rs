@@ -3,7 +3,7 @@
 use std::env::consts::EXE_SUFFIX;
 use std::path::{Path, PathBuf};
 
-use super::{Build, BuildFailure, JudgeError, Toolchain, path_text};
+use super::{Build, BuildFailure, JudgeError, Limits, Toolchain, path_text};
 use crate::judge::command_line::words_of;
 
 const SOURCE: &str = "{source}";
@@ -32,18 +32,19 @@ pub(super) fn parse(recipe: &str) -> Result<(String, Vec<Vec<String>>), &'static
 
 /// The first tool that the commands start, able to read what all of them need. The error is a tool
 /// that is missing.
-pub(super) fn toolchain(commands: &[Vec<String>]) -> Result<Toolchain, &str> {
+pub(super) fn toolchain(commands: &'static [Vec<String>]) -> Result<Toolchain, &'static str> {
     let first_words = commands.iter().map(|words| words[0].as_str());
     let mut all: Option<Toolchain> = None;
     for tool in first_words.filter(|word| !word.contains(PROGRAM) && !word.contains(SOURCE)) {
         let next = locate(tool).and_then(Toolchain::in_prefix).ok_or(tool)?;
         all.get_or_insert_with(|| next.clone()).readable.extend(next.readable);
     }
-    all.ok_or(&commands[0][0])
+    Ok(Toolchain { own_commands: commands, ..all.ok_or(commands[0][0].as_str())? })
 }
 
-pub(super) fn build(steps: &[Vec<String>], build: &Build) -> Result<(), BuildFailure> {
-    for words in steps {
+pub(super) fn build(build: &mut Build) -> Result<(), BuildFailure> {
+    let commands = build.toolchain.own_commands;
+    for words in &commands[..commands.len() - 1] {
         match build.compile(filled(words, build, build.folder.path())) {
             Err(BuildFailure::WrapperFailed(said)) => {
                 let cause = format!("{}: mend --recipe, or try --no-sandbox", said.trim());
@@ -55,7 +56,8 @@ pub(super) fn build(steps: &[Vec<String>], build: &Build) -> Result<(), BuildFai
     Ok(())
 }
 
-pub(super) fn command(words: &[String], build: &Build, folder: &Path) -> Vec<String> {
+pub(super) fn command(build: &Build, folder: &Path, _: Limits) -> Vec<String> {
+    let words = build.toolchain.own_commands.last().expect("a recipe has a command");
     let mut command = filled(words, build, folder);
     if let Some(at) = words.iter().position(|word| word == SOURCE) {
         command.splice(at..=at, build.scripts(folder));

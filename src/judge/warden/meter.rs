@@ -41,7 +41,7 @@ impl Meter {
         let interval = (elapsed - self.last_look).min(5 * TICK);
         self.last_look = elapsed;
         let Some(usage) = usage else {
-            return (elapsed > orders.wall).then_some(Breach::Clock);
+            return if elapsed > orders.wall { Some(Breach::Clock) } else { None };
         };
         self.cpu = self.cpu.max(usage.cpu.saturating_sub(self.earlier_cpu));
         self.memory_kb = self.memory_kb.max(usage.memory_kb);

@@ -6,8 +6,8 @@ mod run;
 
 use std::io::{self, BufRead};
 
+use super::os::Launcher;
 use super::protocol::{Orders, Request, Response};
-use run::Warden;
 
 /// Obeys the grader until its pipe closes, which also happens if the grader is killed.
 pub(crate) fn serve() -> io::Result<()> {
@@ -16,22 +16,23 @@ pub(crate) fn serve() -> io::Result<()> {
     let Some(orders) = lines.next().transpose()? else {
         return Ok(());
     };
-    let mut warden = match Warden::new(serde_json::from_str::<Orders>(&orders)?) {
-        Ok(warden) => warden,
-        Err(error) => return Response::Failed(error.into()).send(&mut grader),
+    let orders: Orders = serde_json::from_str(&orders)?;
+    let mut launcher = match Launcher::new(&orders) {
+        Ok(launcher) => launcher,
+        Err(error) => return Response::from(error).send(&mut grader),
     };
     Response::Ready.send(&mut grader)?;
     let mut requests = lines.map(|line| Ok(serde_json::from_str::<Request>(&line?)?));
     while let Some(request) = requests.next().transpose()? {
         if request.warm {
             // The grader takes silence as its cue to run the board cold, and needs no reason.
-            let Warden { launcher, orders } = &mut warden;
-            resident::serve(launcher, orders, request, requests, &mut grader).ok();
+            resident::serve(&mut launcher, &orders, request, requests, &mut grader).ok();
             break;
         }
-        match warden.run(&request).transpose() {
-            Some(run) => run.map_or_else(Response::Failed, Response::Ran).send(&mut grader)?,
-            None => break,
+        match run::run(&mut launcher, &orders, &request) {
+            Ok(Some(response)) => response.send(&mut grader)?,
+            Ok(None) => break,
+            Err(error) => Response::from(error).send(&mut grader)?,
         }
     }
     Ok(())

@@ -8,7 +8,7 @@ use std::time::Instant;
 use super::meter::Meter;
 use crate::judge::os::{Event, Launcher, Running, Streams};
 use crate::judge::protocol::{
-    Breach, Ending, Observation, Orders, Request, Trouble, WorkingFolder,
+    Breach, Ending, Observation, Orders, Request, Response, WorkingFolder,
 };
 use crate::judge::{MEGABYTE, folder};
 
@@ -20,11 +20,6 @@ const ERRORS_END_BYTES: usize = 256 << 10;
 
 const MOST_KEPT_BYTES: u64 = 16 * MEGABYTE;
 
-pub(super) struct Warden {
-    pub orders: Orders,
-    pub launcher: Launcher,
-}
-
 pub(super) enum RunEnd {
     /// A warm driver has finished a board, and lives on.
     Answered,
@@ -34,51 +29,50 @@ pub(super) enum RunEnd {
     Dismissed,
 }
 
-impl Warden {
-    pub fn new(orders: Orders) -> io::Result<Self> {
-        Ok(Self { launcher: Launcher::new(&orders)?, orders })
+/// Runs the program once. `None` if the warden was dismissed meanwhile.
+pub(super) fn run(
+    launcher: &mut Launcher,
+    orders: &Orders,
+    request: &Request,
+) -> io::Result<Option<Response>> {
+    let scratch = match &orders.folder {
+        WorkingFolder::Scratch(folder) => Some(folder.as_path()),
+        WorkingFolder::Callers | WorkingFolder::Build(_) => None,
+    };
+    if let Some(scratch) = scratch {
+        place_files(scratch, request)?;
     }
+    let mut meter = Meter::default();
+    let mut streams = Streams::default();
+    let start = Instant::now();
+    let mut running = launcher.start(request.input.as_bytes())?;
+    let ended = supervise(&mut running, orders, &mut meter, &mut streams, |_| false);
+    let wall = start.elapsed();
+    let exit = running.finish(&mut streams)?;
+    forget_middle(&mut streams.errors);
 
-    /// Runs the program once. `None` if the warden was dismissed meanwhile.
-    pub fn run(&mut self, request: &Request) -> Result<Option<Observation>, Trouble> {
-        let scratch = match &self.orders.folder {
-            WorkingFolder::Scratch(folder) => Some(folder.as_path()),
-            WorkingFolder::Callers | WorkingFolder::Build(_) => None,
-        };
-        if let Some(scratch) = scratch {
-            place_files(scratch, request)?;
-        }
-        let mut meter = Meter::default();
-        let mut streams = Streams::default();
-        let start = Instant::now();
-        let mut running = self.launcher.start(request.input.as_bytes())?;
-        let ended = supervise(&mut running, &self.orders, &mut meter, &mut streams, |_| false);
-        let wall = start.elapsed();
-        let exit = running.finish(&mut streams)?;
-        forget_middle(&mut streams.errors);
-
-        let left = scratch.map_or(Ok(Vec::new()), folder::entries)?;
-        let too_large = !left.is_empty() && is_overfull(&self.orders);
-        let wrote = first_made(&left, request);
-        let kept = read_kept(&left, request);
-        if let Some(scratch) = scratch {
-            folder::empty(scratch, left)?;
-        }
-        let ending = match ended? {
-            RunEnd::Dismissed => return Ok(None),
-            RunEnd::Starved => return Err(Trouble::Starved),
-            RunEnd::Breached(breach) => Ending::Stopped(breach),
-            RunEnd::Exited if streams.output.len() > MOST_OUTPUT_BYTES => {
-                Ending::Stopped(Breach::Output)
-            }
-            RunEnd::Exited if too_large => Ending::Stopped(Breach::Disk),
-            RunEnd::Exited | RunEnd::Answered => exit.ending,
-        };
-        let cpu = meter.cpu.max(exit.cpu);
-        let memory_kb = meter.memory_kb.max(exit.memory_kb);
-        let Streams { output, errors } = streams;
-        Ok(Some(Observation { ending, cpu, wall, memory_kb, wrote, output, errors, kept }))
+    let left = scratch.map_or(Ok(Vec::new()), folder::entries)?;
+    let too_large = !left.is_empty() && is_overfull(orders);
+    let wrote = first_made(&left, request);
+    let kept = read_kept(&left, request);
+    if let Some(scratch) = scratch {
+        folder::empty(scratch, left)?;
     }
+    let ending = match ended? {
+        RunEnd::Dismissed => return Ok(None),
+        RunEnd::Starved => return Ok(Some(Response::Starved)),
+        RunEnd::Breached(breach) => Ending::Stopped(breach),
+        RunEnd::Exited if streams.output.len() > MOST_OUTPUT_BYTES => {
+            Ending::Stopped(Breach::Output)
+        }
+        RunEnd::Exited if too_large => Ending::Stopped(Breach::Disk),
+        RunEnd::Exited | RunEnd::Answered => exit.ending,
+    };
+    let cpu = meter.cpu.max(exit.cpu);
+    let memory_kb = meter.memory_kb.max(exit.memory_kb);
+    let Streams { output, errors } = streams;
+    let run = Observation { ending, cpu, wall, memory_kb, wrote, output, errors, kept };
+    Ok(Some(Response::Ran(run)))
 }
 
 pub(super) fn supervise(
@@ -100,9 +94,11 @@ pub(super) fn supervise(
             return Ok(RunEnd::Breached(Breach::Output));
         }
         if start.elapsed() >= meter.next_look() {
-            let breach = meter.look(running.measure(), start.elapsed(), orders);
-            if let Some(breach) = breach.or_else(|| is_overfull(orders).then_some(Breach::Disk)) {
+            if let Some(breach) = meter.look(running.measure(), start.elapsed(), orders) {
                 return Ok(RunEnd::Breached(breach));
+            }
+            if is_overfull(orders) {
+                return Ok(RunEnd::Breached(Breach::Disk));
             }
             if meter.is_starved(orders) {
                 return Ok(RunEnd::Starved);
@@ -118,7 +114,10 @@ fn forget_middle(errors: &mut Vec<u8>) {
 }
 
 pub(super) fn place_files(scratch: &Path, request: &Request) -> io::Result<()> {
-    request.files.iter().try_for_each(|(name, text)| folder::place(scratch, name, text))
+    for (name, text) in &request.files {
+        folder::place(scratch, name, text)?;
+    }
+    Ok(())
 }
 
 pub(super) fn is_overfull(orders: &Orders) -> bool {

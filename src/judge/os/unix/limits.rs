@@ -76,20 +76,21 @@ pub(in crate::judge) fn is_short_of(shortage: Shortage, folder: &Path, disk_byte
 
 /// A note for each limit that cannot be held or granted.
 pub(in crate::judge) fn limit_gaps(stack_bytes: u64) -> Vec<String> {
-    let unmeasured = (!measure::is_possible()).then(|| {
-        format!(
+    let mut notes = Vec::new();
+    if !measure::is_possible() {
+        notes.push(format!(
             "{}, so time and memory are known only after a run: a runaway is stopped by the clock \
              alone, and a busy machine can cause a TLE",
             measure::WHY_NOT
-        )
-    });
+        ));
+    }
     let stack = ceiling(Resource::Stack);
-    let shallow = (stack < stack_bytes).then(|| {
-        format!(
+    if stack < stack_bytes {
+        notes.push(format!(
             "`ulimit -Hs` holds the stack to {} MB, so a program that needs more may crash here \
              and not on the real judge",
             stack / MEGABYTE
-        )
-    });
-    unmeasured.into_iter().chain(shallow).collect()
+        ));
+    }
+    notes
 }

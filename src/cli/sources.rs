@@ -9,7 +9,7 @@ use clap::Args;
 use encoding_rs::Encoding;
 
 use super::console::Console;
-use crate::grade::{Choice, Entrants, Graded, Named, Pattern};
+use crate::grade::{Choice, Graded, NamedPrograms, Pattern, Programs};
 use crate::judge::Language;
 use crate::report::counted;
 
@@ -51,7 +51,7 @@ impl SourceFlags {
         recipes: &[Language],
         encoding: Option<&'static Encoding>,
         console: &Console,
-    ) -> anyhow::Result<Entrants> {
+    ) -> anyhow::Result<Programs> {
         match &mut self.sources {
             None if self.this_problem => {
                 bail!("--this-problem chooses among sources: name them with -s")
@@ -70,31 +70,31 @@ impl SourceFlags {
             }
             _ => {}
         }
-        let named = Named {
+        let named = NamedPrograms {
             sources: self.sources(),
             commands: &self.commands,
             choice: self.choice(),
             recipes,
             encoding,
         };
-        let entrants = Entrants::find(named, tests)?;
-        for name in entrants.unknown.iter().take(MOST_NOTED_FILES) {
+        let found = Programs::find(named, tests)?;
+        for name in found.unknown.iter().take(MOST_NOTED_FILES) {
             console.note(format_args!("{name}: not in a known language, so it was not graded"));
         }
-        let more = entrants.unknown.len().saturating_sub(MOST_NOTED_FILES);
+        let more = found.unknown.len().saturating_sub(MOST_NOTED_FILES);
         if more > 0 {
             console.note(format_args!("the same goes for {}", counted(more, "more file")));
         }
-        for name in entrants.left_out.iter().map(|file| file.name()) {
-            if entrants.for_this_puzzle.contains(&name) {
+        for name in found.left_out.iter().map(|file| file.name()) {
+            if found.for_this_puzzle.contains(&name) {
                 console.note(format_args!("{name}: names this puzzle, but a glob leaves it out"));
             }
         }
-        if !entrants.left_out.is_empty() {
-            let sources = counted(entrants.left_out.len(), "source");
+        if !found.left_out.is_empty() {
+            let sources = counted(found.left_out.len(), "source");
             console.summary(format_args!("Left out {sources}, as asked"));
         }
-        Ok(entrants)
+        Ok(found)
     }
 }
 
