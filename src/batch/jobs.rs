@@ -108,7 +108,9 @@ impl Cutter {
             match opened {
                 Ok(mut stream) => {
                     self.tally.serially(|| stream.read_into(&mut chunk, size));
-                    unread = (!chunk.is_last()).then_some(Ok(stream));
+                    if !chunk.is_last() {
+                        unread = Some(Ok(stream));
+                    }
                 }
                 Err(error) => chunk.fail(error),
             }

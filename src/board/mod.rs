@@ -174,15 +174,16 @@ impl FromStr for Board {
 
 impl fmt::Display for Board {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        Cell::all().try_for_each(|cell| {
+        for cell in Cell::all() {
             let (fish, direction) = self.at(cell);
             let before = match (cell.row(), cell.column()) {
                 (0, 0) => "",
                 (_, 0) => "\n",
                 _ => " ",
             };
-            write!(f, "{before}{} {}", fish.number(), direction.number())
-        })
+            write!(f, "{before}{} {}", fish.number(), direction.number())?;
+        }
+        Ok(())
     }
 }
 

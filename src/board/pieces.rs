@@ -105,7 +105,8 @@ const NEIGHBOURS: [[Option<Cell>; 8]; 16] = {
     let mut table = [[None; 8]; 16];
     let mut at = 0;
     while at < 16 * 8 {
-        let (cell, direction) = (Cell::from_index(at / 8), Direction::from_index(at));
+        let cell = Cell::from_index(at / 8);
+        let direction = Direction::from_index(at);
         let (down, right) = direction.step();
         table[cell.index()][direction.index()] = Cell::new(
             cell.row().wrapping_add_signed(down),

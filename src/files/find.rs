@@ -6,7 +6,7 @@ use std::path::{Path, PathBuf};
 
 use encoding_rs::Encoding;
 
-use super::names::is_hidden;
+use super::names::{is_hidden, is_housekeeping};
 use super::{Input, Role, TestFile, archive};
 
 #[derive(Debug, thiserror::Error)]
@@ -79,11 +79,16 @@ pub(crate) fn find_sources(
     encoding: Option<&'static Encoding>,
 ) -> Option<io::Result<Vec<Input>>> {
     if path.is_dir() {
-        return Some(Input::walk(path));
+        return Some(Input::walk(path, is_hidden));
+    }
+    if !is_zip(path) {
+        return None;
     }
     let is_shown = |file: &Input| !is_hidden_in(path, file);
-    let members = is_zip(path).then(|| archive::members(path, encoding))?;
-    Some(members.map(|members| members.into_iter().filter(is_shown).collect()))
+    Some(
+        archive::members(path, encoding)
+            .map(|members| members.into_iter().filter(is_shown).collect()),
+    )
 }
 
 fn is_zip(path: &Path) -> bool {
@@ -97,7 +102,7 @@ fn is_hidden_in(folder: &Path, file: &Input) -> bool {
 /// What may be boards or answers in a folder or a zip. `None` for any other path.
 fn files_in(path: &Path, encoding: Option<&'static Encoding>) -> Option<io::Result<Vec<Input>>> {
     let files = if path.is_dir() {
-        Input::walk_all(path)
+        Input::walk(path, is_housekeeping)
     } else if is_zip(path) {
         archive::members(path, encoding)
     } else {

@@ -1,5 +1,6 @@
 //! One input: a file, a member of an archive, or standard input.
 
+use std::ffi::OsStr;
 use std::fmt;
 use std::fs::File;
 use std::io::{self, Cursor, Read, Seek};
@@ -11,7 +12,7 @@ use flate2::read::MultiGzDecoder;
 use same_file::Handle;
 use walkdir::WalkDir;
 
-use super::names::{self, Role, is_hidden, is_housekeeping};
+use super::names::{self, Role};
 use crate::read::{Boards, Problem, ReadError, ReadOptions, read_answers};
 
 /// How much of a file is read to see whether it holds boards.
@@ -88,21 +89,9 @@ impl Input {
         paths.iter().filter(|path| path.is_file()).map(|path| Self::named(path)).collect()
     }
 
-    /// Every file under a folder that is not hidden, in natural order.
-    pub(super) fn walk(folder: &Path) -> io::Result<Vec<Self>> {
-        Self::walk_except(folder, is_hidden)
-    }
-
-    /// The same with hidden files, but for those that programs keep for themselves.
-    pub(super) fn walk_all(folder: &Path) -> io::Result<Vec<Self>> {
-        Self::walk_except(folder, is_housekeeping)
-    }
-
-    /// An entry that cannot be listed is an error in its place, if it is ever opened.
-    fn walk_except(
-        folder: &Path,
-        is_skipped: fn(&std::ffi::OsStr) -> bool,
-    ) -> io::Result<Vec<Self>> {
+    /// Every file under a folder, in natural order. An entry that cannot be listed is an error in
+    /// its place, if it is ever opened.
+    pub(super) fn walk(folder: &Path, is_skipped: fn(&OsStr) -> bool) -> io::Result<Vec<Self>> {
         folder.read_dir()?;
         let entries = WalkDir::new(folder)
             .follow_links(true)
@@ -119,12 +108,12 @@ impl Input {
                 let cause = "it is a pipe, a socket or a device: name it by itself".to_owned();
                 Some(Self::found(entry.into_path(), Origin::Sealed(cause)))
             }
+            Err(error) if error.path().and_then(Path::file_name).is_some_and(is_skipped) => None,
             Err(error) => {
                 let path = error.path().unwrap_or(folder).to_owned();
                 let cause =
                     error.io_error().map_or_else(|| error.to_string(), io::Error::to_string);
-                let is_listed = !path.file_name().is_some_and(is_skipped);
-                is_listed.then(|| Self::found(path, Origin::Unreadable(cause)))
+                Some(Self::found(path, Origin::Unreadable(cause)))
             }
         };
         Ok(entries.filter_map(input).collect())
@@ -132,13 +121,11 @@ impl Input {
 
     /// For a file that will not be read as boards: a stand-in that says so, if it does hold some.
     pub(super) fn left_out(self, reason: &'static str) -> Option<Self> {
+        if !self.holds_boards() {
+            return None;
+        }
         let origin = Origin::Memory(Arc::default());
-        self.holds_boards().then_some(Self {
-            origin,
-            role: Role::Other,
-            left_out: Some(reason),
-            ..self
-        })
+        Some(Self { origin, role: Role::Other, left_out: Some(reason), ..self })
     }
 
     /// Whether there is a legal board near its start.
@@ -278,7 +265,10 @@ pub(crate) fn read_exact_at(file: &File, mut buffer: &mut [u8], mut offset: u64)
             Ok(0) => {
                 return Err(io::Error::other("the file became shorter while it was being read"));
             }
-            Ok(count) => (buffer, offset) = (&mut buffer[count..], offset + count as u64),
+            Ok(count) => {
+                buffer = &mut buffer[count..];
+                offset += count as u64;
+            }
             Err(error) if error.kind() == io::ErrorKind::Interrupted => {}
             Err(error) => return Err(error),
         }

@@ -40,8 +40,13 @@ fn is_among(list: &str, word: &str) -> bool {
 }
 
 fn role_of_word(word: &str) -> Option<Role> {
-    let test = is_among(TEST_WORDS, word).then_some(Role::Test);
-    test.or(is_among(ANSWER_WORDS, word).then_some(Role::Answer))
+    if is_among(TEST_WORDS, word) {
+        Some(Role::Test)
+    } else if is_among(ANSWER_WORDS, word) {
+        Some(Role::Answer)
+    } else {
+        None
+    }
 }
 
 pub(super) fn is_hidden(name: &OsStr) -> bool {

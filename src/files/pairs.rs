@@ -30,10 +30,11 @@ impl TestFile {
         let mut answers: HashMap<PathBuf, Vec<Input>> = keys.map(|key| (key, Vec::new())).collect();
         let mut taken = HashSet::new();
         let mut take = |file: &Input| {
-            let keys = (file.role == Role::Answer).then(|| pairing_keys(&file.path));
-            let Some(key) = keys.into_iter().flatten().find(|key| answers.contains_key(key)) else {
+            if file.role != Role::Answer {
                 return false;
-            };
+            }
+            let mut keys = pairing_keys(&file.path).into_iter();
+            let Some(key) = keys.find(|key| answers.contains_key(key)) else { return false };
             if taken.insert(file.path.clone()) {
                 answers.entry(key).or_default().push(file.clone());
             }
@@ -44,8 +45,10 @@ impl TestFile {
             take(file);
         }
         let with_answers = |boards: Input| {
-            let keys = is_test(&&boards).then(|| pairing_keys(&boards.path));
-            let lists = keys.into_iter().flatten().filter_map(|key| answers.get(&key));
+            if !is_test(&&boards) {
+                return Self { answers: Vec::new(), boards };
+            }
+            let lists = pairing_keys(&boards.path).into_iter().filter_map(|key| answers.get(&key));
             Self { answers: lists.flatten().cloned().collect(), boards }
         };
         files.into_iter().map(with_answers).collect()

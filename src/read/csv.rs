@@ -97,7 +97,7 @@ impl Csv {
         // `#2` and `#REF!` are cells, if others stand beside them.
         let is_comment =
             trimmed.starts_with("# ") || (trimmed.starts_with('#') && !text.contains(delimiter));
-        let is_damaged_record = line::longest_digit_run(text) >= 32
+        let is_damaged_record = line::has_run_together_board(text)
             || (!self.has_header
                 && text.split(delimiter).filter_map(line::whole_number).count() >= 3);
         let is_title = at < self.first_line && !is_damaged_record;
@@ -270,18 +270,15 @@ impl Grammar for Csv {
         if ahead.line <= self.first_line || is_unsettled || ahead.text.starts_with(b"\n") {
             return None;
         }
-        let (record_len, mut len) = self.split(ahead).ok()??;
+        let Ok(Some((record_len, mut len))) = self.split(ahead) else { return None };
         let fields = self.splitter.decoded();
         let columns = self.columns(&fields).ok()?;
         let (board, _) = self.board_in(&columns, &fields, options).ok()?;
         if options.wanted.rows && fields.len() != self.width {
             return None;
         }
-        while let Some(([], next)) = ahead.rest_of_line(len)
-            && next > len
-            && !options.wanted.rows
-        {
-            len = next;
+        if !options.wanted.rows {
+            len = ahead.past_empty_lines(len);
         }
         let mut sample = Sample::new(board, record_len, len);
         let places = self.splitter.places(&ahead.text[..record_len])?;

@@ -37,7 +37,7 @@ pub(crate) enum Problem {
          a board's number"
     )]
     MoreThanCounted(u32),
-    #[error("the count says {counted}, but there are {found} boards: correct it or remove it")]
+    #[error("the count says {counted}, but the boards come to {found}: correct it or remove it")]
     FewerThanCounted { counted: u32, found: u64 },
     #[error("a second number before the first board: keep only the count of boards")]
     SecondCount,

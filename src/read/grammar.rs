@@ -74,6 +74,16 @@ impl<'a> Ahead<'a> {
         Some((&rest[..len], start + len + ending))
     }
 
+    /// Where the next line that is not empty starts, from the line at `start` on.
+    pub fn past_empty_lines(self, mut start: usize) -> usize {
+        while let Some(([], next)) = self.rest_of_line(start)
+            && next > start
+        {
+            start = next;
+        }
+        start
+    }
+
     /// The first line, and its length with its end. It must be text, and not too long.
     pub fn first_line(self) -> Result<Option<(&'a [u8], usize)>, ReadError> {
         let line = self.rest_of_line(0);

@@ -241,7 +241,7 @@ impl Json {
             let Some((bytes, len)) = ahead.first_line()? else { return Ok(None) };
             let text = String::from_utf8_lossy(bytes);
             let text = line::trim(&text);
-            let is_damaged_record = line::longest_digit_run(text) >= 32
+            let is_damaged_record = line::has_run_together_board(text)
                 || (text.starts_with('[') && Line::classify(text) == Line::Row);
             let is_title = ahead.line < self.first_line && !is_damaged_record;
             if text.is_empty() {
@@ -347,11 +347,8 @@ impl Grammar for Json {
         let record = JsonRecord::new(text, options).ok()?;
         let (board, _) = record.read(options).ok()?;
         let mut len = past_separators(ahead, start + record_len)?;
-        while let Some(([], next)) = ahead.rest_of_line(len)
-            && next > len
-            && !options.wanted.rows
-        {
-            len = next;
+        if !options.wanted.rows {
+            len = ahead.past_empty_lines(len);
         }
         let mut sample = Sample::new(board, start + record_len, len);
         sample.allows_leading_zeros = false;

@@ -50,9 +50,7 @@ impl Line {
             return Self::Row;
         }
         let is_digits = |word: &str| word.bytes().all(|byte| byte.is_ascii_digit());
-        if (starts_with_number && words(line).all(is_digits))
-            || (line.len() >= 32 && longest_digit_run(line) >= 32)
-        {
+        if (starts_with_number && words(line).all(is_digits)) || has_run_together_board(line) {
             return Self::RunTogether;
         }
         let Some(rest) = behind_marker(line) else {
@@ -127,14 +125,16 @@ pub(super) fn ascii_digit_runs(text: &[u8]) -> Vec<Range<usize>> {
     runs
 }
 
-pub(super) fn longest_digit_run(line: &str) -> usize {
-    line.split(|c: char| !c.is_ascii_digit()).map(str::len).max().unwrap_or(0)
+/// Whether it holds as many digits in a row as a board that has lost its spaces.
+pub(super) fn has_run_together_board(line: &str) -> bool {
+    line.len() >= 32 && line.split(|c: char| !c.is_ascii_digit()).any(|run| run.len() >= 32)
 }
 
 /// Whether a number's digits are those of one row: four fish, each with its direction.
 pub(super) fn spells_a_row(number: u32) -> bool {
     fn spells(number: u32, cells: u32) -> bool {
-        let (before, direction) = (number / 10, number % 10);
+        let before = number / 10;
+        let direction = number % 10;
         let fish = |base: u32| {
             (base / 10..=16).contains(&(before % base)) && spells(before / base, cells - 1)
         };

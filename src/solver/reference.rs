@@ -55,7 +55,9 @@ impl Sea {
     pub fn bite(mut self, cell: Cell) -> Option<Self> {
         let prey = self.fish_in[cell.index()].take()?;
         self.cell_of[prey.index()] = None;
-        (self.shark, self.prey, self.score) = (cell, prey, self.score.after_eating(prey));
+        self.shark = cell;
+        self.prey = prey;
+        self.score = self.score.after_eating(prey);
         Some(self)
     }
 

@@ -218,8 +218,11 @@ impl Run {
     /// Where it starts, if that stencil would have read the same.
     pub(in crate::read) fn start_if_read_with(&self, stencil: Option<&Stencil>) -> Option<usize> {
         let own = self.stencil.as_deref()?;
-        let is_same = std::ptr::eq(own, stencil?) || own.reads_like(stencil?);
-        is_same.then(|| self.starts[0] as usize)
+        let other = stencil?;
+        if !std::ptr::eq(own, other) && !own.reads_like(other) {
+            return None;
+        }
+        Some(self.starts[0] as usize)
     }
 
     pub(in crate::read) fn shape(&self) -> Shape {

@@ -72,8 +72,8 @@ pub(in crate::solver) const LATER_BITES: usize = 15;
 impl Ranked {
     #[inline]
     pub fn route(self, board: &Board) -> Route {
-        let (first, score) =
-            (board.at(Cell::START).0.index() as u128, Score((self.0 >> 120) as u8));
+        let first = board.at(Cell::START).0.index() as u128;
+        let score = Score((self.0 >> 120) as u8);
         let indices = self.0 & (u128::MAX / 0xff * 15) >> 8 | first << 120;
         let mut fish = [Fish::from_index(0); 16];
         for (fish, index) in fish.iter_mut().zip(indices.to_be_bytes()) {
@@ -88,7 +88,8 @@ impl Ranked {
 pub(super) fn extend_trail<S: Simd>(trail: &mut [S::u8s], mut mark: S::u8s) {
     for place in trail {
         let placed = place.simd_eq(0).to_vector().bitcast::<S::u8s>() & mark;
-        (*place, mark) = (*place | placed, mark ^ placed);
+        *place |= placed;
+        mark ^= placed;
     }
 }
 
@@ -105,7 +106,8 @@ impl Prize<LATER_BITES> for Ranked {
         ended: u64,
         best: &mut [Self],
     ) {
-        let (mut score, mut mark) = (bites[0].score, bites[0].mark);
+        let mut score = bites[0].score;
+        let mut mark = bites[0].mark;
         for bite in &bites[1..] {
             mark = bite.score.simd_gt(score).select(bite.mark, mark);
             score = score.max(bite.score);

@@ -54,7 +54,8 @@ impl<S: Simd, const TRAIL: usize> Round<S, TRAIL> {
         step::advance(simd, &mut self.lanes, &mut self.bites);
         let in_use = S::u8s::from_fn(simd, |lane| lane as u8).simd_lt(self.count as u8);
         let zeros = S::u8s::splat(simd, 0);
-        let (mut ending, mut going_on) = (zeros, zeros);
+        let mut ending = zeros;
+        let mut going_on = zeros;
         for bite in &mut self.bites {
             bite.goes_on &= in_use;
             ending = ending.max(bite.goes_on.select(zeros, bite.score));
@@ -79,7 +80,8 @@ fn first_bite<S: Simd>(simd: S, boards: &[[u8; 16]; MOST_LANES], lanes: &mut Lan
                 *vector = S::u8s::from_slice(simd, bytes);
             }
             let cells = transpose::to_rows::<S>(cells);
-            let (mut places, mut directions) = (cells, cells);
+            let mut places = cells;
+            let mut directions = cells;
             for (cell, content) in cells.into_iter().enumerate() {
                 places[cell] = content << 4 | cell as u8;
                 directions[cell] = content << 4 | content >> 4;
@@ -89,7 +91,8 @@ fn first_bite<S: Simd>(simd: S, boards: &[[u8; 16]; MOST_LANES], lanes: &mut Lan
             for fish in 0..16 {
                 lanes.fish[fish] = directions[fish] << 4 | places[fish] & 15;
             }
-            (lanes.shark, lanes.score) = (cells[0] & 0xf0, (cells[0] & 15) + 1);
+            lanes.shark = cells[0] & 0xf0;
+            lanes.score = (cells[0] & 15) + 1;
         },
     );
 }

@@ -73,7 +73,8 @@ impl Stack {
         let width = S::u8s::LEN;
         let ([fish @ .., shark, wake, score, low, high], mark, trail) = Self::rows(&mut self.rows);
         // Few lanes go on after any one bite, so the rows that all share are packed together.
-        let (mut parents, mut count) = ([0; 4 * MOST_LANES], 0);
+        let mut parents = [0; 4 * MOST_LANES];
+        let mut count = 0;
         for bite in bites {
             let order = S::u8s::from_fn(simd, |lane| lane as u8).compress(bite.goes_on);
             order.store_slice(&mut parents[count..][..width]);
@@ -116,8 +117,9 @@ impl Stack {
             *vector = load(row);
         }
         extend_trail::<S>(&mut round.trail, load(mark));
-        (round.lanes.shark, round.lanes.wake, round.lanes.score) =
-            (load(shark), load(wake), load(score));
+        round.lanes.shark = load(shark);
+        round.lanes.wake = load(wake);
+        round.lanes.score = load(score);
         round.owners = [load(low), load(high)];
     }
 }

@@ -46,8 +46,11 @@ pub(super) fn advance<S: Simd>(simd: S, lanes: &mut Lanes<S>, bites: &mut [Bite<
 
 #[inline(always)]
 fn swim_and_look<S: Simd>(simd: S, lanes: &mut Lanes<S>) -> [Bite<S>; 3] {
-    let (shark, heading) = (lanes.shark & 15, lanes.shark >> 4);
-    let (mut cells, mut raised, wake) = (lanes.fish, lanes.fish, lanes.wake);
+    let shark = lanes.shark & 15;
+    let heading = lanes.shark >> 4;
+    let mut cells = lanes.fish;
+    let mut raised = lanes.fish;
+    let wake = lanes.wake;
     for cell in &mut cells {
         *cell &= 15;
         *cell = cell.simd_eq(wake).select(shark, *cell);
@@ -59,7 +62,8 @@ fn swim_and_look<S: Simd>(simd: S, lanes: &mut Lanes<S>) -> [Bite<S>; 3] {
     let mut moves = [(shark, shark); 8];
     unroll!(half in [0 8] {
         unroll!(member in [0 1 2 3 4 5 6 7] {
-            let (fish, from) = (half + member, cells[half + member]);
+            let fish = half + member;
+            let from = cells[half + member];
             let (to, facing) = if is_wide {
                 let placed = lanes.fish[fish] & 0x70 | from;
                 let ways = [FIRST_WAY.get(simd, placed), SECOND_WAY.get(simd, placed)];
@@ -68,7 +72,9 @@ fn swim_and_look<S: Simd>(simd: S, lanes: &mut Lanes<S>) -> [Bite<S>; 3] {
                 stroke_by_sets(simd, from, lanes.fish[fish], shark)
             };
             displace::<S>(if is_wide { &mut cells } else { &mut cells[half..][..8] }, (from, to));
-            (cells[fish], raised[fish], moves[member]) = (to, facing, (from, to));
+            cells[fish] = to;
+            raised[fish] = facing;
+            moves[member] = (from, to);
         });
         if !is_wide {
             for swap in moves {
@@ -78,7 +84,8 @@ fn swim_and_look<S: Simd>(simd: S, lanes: &mut Lanes<S>) -> [Bite<S>; 3] {
     });
 
     let mut targets = [shark; 3];
-    let (mut target, mut on_board) = (shark, S::mask8s::splat(simd, true));
+    let mut target = shark;
+    let mut on_board = S::mask8s::splat(simd, true);
     for slot in &mut targets {
         on_board &= !faces_wall(simd, target, heading);
         target = (target + STEP.get(simd, heading)) & 15;
@@ -165,7 +172,8 @@ mod tests {
         let simd = Fallback::new();
         let cell = u8x16::from_fn(simd, |lane| lane as u8);
         for (direction, shark) in (0..8).flat_map(|way| (0..16).map(move |cell| (way, cell))) {
-            let (fish, sharks) = (u8x16::splat(simd, direction << 4), u8x16::splat(simd, shark));
+            let fish = u8x16::splat(simd, direction << 4);
+            let sharks = u8x16::splat(simd, shark);
             let ways = [FIRST_WAY, SECOND_WAY]
                 .map(|ways| u8x16::from_slice(simd, &ways.0[usize::from(direction)]));
             let (to, mut facing) = stroke_by_ways::<Fallback>(ways, cell, sharks);

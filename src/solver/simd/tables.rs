@@ -38,7 +38,8 @@ macro_rules! table {
 /// The set of directions for which a condition holds.
 macro_rules! directions {
     (|$direction:ident| $condition:expr) => {{
-        let (mut set, mut index) = (0_u8, 0);
+        let mut set = 0_u8;
+        let mut index = 0;
         while index < 8 {
             let $direction = Direction::from_index(index);
             set |= ($condition as u8) << index;
@@ -101,9 +102,12 @@ pub(super) const SECOND_WAY: Ways = Ways::skipping(1);
 
 impl Ways {
     const fn skipping(blocked: usize) -> Self {
-        let (mut entries, mut index) = ([[0; 16]; 8], 0);
+        let mut entries = [[0; 16]; 8];
+        let mut index = 0;
         while index < 128 {
-            let (cell, mut way, mut open) = (Cell::from_index(index % 16), index / 16, 0);
+            let cell = Cell::from_index(index % 16);
+            let mut way = index / 16;
+            let mut open = 0;
             while open <= blocked {
                 if let Some(to) = cell.neighbour(Direction::from_index(way)) {
                     entries[index / 16][index % 16] = (way << 4 | to.index()) as u8;
