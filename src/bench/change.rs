@@ -13,7 +13,7 @@ pub(crate) struct Comparison<'a> {
     #[serde(skip)]
     pub saved: &'a Benchmark,
     pub differences: Vec<Difference>,
-    pub changes: Vec<Change<'a>>,
+    pub changes: Vec<SpeedChange<'a>>,
     /// The cases that only one of the two runs has.
     pub unmatched: usize,
 }
@@ -30,7 +30,7 @@ pub(crate) enum Difference {
 }
 
 #[derive(Serialize)]
-pub(crate) struct Change<'a> {
+pub(crate) struct SpeedChange<'a> {
     #[serde(flatten)]
     pub case: &'a Case,
     pub saved_ns_per_board: f64,
@@ -83,7 +83,7 @@ impl<'a> Comparison<'a> {
         let mut changes = Vec::new();
         for row in &now.results {
             let before = saved.results.iter().find(|old| work(saved, old) == work(now, row));
-            changes.extend(before.map(|before| Change::new(before, row)));
+            changes.extend(before.map(|before| SpeedChange::new(before, row)));
         }
         let unmatched = (now.results.len() + saved.results.len()).saturating_sub(2 * changes.len());
         Self { saved, differences, changes, unmatched }
@@ -94,7 +94,7 @@ fn is_solver(row: &Row) -> bool {
     row.case.stage == Stage::Command
 }
 
-impl<'a> Change<'a> {
+impl<'a> SpeedChange<'a> {
     fn new(saved: &Row, now: &'a Row) -> Self {
         let spread = |row: &Row| row.ns_quartiles[1] / row.ns_quartiles[0];
         let noise = (spread(saved) * spread(now)).max(LEAST_NOISE);

@@ -2,7 +2,7 @@
 
 use crate::board::Board;
 
-pub(super) struct Layout {
+pub(super) struct FileCase {
     pub name: &'static str,
     /// In these two, `COLUMNS`, `ID`, `NUMBERS` and `ROWS` (the judge's four) are filled in.
     header: &'static str,
@@ -23,7 +23,7 @@ pub(super) enum Writes {
     KeptColumns,
 }
 
-pub(super) const LINES: Layout = Layout {
+pub(super) const LINES: FileCase = FileCase {
     name: "lines",
     header: "",
     record: "NUMBERS\n",
@@ -32,33 +32,33 @@ pub(super) const LINES: Layout = Layout {
     is_utf16: false,
     writes: Writes::Answers,
 };
-const CSV: Layout =
-    Layout { header: "id,COLUMNS\n", record: "ID,NUMBERS\n", between: ",", ..LINES };
-const TO_CSV: Layout = Layout { name: "csv-to-csv", writes: Writes::Csv, ..CSV };
-const KEPT: Layout = Layout { name: "keep-columns", writes: Writes::KeptColumns, ..CSV };
+const CSV: FileCase =
+    FileCase { header: "id,COLUMNS\n", record: "ID,NUMBERS\n", between: ",", ..LINES };
+const TO_CSV: FileCase = FileCase { name: "csv-to-csv", writes: Writes::Csv, ..CSV };
+const KEPT: FileCase = FileCase { name: "keep-columns", writes: Writes::KeptColumns, ..CSV };
 const JSON_RECORD: &str = "{\"id\": \"bID\", \"board\": [NUMBERS]}\n";
 
-pub(super) const LAYOUTS: [Layout; 17] = [
+pub(super) const LAYOUTS: [FileCase; 17] = [
     LINES,
-    Layout { writes: Writes::Routes, ..LINES },
-    Layout { name: "crlf", record: "NUMBERS\r\n", ..LINES },
-    Layout { name: "trailing-space", record: "NUMBERS \n", ..LINES },
-    Layout { name: "comma-space", between: ", ", ..LINES },
-    Layout { name: "padded", between: "", width: 3, ..LINES },
-    Layout { name: "judge", record: "ROWS\n\n", ..LINES },
-    Layout { name: "headings", record: "예제 입력 ID\nROWS\n\n", ..LINES },
+    FileCase { writes: Writes::Routes, ..LINES },
+    FileCase { name: "crlf", record: "NUMBERS\r\n", ..LINES },
+    FileCase { name: "trailing-space", record: "NUMBERS \n", ..LINES },
+    FileCase { name: "comma-space", between: ", ", ..LINES },
+    FileCase { name: "padded", between: "", width: 3, ..LINES },
+    FileCase { name: "judge", record: "ROWS\n\n", ..LINES },
+    FileCase { name: "headings", record: "예제 입력 ID\nROWS\n\n", ..LINES },
     TO_CSV,
-    Layout { name: "korean-ids-to-csv", record: "상어 ID,NUMBERS\n", ..TO_CSV },
-    Layout { name: "board-column", header: "id,board\n", between: " ", ..CSV },
-    Layout { name: "id-last-csv", header: "COLUMNS,id\n", record: "NUMBERS,ID\n", ..CSV },
-    Layout { name: "quoted-csv", record: "\"ID\",\"NUMBERS\"\n", between: "\",\"", ..CSV },
-    Layout { name: "decimal-csv", record: "ID,NUMBERS.0\n", between: ".0,", ..CSV },
-    Layout { header: "id,COLUMNS,note\n", record: "ID,NUMBERS,note\n", ..KEPT },
-    Layout { name: "jsonl", record: JSON_RECORD, between: ", ", ..LINES },
-    Layout { name: "utf-16", header: "\u{feff}", is_utf16: true, ..LINES },
+    FileCase { name: "korean-ids-to-csv", record: "상어 ID,NUMBERS\n", ..TO_CSV },
+    FileCase { name: "board-column", header: "id,board\n", between: " ", ..CSV },
+    FileCase { name: "id-last-csv", header: "COLUMNS,id\n", record: "NUMBERS,ID\n", ..CSV },
+    FileCase { name: "quoted-csv", record: "\"ID\",\"NUMBERS\"\n", between: "\",\"", ..CSV },
+    FileCase { name: "decimal-csv", record: "ID,NUMBERS.0\n", between: ".0,", ..CSV },
+    FileCase { header: "id,COLUMNS,note\n", record: "ID,NUMBERS,note\n", ..KEPT },
+    FileCase { name: "jsonl", record: JSON_RECORD, between: ", ", ..LINES },
+    FileCase { name: "utf-16", header: "\u{feff}", is_utf16: true, ..LINES },
 ];
 
-impl Layout {
+impl FileCase {
     pub fn write(&self, boards: &[Board]) -> Vec<u8> {
         let columns: Vec<String> = (1..=16).map(|cell| format!("fish{cell},dir{cell}")).collect();
         let words: [String; 17] = std::array::from_fn(|number| format!("{number:0$}", self.width));

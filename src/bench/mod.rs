@@ -11,7 +11,7 @@ mod stages;
 mod timing;
 mod workload;
 
-pub(crate) use change::{Change, Comparison, Difference, Trend};
+pub(crate) use change::{Comparison, Difference, SpeedChange, Trend};
 pub(crate) use figures::{Benchmark, Case, ESTIMATED_CORES, Row, Stage};
 pub(crate) use solvers::Solvers;
 pub(crate) use stages::Stages;

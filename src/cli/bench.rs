@@ -28,6 +28,7 @@ Examples:
   teenshark bench -s old.cpp -s new.cpp --kind hard
   teenshark bench -c ./mine --against before.json")]
 #[command(mut_arg("time_limit", |flag| flag.default_value("10").help("CPU time for a solver's first 16 boards")))]
+#[command(mut_arg("allow_local_io", |flag| flag.hide(true)))]
 #[command(mut_arg("memory_limit", |flag| flag.default_value("4096").help("Memory for a solver")))]
 pub(super) struct Flags {
     /// Measure on this file's boards, up to 500,000

@@ -146,7 +146,10 @@ impl Mistake {
             does: "Directions 1 to 8 index a table that starts at 0, so each is read as the next.",
             rule: "Direction 1 is up. Subtract 1 before indexing a table that starts at 0.",
             forms: &[
-                |rules| (rules.fish_skew, rules.shark_skew) = (1, 1),
+                |rules| {
+                    rules.fish_skew = 1;
+                    rules.shark_skew = 1;
+                },
                 |rules| rules.fish_skew = 1,
                 |rules| rules.shark_skew = 1,
             ],
@@ -194,7 +197,10 @@ impl Mistake {
             does: "Fish avoid the top-left cell all game, as if the shark had never left it.",
             rule: EMPTY_IS_FREE,
             forms: &[
-                |rules| (rules.start_blocks, rules.shark_blocks) = (true, false),
+                |rules| {
+                    rules.start_blocks = true;
+                    rules.shark_blocks = false;
+                },
                 |rules| rules.start_blocks = true,
             ],
         },

@@ -7,7 +7,7 @@ use super::terminal::Column::{Number, Wraps};
 use super::terminal::{self, paragraph};
 use super::words::counted;
 use crate::bench::{
-    Benchmark, Case, Change, Comparison, Difference, ESTIMATED_CORES, Row, Stage, Trend,
+    Benchmark, Case, Comparison, Difference, ESTIMATED_CORES, Row, SpeedChange, Stage, Trend,
 };
 use crate::write::one_line;
 
@@ -106,7 +106,7 @@ fn estimates(benchmark: &Benchmark) -> String {
 }
 
 fn changes(comparison: &Comparison, is_shown: impl Fn(&Case) -> bool) -> String {
-    let cells = |change: &Change| {
+    let cells = |change: &SpeedChange| {
         let times = change.saved_ns_per_board / change.ns_per_board;
         let trend = match change.change {
             Trend::Faster => format!("{times:.2}× faster"),

@@ -85,7 +85,7 @@ pub(super) fn parting(explanation: &Explanation) -> Option<String> {
     let at = explanation.parting?;
     let mut text = match &Frame::eaten(&explanation.right.frames[..at])[..] {
         [] => "They part at the first bite.\n".to_owned(),
-        eaten => paragraph("", &format!("They part after the shark has eaten ({}).", sum(eaten))),
+        eaten => paragraph("", &format!("They part after the shark has eaten {}.", sum(eaten))),
     };
     text.extend(captions::remark(explanation).map(|remark| format!("{remark}\n")));
     let differing = explanation.differing_cells();
