@@ -3,7 +3,7 @@
 use std::sync::LazyLock;
 
 use super::WrongStep;
-use super::output::{WrongOutput, stall_hint};
+use super::output::{WrongOutput, late_failure_hint, stall_hint};
 use super::watch::OtherBoards;
 use crate::board::Board;
 use crate::generate::Stream;
@@ -45,6 +45,10 @@ pub(crate) struct Findings {
 impl Findings {
     /// Watches the program, if any of these runs gave no right answer.
     pub fn find_wrong_step(&mut self, runner: &Runner, outcomes: &[Outcome]) {
+        // Lines of a search that found the answer are the wrong place to look.
+        if outcomes.iter().all(|outcome| outcome.passed() || outcome.is_wrong_only_in_form()) {
+            return;
+        }
         let watched = runner.watch(outcomes, OtherBoards::Allowed);
         self.first_wrong_step = watched.step;
         self.not_watched = watched.not_watched;
@@ -81,6 +85,7 @@ impl Runner<'_> {
         let wrong = WrongOutput::among(outcomes);
         let mut hints = Vec::from_iter(wrong.hint());
         hints.extend(missing_file_hint(outcomes));
+        hints.extend(late_failure_hint(outcomes));
         if let Some(why) = self.why_cold().filter(|_| outcomes.iter().all(Outcome::passed)) {
             hints.push(format!("Its runtime could not be kept warm, so boards ran slowly: {why}."));
         }

@@ -14,7 +14,7 @@ pub(crate) struct Inspection {
 }
 
 impl Inspection {
-    /// Runs on the current pool. The inner error is the compiler's message.
+    /// Runs on the current pool. The inner error is the compiler's message, and then any hints.
     pub fn of(
         judge: &Judge,
         submission: &Submission,
@@ -30,7 +30,10 @@ impl Inspection {
             let to_repeat = RunsToRepeat::among(outcomes);
             Ok((Self { outcome, output, errors, watched, hints: Vec::new() }, to_repeat))
         })?;
-        Ok(tested.map(|inspection| Self { hints, ..inspection }))
+        Ok(match tested {
+            Ok(inspection) => Ok(Self { hints, ..inspection }),
+            Err(said) => Err([vec![said], hints].concat().join("\nHint: ")),
+        })
     }
 
     /// What it printed, whole, under a title for each stream that it used.

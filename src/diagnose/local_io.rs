@@ -4,6 +4,7 @@
 //! is anything changed, and a change is kept only if runs show that the program was written for it.
 
 use std::ops::Range;
+use std::path::Path;
 
 use crate::judge::{
     Ending, Judge, JudgeError, LocalIo, Observation, Program, Runner, SAMPLES, Syntax, Variant,
@@ -36,7 +37,7 @@ pub(super) fn adapt_to_local_io(
     let got = tokens(&trial.run.output);
     let local_io = &mut trial.program.local_io;
     local_io.is_labelled = without_label(&got) != got;
-    if let Some(file) = &local_io.file_as_written {
+    for file in &local_io.files_as_written {
         hints
             .push(format!("It reads {file}, which a judge does not provide: read standard input."));
     }
@@ -117,8 +118,8 @@ impl<'a> Trial<'a> {
         if found.behaves_as(&found.feed(&[])?) {
             return Ok(None);
         }
-        if let Some(name) = &mut found.program.local_io.file_as_written {
-            for path in paths.into_iter().map(|path| &written[path]) {
+        for name in &mut found.program.local_io.files_as_written {
+            for path in paths.iter().map(|path| &written[path.clone()]) {
                 *name = name.replacen(&redirected(path), &path.replace(r"\\", r"\"), 1);
             }
         }
@@ -126,20 +127,43 @@ impl<'a> Trial<'a> {
     }
 
     fn with_file_in_its_folder(&self) -> Result<Option<Self>, JudgeError> {
-        for name in self.file_names() {
-            // Accepted solutions open `dev/stdin` so, as the real judge runs them in the root folder.
-            let is_standard_input = name.trim_start_matches("./") == "dev/stdin";
-            let file_as_written = if is_standard_input { None } else { Some(name.clone()) };
-            let local_io = LocalIo { file: Some(name), file_as_written, ..LocalIo::default() };
-            let offered = Self::new(self.judge, self.program.with_local_io(local_io))?;
+        let names = self.file_names();
+        // One that needs two files may die in the same way with either alone.
+        for names in names.chunks(1).chain(names.get(..2)) {
+            let Some(mut offered) = self.also_offering(names)? else { continue };
             // One that never does the same thing twice would seem to depend on any file.
             if !self.behaves_as(&offered.run)
                 && (offered.is_right() || offered.behaves_as(&offered.feed(&[SAMPLES[0].0])?))
             {
+                while let Some(missing) = offered.program.missing_file(&offered.run)
+                    && let Some(more) = offered.also_offering(&[missing])?
+                {
+                    offered = more;
+                }
                 return Ok(Some(offered));
             }
         }
         Ok(None)
+    }
+
+    /// With the board in these files too, if they can all be made.
+    fn also_offering(&self, names: &[String]) -> Result<Option<Self>, JudgeError> {
+        let mut local_io = self.program.local_io.clone();
+        for name in names {
+            let path = Path::new(name.trim_start_matches("./"));
+            let mut others =
+                local_io.files.iter().map(|other| Path::new(other.trim_start_matches("./")));
+            let clashes = others.any(|other| path.starts_with(other) || other.starts_with(path));
+            if clashes || !stays_inside(name) || local_io.files.len() == MOST_NAMES {
+                return Ok(None);
+            }
+            local_io.files.push(name.clone());
+            // Accepted solutions open `dev/stdin` so, as the real judge runs them in the root folder.
+            if path != Path::new("dev/stdin") {
+                local_io.files_as_written.push(name.clone());
+            }
+        }
+        Self::new(self.judge, self.program.with_local_io(local_io)).map(Some)
     }
 
     /// The names under which it may open its input, the likeliest first.

@@ -10,6 +10,16 @@ impl Outcome {
         let answer = self.got.rsplit(' ').next()?.parse().ok()?;
         self.ended_normally().then_some(Reply { board: self.board, answer })
     }
+
+    /// Whether it is `WA` though its only number is the right one, as in `[33]` or `33.0`.
+    pub(super) fn is_wrong_only_in_form(&self) -> bool {
+        let expected = self.expected.to_string();
+        let is_right = match self.unlabelled().parse::<f64>() {
+            Ok(number) => number.to_string() == expected,
+            Err(_) => numbers(self) == [&expected],
+        };
+        self.verdict == Verdict::WrongAnswer && is_right
+    }
 }
 
 /// What the wrong answers of a program look like.
@@ -78,6 +88,16 @@ fn numbers(outcome: &Outcome) -> Vec<&str> {
         .split(|c: char| !c.is_ascii_digit())
         .filter(|digits| !digits.is_empty())
         .collect()
+}
+
+/// For `void main`, or a last `input()` that keeps a window open.
+pub(super) fn late_failure_hint(outcomes: &[Outcome]) -> Option<String> {
+    let first = outcomes.iter().find(|outcome| !outcome.passed())?;
+    let is_answered = |outcome: &Outcome| outcome.unlabelled() == outcome.expected.to_string();
+    if first.verdict != Verdict::RuntimeError || !outcomes.iter().all(is_answered) {
+        return None;
+    }
+    Some("It prints the right answer, but must then end with exit code 0.".into())
 }
 
 /// A hint for a program whose search never runs. No wrong rule is to blame for that.

@@ -25,9 +25,15 @@ pub(super) fn is_in_path_or_text(file: &Input) -> bool {
     if is_in_path(file) {
         return true;
     }
+    let Ok(bytes) = start_of(file) else { return true };
+    [UTF_8, EUC_KR].iter().any(|encoding| is_in(&encoding.decode(&bytes).0))
+}
+
+/// As much of a file as is searched for words.
+pub(super) fn start_of(file: &Input) -> std::io::Result<Vec<u8>> {
     let mut bytes = Vec::new();
-    let read = file.open().and_then(|text| text.take(MOST_SEARCHED_BYTES).read_to_end(&mut bytes));
-    read.is_err() || [UTF_8, EUC_KR].iter().any(|encoding| is_in(&encoding.decode(&bytes).0))
+    file.open()?.take(MOST_SEARCHED_BYTES).read_to_end(&mut bytes)?;
+    Ok(bytes)
 }
 
 fn is_in(text: &str) -> bool {

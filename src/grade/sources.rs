@@ -14,7 +14,7 @@ use crate::judge::{Language, Neighbours, Submission};
 const OTHER_LANGUAGES: &str = "kts swift rb ts mjs cjs php scala dart hs lua pl m mm d ml fs jl zig \
     nim r vb pas f90 clj ex exs erl lisp scm rkt groovy cr py3 pyw";
 const ARCHIVES: &str = "zip 7z rar tar tgz gz alz egg";
-const DOCUMENTS: &str = "doc docx hwp hwpx odt rtf pages";
+const DOCUMENTS: &str = "doc docx hwp hwpx odt rtf pages pdf ppt pptx";
 
 /// What a command line says about its programs.
 #[derive(Clone, Copy)]
@@ -47,14 +47,14 @@ impl Programs {
         let is_source =
             |path: &mut PathBuf| !path.is_dir() && Language::of(path, named.recipes).is_some();
         let strays: Vec<PathBuf> = tests.extract_if(.., is_source).collect();
+        let is_other = |path: &Path| {
+            !path.is_dir() && (role(path) == Role::Other || is_among(OTHER_LANGUAGES, path))
+        };
         if let Some(stray) = strays.first() {
             if named.sources.is_empty() {
                 bail!("{0} is a program, not a test: to grade it, type -s {0}", stray.display());
             }
-            let is_other = |path: &mut PathBuf| {
-                !path.is_dir() && (role(path) == Role::Other || is_among(OTHER_LANGUAGES, path))
-            };
-            for path in tests.extract_if(.., is_other) {
+            for path in tests.extract_if(.., |path| is_other(path)) {
                 found.add_unknown(&Input::named(&path), &path, named.choice);
             }
         }
@@ -62,8 +62,8 @@ impl Programs {
             match find_sources(path, named.encoding) {
                 Some(Ok(files)) => found.add_folder(path, files, named)?,
                 Some(Err(cause)) => bail!("{}: cannot read: {cause}", path.display()),
-                // A list of changed files has all kinds.
-                None if named.choice.this_problem
+                // A list of changed files has all kinds, and so has `-s class/*`.
+                None if (named.choice.this_problem || (!strays.is_empty() && is_other(path)))
                     && path.is_file()
                     && Language::of(path, named.recipes).is_none() =>
                 {
@@ -185,8 +185,12 @@ impl Programs {
             self.documents.push(file.clone());
             return;
         }
-        // Such as a solution that was saved as `19236.txt`, or with no extension.
-        let is_misnamed = || names_puzzle && file.role == Role::Data && !file.holds_boards();
+        // Such as a solution that was saved as `kim.txt`, or with no extension.
+        let is_misnamed = || {
+            file.role == Role::Data
+                && (names_puzzle || looks_like_code(file))
+                && !file.holds_boards()
+        };
         if is_program || is_misnamed() {
             list("not in a known language: give --recipe, or run it with -c".into(), false);
         }
@@ -194,6 +198,13 @@ impl Programs {
             self.unknown.push(file.name());
         }
     }
+}
+
+fn looks_like_code(file: &Input) -> bool {
+    let bytes = puzzle_names::start_of(file).unwrap_or_default();
+    let text = String::from_utf8_lossy(&bytes);
+    let calls = ["main(", "print(", "console.log("];
+    !text.contains('\0') && calls.iter().any(|call| text.contains(call))
 }
 
 fn is_among(extensions: &str, path: &Path) -> bool {

@@ -65,8 +65,9 @@ impl Judge {
         {
             built = self.make(language, &source, variant)?;
             let files: Vec<&str> = source.companions.iter().map(|other| &other.file[..]).collect();
+            let done = if language.recipe().is_interpreted { "run" } else { "compiled" };
             built.hints.push(format!(
-                "It was compiled with {}, but the real judge takes one file: join them.",
+                "It was {done} with {}, but the real judge takes one file: join them.",
                 files.join(", ")
             ));
         }
@@ -216,7 +217,10 @@ fn outside_library_hint(language: Language, build: &Build) -> Option<String> {
     let own = source.companions.iter().map(|companion| &companion.file);
     let known: Vec<&str> =
         toolchain.library.iter().chain(own).map(|name| top_module(name)).collect();
-    let mut imported = syntax.imports(&source.text).into_iter().map(top_module);
+    let imports = syntax.imports(&source.text);
+    let mut imported = imports.iter().map(|name| top_module(name));
     let name = imported.find(|name| !name.is_empty() && !known.contains(name))?;
-    Some(format!("It imports `{name}`, but a judge has only the standard library: do without it."))
+    Some(format!(
+        "It imports `{name}`, which is not in the judge's standard library: do without it."
+    ))
 }

@@ -5,6 +5,8 @@
 use std::collections::{HashMap, VecDeque};
 use std::path::{Path, PathBuf};
 
+use tree_sitter::Node;
+
 use super::Language;
 use super::languages::JavaOutline;
 use super::os::path_text;
@@ -89,7 +91,12 @@ fn want_imports(text: &str, importer: &str, syntax: Syntax, wanted: &mut VecDequ
         let beside = path_text(beside).replace('\\', "/");
         match (syntax, beside.rsplit_once('.')) {
             (Syntax::Python, _) => {
-                let module = name.replace('.', "/");
+                // A leading dot means the importer's own package.
+                let module = match (name.strip_prefix('.'), importer.rsplit_once('/')) {
+                    (Some(name), Some((package, _))) => format!("{package}.{name}"),
+                    _ => name,
+                };
+                let module = module.replace('.', "/");
                 wanted.push_back((format!("{module}.py"), false));
                 wanted.push_back((format!("{module}/__init__.py"), false));
             }
@@ -110,16 +117,29 @@ fn want_imports(text: &str, importer: &str, syntax: Syntax, wanted: &mut VecDequ
 
 /// Whether it defines `main` or, as a script, both reads its input and prints.
 fn is_program(text: &str, syntax: Syntax) -> bool {
+    let tree = syntax.parse(text);
+    if syntax == Syntax::Python && only_defines(tree.root_node()) {
+        return false;
+    }
     if matches!(syntax, Syntax::Python | Syntax::JavaScript) {
         let has_any = |words: &[&str]| words.iter().any(|word| text.contains(word));
         return has_any(&["input(", "stdin", "open(0", "Sync(0"])
             && has_any(&["print(", "stdout", "console.log"]);
     }
-    let tree = syntax.parse(text);
     let functions = nodes(&tree).filter(|node| node.kind() == "function_declarator");
     functions
         .filter_map(|function| function.child(0))
         .any(|name| &text[name.byte_range()] == "main")
+}
+
+/// Whether a Python module only imports, defines and assigns, whatever its functions may do.
+fn only_defines(module: Node) -> bool {
+    module.named_children(&mut module.walk()).all(|statement| match statement.kind() {
+        "expression_statement" => {
+            statement.child(0).is_some_and(|first| matches!(first.kind(), "assignment" | "string"))
+        }
+        kind => kind.ends_with("_definition") || kind.contains("import") || kind == "comment",
+    })
 }
 
 fn is_java(path: &Path) -> bool {

@@ -148,9 +148,7 @@ fn wrong_result(
 ) -> (Verdict, String) {
     let (verdict, mut message) = match run.ending {
         Ending::Exited(0) => {
-            // A byte-order mark would make the two look the same.
-            let got =
-                if got.is_empty() { "nothing" } else { &got.replace('\u{feff}', r"\u{feff}") };
+            let got = if got.is_empty() { "nothing" } else { &with_invisible_spelt(got) };
             (Verdict::WrongAnswer, format!("expected {expected}, got {got}"))
         }
         ending => (Verdict::RuntimeError, ending.to_string()),
@@ -171,10 +169,18 @@ fn wrong_result(
     (verdict, message)
 }
 
-/// What follows a first case's label, such as `#1` or `Case #1:`, or else all of it.
+/// A byte-order mark or a no-break space would make a wrong output look like the right one.
+fn with_invisible_spelt(got: &str) -> String {
+    let spell = |c: char| if c.is_ascii() { c.to_string() } else { c.escape_debug().to_string() };
+    got.chars().map(spell).collect()
+}
+
+/// What follows a first case's label, such as `#1`, `#0` or `Test case 1:`, or else all of it.
 pub(crate) fn without_label(got: &str) -> &str {
-    let labels = ["#1 : ", "#1: ", "#1 ", "Case #1: ", "Case 1: "];
-    labels.iter().find_map(|label| got.strip_prefix(label)).unwrap_or(got)
+    let Some((heading, rest)) = got.split_once(['0', '1']) else { return got };
+    let words = heading.to_lowercase().replace([' ', '#'], "");
+    let is_label = !heading.is_empty() && ["", "case", "test", "testcase"].contains(&&*words);
+    if is_label && rest.starts_with([' ', ':']) { rest.trim_start_matches([' ', ':']) } else { got }
 }
 
 /// The tokens with single spaces between them. A long text keeps its start and its last token.
@@ -189,4 +195,14 @@ pub(crate) fn tokens(output: &[u8]) -> String {
         joined.splice(END_BYTES..joined.len() - END_BYTES, "…".bytes());
     }
     String::from_utf8_lossy(&joined).into_owned()
+}
+
+#[test]
+fn a_label_is_a_first_cases_number_behind_a_sign_or_a_word() {
+    for got in ["#1 10", "#0 10", "#1:10", "Case #1: 10", "case 1 : 10", "Test Case #1 10"] {
+        assert_eq!(without_label(got), "10");
+    }
+    for got in ["10", "1 10", "#110", "#1", "#2 10", "fish 1: 10"] {
+        assert_eq!(without_label(got), got);
+    }
 }

@@ -21,10 +21,10 @@ pub(crate) const SAMPLES: [(&str, &str); 2] = [
 /// The input and output that a program was written for, where they are not a judge's.
 #[derive(Clone, Debug, Default)]
 pub(crate) struct LocalIo {
-    /// A relative path at which the input is offered too, in its folder and beside a script.
-    pub file: Option<String>,
-    /// The author's name for that file, unless the real judge has it too.
-    pub file_as_written: Option<String>,
+    /// Relative paths at which the input is offered too, in its folder and beside a script.
+    pub files: Vec<String>,
+    /// The author's names for those files, but for one that the real judge has too.
+    pub files_as_written: Vec<String>,
     /// It reads a count of cases first.
     pub is_counted: bool,
     /// It puts a label such as `#1` before its answer.
@@ -35,8 +35,8 @@ impl LocalIo {
     /// What is done for it that a judge would not do, as words to follow "with".
     pub(super) fn changes(&self) -> Option<String> {
         let mut changes = Vec::new();
-        if let Some(file) = &self.file_as_written {
-            changes.push(format!("the board in {file}"));
+        if !self.files_as_written.is_empty() {
+            changes.push(format!("the board in {}", self.files_as_written.join(" and ")));
         }
         if self.is_counted {
             changes.push("a line with 1 sent before the board".into());
@@ -127,7 +127,8 @@ impl Program {
     }
 
     pub(super) fn request(&self, input: &str, keep: Option<&str>) -> Request {
-        let mut files = Vec::from_iter(self.local_io.file.clone().map(|name| (name, input.into())));
+        let offered = self.local_io.files.iter().map(|name| (name.clone(), input.to_owned()));
+        let mut files = Vec::from_iter(offered);
         if let Some(build) = self.build().filter(|_| self.runs_from_scratch()) {
             files.extend(build.files());
         }
@@ -137,7 +138,7 @@ impl Program {
     /// Parallel runs share the build folder, so a script that may look beside itself for its board
     /// is copied to where the board is.
     fn runs_from_scratch(&self) -> bool {
-        self.local_io.file.is_some()
+        !self.local_io.files.is_empty()
             && self.language().is_some_and(|language| language.recipe().is_interpreted)
     }
 

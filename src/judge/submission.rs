@@ -34,7 +34,7 @@ impl Submission {
 
     pub fn command(line: &str) -> Result<Self, JudgeError> {
         let words = words_of(line).ok_or_else(|| JudgeError::BadCommand(line.into()))?;
-        for operator in ["|", ">", "<", "&&", ";"] {
+        for operator in ["|", ">", "<", "&&", "&", ";", "$("] {
             // Spaces around it make more words, unless it is quoted or escaped.
             let bare = line.replace(&format!("\\{operator}"), "_");
             let count = |line: &str| words_of(line).map(|words| words.len());

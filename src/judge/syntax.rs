@@ -49,8 +49,9 @@ impl Syntax {
             .collect()
     }
 
-    /// The headers or modules that a source names, such as `shark.h`, `os.path` or `./board`.
-    pub(super) fn imports(self, text: &str) -> Vec<&str> {
+    /// The headers or modules that a source names, such as `shark.h`, `os.path` or `./board`. In
+    /// `from lib import sea`, `lib.sea` may be a module too.
+    pub(super) fn imports(self, text: &str) -> Vec<String> {
         let tree = self.parse(text);
         let mut names = Vec::new();
         for node in nodes(&tree) {
@@ -62,13 +63,25 @@ impl Syntax {
                 "call_expression" if is_require(node, text) => "arguments",
                 _ => continue,
             };
-            for name in node.children_by_field_name(field, &mut node.walk()) {
-                let name = text[name.byte_range()].trim_matches(['"', '\'', '(', ')']);
-                names.extend(name.split(" as ").next());
+            for module in names_in(node, field, text) {
+                names.push(module.to_owned());
+                if field == "module_name" {
+                    let package = module.trim_end_matches('.');
+                    let members = names_in(node, "name", text).into_iter();
+                    names.extend(members.map(|member| format!("{package}.{member}")));
+                }
             }
         }
         names
     }
+}
+
+/// Each name in one field of an import, without its quotes or its alias.
+fn names_in<'a>(import: Node, field: &str, text: &'a str) -> Vec<&'a str> {
+    let mut cursor = import.walk();
+    let children = import.children_by_field_name(field, &mut cursor);
+    let written = children.map(|name| text[name.byte_range()].trim_matches(['"', '\'', '(', ')']));
+    written.filter_map(|name| name.split(" as ").next()).collect()
 }
 
 fn is_require(call: Node, text: &str) -> bool {

@@ -123,3 +123,28 @@ fn a_file_is_found_in_a_language_that_has_no_grammar_here() {
                 println!(\"{}\", first(&text).parse::<u8>().unwrap() + 26); }";
     assert_graded("rustc", "a.rs", rust, "LOCAL", &["It reads /home/kim/shark.txt"]);
 }
+
+#[test]
+fn every_file_that_a_program_opens_is_offered() {
+    let python = "for n in 1, 2, 3: file = open(f'in{n}.txt')\nprint(int(file.read(1)) + 26)";
+    assert_graded("python3", "a.py", python, "LOCAL", &["in in1.txt and in2.txt and in3.txt"]);
+    let c = "#include <stdio.h>\nint main() { FILE *a = fopen(\"/a/1.in\", \"r\"), *b = fopen(\"/a/2.in\", \"r\");\n\
+             if (a && b) printf(\"%d\", fgetc(b) - '0' + 26); }";
+    assert_graded("gcc", "a.c", c, "LOCAL", &["It reads /a/1.in,", "It reads /a/2.in,"]);
+    assert_graded("python3", "a.py", "open('in.txt')\nopen('in.txt/x')", "RE", &["in in.txt)"]);
+}
+
+#[test]
+fn a_right_number_in_a_wrong_form_blames_no_line_of_the_search() {
+    let unwatched = r#""not_watched":null"#;
+    for (printed, shown) in [("[33]", "[33]"), ("33.0", "33.0"), (r"'33\xa0'", r"33\\u{a0}")] {
+        let said = [&format!("got {shown}"), unwatched, r#""first_wrong_step":null"#];
+        assert_graded("python3", "a.py", format!("print({printed})"), "WA", &said);
+    }
+}
+
+#[test]
+fn a_failure_after_the_right_answer_says_so() {
+    assert_graded("python3", "a.py", "print(33)\nexit(3)", "RE", &["end with exit code 0"]);
+    assert_graded("python3", "a.py", "print(34)\nexit(3)", "RE", &[r#""hints":[]"#]);
+}

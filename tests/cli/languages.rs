@@ -330,7 +330,7 @@ fn a_notebooks_magics_are_left_out_and_its_python_is_not() {
         "%%writefile notes.txt\n7 6 2 3",
         "%%time\nimport math\nmath.floor?",
         "text = '''\n%time\n!\n'''\ntry:\n    !ls\nexcept OSError:\n    %pwd",
-        "%time best = len(text)\nbest = (best + 65\n    %41)\nassert (best\n    != 0)\nprint(best)",
+        "files = !ls\nbest = %time len(text)\n%time best += 0\nbest = (best + 65\n    %41)\nassert (best\n    != 0)\nprint(best)",
     ];
     assert_graded("python3", "a.ipynb", notebook(&cells), "AC", &[r#""hints":[]"#]);
     assert_graded(
@@ -393,6 +393,8 @@ fn a_link_error_starts_with_its_undefined_name() {
 fn an_import_from_outside_the_standard_library_gets_a_hint() {
     let python = "import os.path, sys\ntry:\n    import shark_tools as tools\nexcept ImportError:\n    print(33)";
     assert_graded("python3", "a.py", python, "AC", &["`shark_tools`", "standard library"]);
+    let removed = "if False: from cgi import test\nprint(33)";
+    assert_graded("python3", "a.py", removed, "AC", &["`cgi`"]);
     let node = "require('node:fs'); require('fs/promises'); require('shark-tools/fp')";
     assert_graded("node", "a.js", node, "RE", &["`shark-tools`", "standard library"]);
 }
@@ -429,6 +431,22 @@ fn assert_joined(tool: &str, files: &[(&str, &str)]) {
             assert_mentions(&report["submissions"][0]["hints"], words);
         }
     }
+}
+
+#[test]
+fn python_gets_its_packages_and_a_helper_that_could_read_and_print() {
+    assert_joined(
+        "python3",
+        &[
+            ("a.py", "from lib import sea as s\ns.show(s.first() + s.REST)"),
+            (
+                "lib/sea.py",
+                "from .tide import *\ndef first(): return int(input()[0])\ndef show(n): print(n)",
+            ),
+            ("lib/tide.py", "from . import moon\nREST = moon.REST"),
+            ("lib/moon.py", "REST = 26"),
+        ],
+    );
 }
 
 #[test]

@@ -78,3 +78,21 @@ fn a_member_who_handed_in_only_a_document_is_a_row_in_every_report() {
         assert!(!out.contains(".docx"), "{out}");
     }
 }
+
+#[test]
+fn slides_or_code_under_another_name_are_rows_however_the_class_is_named() {
+    let workdir = Workdir::with_sample();
+    workdir.write("class/ahn.pdf", "");
+    workdir.write("class/kim.sh", "echo 33");
+    workdir.write("class/lee.py.txt", "print(33)");
+    workdir.write("class/notes.txt", "Ask about week 3.");
+    for (sources, rows) in [
+        ("class", &["class/lee.py.txt", "class/ahn.pdf"][..]),
+        ("class/ahn.pdf class/kim.sh", &["class/ahn.pdf"]),
+    ] {
+        let flags = "--recipe 'sh=sh {source}' --no-sandbox --format json";
+        let report = workdir.run(&format!("grade sample.in -s {sources} {flags}")).exits(0).json();
+        let listed = report["not_graded"].as_array().unwrap();
+        assert_eq!(Vec::from_iter(listed.iter().map(|row| &row["name"])), rows);
+    }
+}

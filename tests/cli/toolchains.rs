@@ -66,6 +66,9 @@ fn clang_takes_what_it_can_and_gives_way_to_homebrews_gcc() {
     let gcc_only =
         "#include <cstdio>\nmain() { int n = 3; int a[n] = {0}; printf(\"%d\", 33 + *a); }";
     assert_mentions(&laptop.grade("", "a.cpp", gcc_only, "CE")["hints"], "uses GCC");
+    let mut explain = laptop.0.command("explain sample.in -s a.cpp");
+    let explained = finish(explain.env("PATH", laptop.0.path("bin")).spawn().unwrap()).exits(1);
+    assert!(explained.out.contains("uses GCC"), "{}", explained.out);
     laptop.link("g++-14", &which::which("g++").unwrap());
     laptop.grade("", "a.cpp", gcc_only, "AC");
 }

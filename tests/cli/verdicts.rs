@@ -229,8 +229,16 @@ fn names_and_output_stay_text_in_every_report() {
 #[test]
 fn a_command_that_needs_a_shell_is_a_usage_error() {
     let workdir = Workdir::with_sample();
-    for command in ["cat | tail -1", "./a >out", "./a 2>/dev/null", "make&&./a", "./a < in", "a; b"]
-    {
+    for command in [
+        "cat | tail -1",
+        "./a >out",
+        "./a 2>/dev/null",
+        "make&&./a",
+        "./a < in",
+        "a; b",
+        "a &",
+        "a $(b)",
+    ] {
         workdir.run(&format!("grade sample.in -c '{command}'")).complains("sh -c");
     }
     for command in [r#"sh -c "true && echo 33 | cat""#, r#"expr 33 "|" 0"#, r"expr 33 \| 0"] {

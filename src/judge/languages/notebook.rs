@@ -91,16 +91,20 @@ fn without_magics(cell: &str) -> String {
     let mut python = String::new();
     for line in cell.lines() {
         let code = line.trim_start();
-        let indent = &line[..line.len() - code.len()];
+        // A magic may stand behind an assignment, as in `files = !ls`.
+        let is_in_target = |c: char| c.is_alphanumeric() || "_, ".contains(c);
+        let assigned = code.trim_start_matches(is_in_target).strip_prefix('=');
+        let code = assigned.map_or(code, str::trim_start);
+        let before = &line[..line.len() - code.len()];
         let asks_for_help = code.trim_end().ends_with('?') && !code.contains(['#', '"', '\'']);
         // Within brackets or a string, `%` is an operator or text. There no statement would fit.
         let starts_statement =
-            || !Syntax::Python.parse(&format!("{python}{indent}pass\n")).root_node().has_error();
+            || !Syntax::Python.parse(&format!("{python}{before}None\n")).root_node().has_error();
         if (code.starts_with(['%', '!', '?']) || asks_for_help) && starts_statement() {
             let timed = code.strip_prefix('%').and_then(|magic| magic.split_once(' '));
             let timed = timed
                 .filter(|(magic, rest)| PYTHON_MAGICS.contains(magic) && !rest.starts_with('-'));
-            python += &format!("{indent}{}\n", timed.map_or("pass", |(_, rest)| rest.trim_start()));
+            python += &format!("{before}{}\n", timed.map_or("None", |(_, rest)| rest.trim_start()));
         } else {
             python += &format!("{line}\n");
         }

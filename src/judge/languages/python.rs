@@ -5,12 +5,16 @@ use super::{Cause, Crash, Ending, NATIVE, Recipe, Syntax, WarmDriver, line_after
 /// Windows has a `python3` that only advertises its store. Python's installer makes the other two.
 const NAMES: [&str; 3] = ["python3", "py", "python"];
 
-/// Prints what [`toolchain::interpreter`] reads. Python 2 fails on it.
+/// Prints what [`toolchain::interpreter`] reads. Python 2 fails on it. The library is listed
+/// without the modules that the judge's 3.13 no longer has, which editors import unasked.
 const DESCRIBE: &str = r#"
 import pkgutil, sys
 print(sys.executable)
 print(sys.base_prefix)
-print(*sys.builtin_module_names, *(module[1] for module in pkgutil.iter_modules()))
+modules = {*sys.builtin_module_names, *(module[1] for module in pkgutil.iter_modules())}
+removed = """aifc asynchat asyncore audioop cgi cgitb chunk crypt distutils imghdr imp lib2to3 mailcap
+    msilib nis nntplib ossaudiodev pipes smtpd sndhdr spwd sunau telnetlib uu xdrlib"""
+print(*modules.difference(removed.split()))
 older = "This is Python %d.%d, and the real judge had 3.13." % sys.version_info[:2]
 print(older if sys.version_info < (3, 13) else "")
 "#;
