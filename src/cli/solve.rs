@@ -16,7 +16,7 @@ use super::{Context, Status, solve_dir};
 use crate::batch::{Reading, SolveJob, Solved};
 use crate::files::{Input, find_boards};
 use crate::progress::Progress;
-use crate::read::{ReadOptions, Skipped};
+use crate::read::{KeptLayout, ReadOptions, Skipped};
 use crate::report::{Spread, counted};
 use crate::solver::{Engine, Solver, Split};
 use crate::write::{ResultFormat, ResultWriter, one_line, printable};
@@ -91,11 +91,19 @@ impl Flags {
     fn format(&self) -> anyhow::Result<Option<ResultFormat>> {
         let mut formats = FORMATS[1..].to_vec();
         formats.push(("ndjson", ResultFormat::Jsonl));
-        // Kept records keep their separator.
-        if self.keep_columns && output::extension(&self.paths[0]) != "csv" {
+        if self.keep_columns {
             formats.push(("tsv", ResultFormat::Csv));
         }
         output::format_for(self.output.as_deref(), self.format, &formats)
+    }
+
+    /// Kept records keep their separator, so the output's name must not promise another.
+    fn is_named_for(&self, kept: KeptLayout) -> bool {
+        match self.output.as_deref().map(output::extension).as_deref() {
+            Some("tsv") => kept == KeptLayout::Csv { delimiter: b'\t' },
+            Some("csv") => output::extension(&self.paths[0]) != "tsv",
+            _ => true,
+        }
     }
 
     fn job(&self, format: Option<ResultFormat>) -> SolveJob {
@@ -150,10 +158,12 @@ impl Flags {
         let mut totals = Totals { spread: self.summary.then(Spread::default), ..Totals::default() };
         for solved in job.run(pool, reading) {
             if self.keep_columns
-                && solved.kept_layout.is_some_and(|kept| !job.writer.can_keep(kept))
+                && let Some(kept) = solved.kept_layout
+                && !(job.writer.can_keep(kept) && self.is_named_for(kept))
             {
                 bail!(
-                    "--keep-columns writes CSV as CSV and JSON as JSON: ask for the input's format"
+                    "--keep-columns writes CSV as CSV, TSV as TSV and JSON as JSON: ask for the \
+                     input's format"
                 );
             }
             let reader = write(&mut output, &solved.text, console)?;

@@ -62,12 +62,16 @@ pub(crate) fn tidy(name: &str) -> String {
     letters.to_lowercase().replace("direction", "dir")
 }
 
-/// Whether a comment names the board's columns in another order than the usual one. Passing over
-/// it would give the answers of other boards.
-pub(super) fn reorders_columns(comment: &str) -> bool {
-    let words = comment.split(|c: char| !c.is_alphanumeric() && c != '_');
-    let numbers: Vec<usize> = words.filter_map(|word| column_number(&tidy(word))).collect();
-    numbers.len() >= 16 && !numbers.is_sorted()
+/// Whether a line names the board's columns in another order than the usual one, by our names or
+/// by others such as `f1 d1 f10`. Passing over it would give the answers of other boards.
+pub(super) fn reorders_columns(text: &str) -> bool {
+    let words = text.split(|c: char| !c.is_alphanumeric() && c != '_');
+    let names: Vec<String> =
+        words.filter(|word| word.starts_with(char::is_alphabetic)).map(tidy).collect();
+    let numbers: Vec<usize> = names.iter().filter_map(|name| column_number(name)).collect();
+    let cell = |name: &String| name.trim_start_matches(char::is_alphabetic).parse::<u8>().ok();
+    let cells: Vec<u8> = names.iter().filter_map(cell).collect();
+    (numbers.len() >= 16 && !numbers.is_sorted()) || (cells.len() >= 32 && !cells.is_sorted())
 }
 
 /// The header that a program gives to unnamed columns: `0,1,2` from pandas, `V1,V2,V3` from R.

@@ -81,6 +81,9 @@ impl Csv {
         if trimmed.is_empty() && !text.contains(delimiter) {
             return Start::Blank;
         }
+        if line::holds_only_missing_values(text) {
+            return Start::Record;
+        }
         if text.starts_with("# ") && could_be_board {
             // NumPy puts `# ` before a header, and joined files repeat theirs.
             self.splitter.split_line(text.as_bytes());
@@ -185,7 +188,8 @@ impl Csv {
             (Err(bad), _) => bad,
         };
         // Joined files repeat their header, so one may stand anywhere.
-        let header = Columns::from_header(&fields, options).filter(|_| fields.len() > 1);
+        let could_be_header = fields.len() > 1 || at == self.first_line;
+        let header = Columns::from_header(&fields, options).filter(|_| could_be_header);
         if header.is_some() || columns::is_numbered_header(&fields) {
             self.header = header.transpose().map_err(|problem| problem.at(at))?;
             self.names = fields.into_iter().map(Cow::into_owned).collect();

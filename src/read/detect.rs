@@ -83,6 +83,9 @@ impl Search {
             return Ok(Shows::Nothing);
         }
         let kind = Line::classify(text);
+        if line::holds_only_missing_values(text) {
+            return Ok(Shows::Nothing);
+        }
         let is_comment = kind == Line::Comment && !self.is_hash_record(text);
         if !is_comment {
             if let Some(delimiter) = self.delimiters(text).find(|&by| self.is_header(text, by)) {
@@ -92,7 +95,12 @@ impl Search {
                 return self.first_record(text, ahead);
             }
         }
-        let is_dropped = is_comment && self.options.hash_rows == Some(HashRows::Skip);
+        // A header behind `# ` stays the header, whatever comments follow it.
+        let is_known = |text: &str| self.delimiters(text).any(|by| self.is_header(text, by));
+        let is_dropped = is_comment
+            && (self.options.hash_rows == Some(HashRows::Skip)
+                || self.above.as_ref().is_some_and(|(above, _)| is_known(above)))
+            && !is_known(text);
         if kind != Line::Blank && !is_dropped {
             self.above = Some((text.to_owned(), ahead.line));
         }
@@ -137,6 +145,15 @@ impl Search {
         }
     }
 
+    /// Whether `names` call a cell of `record` the board, and that cell holds its numbers. This
+    /// tells a header with one name, such as pandas' `,board`, from a heading.
+    fn names_board_in(&self, names: &[String], record: &[String]) -> bool {
+        let Some(Ok(columns)) = Columns::from_header(names, self.options) else { return false };
+        let mut cells = record.iter().enumerate();
+        names.len() >= record.len()
+            && cells.any(|(at, cell)| columns.numbers_in(at).is_some() && line::holds_data(cell))
+    }
+
     /// Decides by the first line of numbers, which no known header stood above.
     fn first_record(&self, text: &str, ahead: Ahead) -> Result<Shows, ReadError> {
         let best = self.delimiters(text).max_by_key(|&by| filled(&fields(text, by)));
@@ -145,6 +162,24 @@ impl Search {
         let count = filled(&record);
         let numbers: Option<Vec<u32>> = line::words(text).map(line::whole_number).collect();
         let is_row = numbers.is_some_and(|numbers| numbers.len() == 8);
+        // A single column is text with a heading, unless the user speaks of columns.
+        let ReadOptions { layout, board_column, wanted, .. } = self.options;
+        let has_columns = count > 1 || wanted.rows || board_column.is_some() || layout.is_some();
+        if let Some((above, line)) = &self.above
+            && has_columns
+            && self.names_board_in(&fields(above, delimiter), &record)
+        {
+            return Ok(Shows::Csv(Box::new(Csv::with_header(delimiter, *line))));
+        }
+        // A first cell of several lines hides how wide its record is.
+        if let Some((above, line)) = &self.above
+            && text.starts_with('"')
+            && !text[1..].contains('"')
+            && !above.contains(", ")
+            && self.delimiters(above).any(|by| filled(&fields(above, by)) > 1)
+        {
+            return Err(columns::not_understood(self.options).at(*line));
+        }
         if let Some((above, line)) = self.above.as_ref().filter(|_| count > 1 && !is_row) {
             let names = fields(above, delimiter);
             let is_as_wide = names.len().abs_diff(record.len()) <= record.len() / 32;

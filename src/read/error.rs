@@ -108,7 +108,10 @@ pub(crate) enum Problem {
          to_json(orient='records')"
     )]
     ByColumns,
-    #[error("`{0}` holds what looks like a board: give --board-column {0}, or name it `board`")]
+    #[error(
+        "`{0}` holds what looks like a board: put the boards in a list, or give --board-column \
+         {0} to read that key alone"
+    )]
     UnknownKey(String),
     #[error("`{0}` holds further boards inside a board's record: move them out of it")]
     BoardsInRecord(String),
@@ -123,6 +126,8 @@ pub(crate) enum Problem {
     NotUtf8,
     #[error("this text is not {0}: give --encoding the one that it was saved in")]
     NotInEncoding(&'static str),
+    #[error("plain text was appended to a UTF-16 file here: save all its parts in one encoding")]
+    MixedEncodings,
     #[error("binary data, not text: unpack it, export it as CSV, or name its --encoding")]
     Binary,
     #[error("a line longer than 1 MB: put each board on its own line")]

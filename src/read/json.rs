@@ -19,7 +19,7 @@ const MOST_BROKEN_LINES: usize = 200;
 #[derive(Clone, Copy, PartialEq, Eq)]
 enum Container {
     List,
-    Object { members_read: usize },
+    Object,
 }
 
 /// What a value turns out to be.
@@ -69,13 +69,12 @@ fn find(ahead: Ahead, start: usize, options: ReadOptions) -> Result<Found, ReadE
     if is_list == Some(true) {
         return Ok(Found::Container(Container::List));
     }
-    let object = Container::Object { members_read: 0 };
     let len = match value_len(text) {
         Ok(len) => len,
         Err(error) if error.is_eof() && !ahead.is_end => {
             return match text.first() {
                 _ if !ahead.is_at_limit() => Ok(Found::Unfinished),
-                Some(b'{') => Ok(Found::Container(object)),
+                Some(b'{') => Ok(Found::Container(Container::Object)),
                 _ => Err(Problem::LongValue.at(ahead.line)),
             };
         }
@@ -96,7 +95,7 @@ fn find(ahead: Ahead, start: usize, options: ReadOptions) -> Result<Found, ReadE
     let is_container = Object::parse(&value)
         .is_some_and(|object| !object.is_record(options) && holds_boards(&value, options, 0));
     Ok(match past_separators(ahead, start + len) {
-        _ if is_container => Found::Container(object),
+        _ if is_container => Found::Container(Container::Object),
         None => Found::Unfinished,
         Some(next) => {
             let is_separated =
@@ -177,15 +176,8 @@ impl Json {
     }
 
     /// Reads the member at `start` of an object that is around records.
-    fn member(
-        &mut self,
-        ahead: Ahead,
-        start: usize,
-        members_read: usize,
-        out: &mut Records,
-    ) -> Step {
+    fn member(&mut self, ahead: Ahead, start: usize, out: &mut Records) -> Step {
         let options = out.options();
-        let depth = self.open.len() - 1;
         let fail = |problem: Problem| Err(problem.at(ahead.line));
         let Some((key, at)) = key_at(ahead, start).map_err(|problem| problem.at(ahead.line))?
         else {
@@ -216,21 +208,18 @@ impl Json {
             return fail(Problem::UnknownKey(key));
         }
         let has_boards = value.as_deref().is_none_or(|value| holds_boards(value, options, 0));
-        if options.wanted.rows && (!has_boards || members_read > 0) {
+        // A key around all the records tells none apart, but a later one does.
+        if options.wanted.rows && (!has_boards || out.places() > 0) {
             return fail(Problem::OutsideRecords(key));
         }
         if options.wanted.answers && ["expected", "answer", "answers"].contains(&name.as_str()) {
             return fail(Problem::AnswerApart(key));
         }
-        let next = match value.filter(|_| !has_boards) {
+        match value.filter(|_| !has_boards) {
             // It may have lost bytes in decoding, so its length is taken again.
-            Some(_) => value_len(text).ok().and_then(|len| past_separators(ahead, at + len)),
-            None => self.item(ahead, at, out)?,
-        };
-        if next.is_some() {
-            self.open[depth] = Container::Object { members_read: members_read + 1 };
+            Some(_) => Ok(value_len(text).ok().and_then(|len| past_separators(ahead, at + len))),
+            None => self.item(ahead, at, out),
         }
-        Ok(next)
     }
 
     fn step(&mut self, ahead: Ahead, out: &mut Records) -> Step {
@@ -257,7 +246,7 @@ impl Json {
         }
         match (first, self.open.last()) {
             (Some(b','), _) => Ok(past_separators(ahead, start)),
-            (Some(b']'), Some(Container::List)) | (Some(b'}'), Some(Container::Object { .. })) => {
+            (Some(b']'), Some(Container::List)) | (Some(b'}'), Some(Container::Object)) => {
                 let next = past_separators(ahead, start + 1);
                 if next.is_some() {
                     self.open.pop();
@@ -265,9 +254,7 @@ impl Json {
                 }
                 Ok(next)
             }
-            (_, Some(&Container::Object { members_read })) => {
-                self.member(ahead, start, members_read, out)
-            }
+            (_, Some(Container::Object)) => self.member(ahead, start, out),
             _ => self.item(ahead, start, out),
         }
     }
@@ -292,11 +279,13 @@ fn key_at(ahead: Ahead, start: usize) -> Result<Option<(String, usize)>, Problem
 
 fn read_record(bytes: &[u8], line: u64, out: &mut Records) -> RowKind {
     let options = out.options();
+    // A list on one line has nothing but its count and its ids to tell records apart.
+    let number = out.places() + 1;
     let text = str::from_utf8(bytes).map_err(|_| options.garbled());
     let record = match text.and_then(|text| JsonRecord::new(text, options)) {
         Ok(record) => record,
         Err(problem) => {
-            out.push_bad_board("", problem.at(line));
+            out.push_bad_board("", problem.at(line).within(format!("record {number}")));
             return RowKind::Bad;
         }
     };
@@ -310,8 +299,7 @@ fn read_record(bytes: &[u8], line: u64, out: &mut Records) -> RowKind {
             return RowKind::Board;
         }
         Err(BadRecord { column, problem }) => {
-            // A list on one line has nothing but its count and its ids to tell records apart.
-            let mut place = format!("record {}", out.places() + 1);
+            let mut place = format!("record {number}");
             if !id.is_empty() {
                 place += &format!(", id \"{}\"", line::excerpt(&id));
             }
@@ -333,7 +321,7 @@ impl Grammar for Json {
     }
 
     fn is_between_records(&self) -> bool {
-        !matches!(self.open.last(), Some(Container::Object { .. }))
+        self.open.last() != Some(&Container::Object)
     }
 
     fn context(&self) -> u64 {

@@ -138,16 +138,13 @@ impl<'a> Object<'a> {
             // Competitive Companion also has an `input` that only says where input comes from.
             has_input |= name == "input" && value.get().starts_with(['"', '[']);
         }
-        match Columns::from_names(&names, options)? {
-            None if has_input => {}
-            columns => return Ok(columns),
-        }
         // As editors' plug-ins save a judge's tests.
+        let is_input_the_board = has_input && Columns::from_names(&names, options)?.is_none();
         let has_answer = names.iter().any(|name| name == "expected" || name == "answer");
         for name in &mut names {
             match name.as_str() {
-                "input" => *name = "board".to_owned(),
-                "output" if !has_answer => *name = "answer".to_owned(),
+                "input" if is_input_the_board => *name = "board".to_owned(),
+                "output" if !has_answer && options.wanted.answers => *name = "answer".to_owned(),
                 _ => {}
             }
         }
@@ -218,13 +215,13 @@ impl<'a> JsonRecord<'a> {
             return board.map(|board| (board, None)).map_err(|error| Problem::from(error).into());
         };
         for (at, value) in object.values.iter().map(|value| value.get()).enumerate() {
-            if columns.numbers_in(at).is_some() && value.starts_with('{') {
+            let is_board = columns.numbers_in(at).is_some();
+            if is_board && value.starts_with('{') {
                 return Err(Problem::ByColumns.into());
             }
-            if value.starts_with(['[', '{'])
-                && value.contains('{')
-                && holds_boards(value, options, 0)
-            {
+            // One more board is a column like any other, but a list of them is not.
+            let is_nested = || value.contains('{') || (!is_board && !looks_like_board(value));
+            if value.starts_with(['[', '{']) && is_nested() && holds_boards(value, options, 0) {
                 return Err(Problem::BoardsInRecord(line::excerpt(&object.keys[at])).into());
             }
         }

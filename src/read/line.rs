@@ -11,6 +11,10 @@ const MARKERS: [&str; 10] =
 /// What may stand between a marker and its answer, besides more markers.
 const FILLERS: [&str; 8] = ["- ", ":", "：", "=", ")", "is", "은", "는"];
 
+/// What spreadsheets, NumPy, R and jq write in place of a value that they lack.
+const MISSING_VALUES: [&str; 10] =
+    ["#N/A", "#REF!", "#VALUE!", "#NAME?", "#DIV/0!", "#NUM!", "#ERROR!", "NaN", "NA", "null"];
+
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(super) enum Line {
     Blank,
@@ -20,10 +24,12 @@ pub(super) enum Line {
     Marked(u32),
     /// A marker with several numbers behind it.
     Ambiguous,
-    /// A marker with a negative or an enormous number behind it.
+    /// A negative number, or a marker with a negative or an enormous number behind it.
     Impossible,
     /// Digits too many for a number: a row or a board that has lost its spaces.
     RunTogether,
+    /// Numbers that were appended to a UTF-16 file as single bytes.
+    Misdecoded,
     Heading,
 }
 
@@ -33,6 +39,9 @@ impl Line {
         let line = line.trim_matches(is_padding);
         if line.is_empty() {
             return Self::Blank;
+        }
+        if holds_only_missing_values(line) {
+            return Self::Row;
         }
         if line.starts_with('#') {
             return Self::Comment;
@@ -53,6 +62,12 @@ impl Line {
         if (starts_with_number && words(line).all(is_digits)) || has_run_together_board(line) {
             return Self::RunTogether;
         }
+        if line.parse::<i32>().is_ok() {
+            return Self::Impossible;
+        }
+        if is_misdecoded(line) {
+            return Self::Misdecoded;
+        }
         let Some(rest) = behind_marker(line) else {
             return Self::Heading;
         };
@@ -66,6 +81,19 @@ impl Line {
             (Ok(_), _) => whole_number(rest).map_or(Self::Ambiguous, Self::Marked),
         }
     }
+}
+
+/// Such a line stands in a board's place: skipping it would shift every later answer.
+pub(super) fn holds_only_missing_values(line: &str) -> bool {
+    let is_missing = |word: &str| MISSING_VALUES.iter().any(|mark| mark.eq_ignore_ascii_case(word));
+    line.trim_start_matches(is_padding).starts_with(['#', 'N', 'n']) && words(line).all(is_missing)
+}
+
+/// Whether half a board's worth of its characters are each two bytes of a row, read as UTF-16.
+fn is_misdecoded(line: &str) -> bool {
+    let is_of_row = |byte: &u8| byte.is_ascii_digit() || b" ,\t".contains(byte);
+    let is_two_bytes = |unit: &u16| unit.to_le_bytes().iter().all(is_of_row);
+    line.len() >= 48 && line.encode_utf16().filter(is_two_bytes).count() >= 16
 }
 
 fn behind_marker(line: &str) -> Option<&str> {

@@ -213,6 +213,7 @@ fn json_is_read_indented_in_lists_and_as_editors_save_tests() {
 #[test]
 fn a_row_behind_a_hash_is_never_lost() {
     let hash_rows = |rule| ReadOptions { hash_rows: Some(rule), ..ReadOptions::default() };
+    assert_eq!(read_with("# id,board\n# 2,L\nb,L", hash_rows(HashRows::Skip)), "b:33");
     for table in ["id,board\n# 2,L\nb,L", "# 2,V\nb,V"] {
         assert!(read(table).starts_with("HashRow@"), "{table}");
         assert_eq!(read_with(table, hash_rows(HashRows::Read)), "# 2:33 b:33");
@@ -241,7 +242,9 @@ fn a_header_behind_a_hash_is_still_the_header() {
         (&table(",", " "), "UnreadHeader@1"),
         (&table(" ", ","), "UnreadHeader@1"),
         (&format!("# {}\nL", names.join(" ")), "1:33"),
-        ("# id,board\nx,L", "x:33"),
+        ("# id,board\n# week 3\nx,L", "x:33"),
+        (&table(" ", " ")[2..], "UnreadHeader@1"),
+        (&table(" ", " ").replace("fish", "a").replace("dir", "b"), "UnreadHeader@1"),
     ]);
 }
 
@@ -252,6 +255,7 @@ fn a_header_that_names_no_board_is_one_error_until_its_column_is_given() {
     let cases = [
         ("id,grid\na,L\nb,L", "grid", "UnknownHeader@1"),
         ("id;판\na;\"A\nB\nC\nD\"\nb;L", "판", "UnknownHeader@1"),
+        ("input,id\n\"A\nB\nC\nD\",a\nL,b", "input", "UnknownHeader@1"),
         (&wide, "f1:d16", "UnknownHeader@1"),
         ("{\"id\": \"a\", \"grid\": [V]}\n{\"id\": \"b\", \"grid\": [V]}", "grid", "UnknownKey@1"),
     ];
@@ -285,6 +289,48 @@ fn boards_anywhere_in_json_are_read_in_order_or_are_an_error() {
         ("{\"case\": {\"board\": [V]}, \"expected\": 34}", "1:33 AnswerApart@1"),
         ("{\"columns\": [\"board\"], \"data\": [[\"L\"]]}", "ByColumns@1"),
         ("{\"board\": {\"0\": \"L\"}}", "ByColumns@1"),
+    ]);
+}
+
+#[test]
+fn a_list_of_boards_or_an_answer_in_a_record_is_not_ignored() {
+    assert_reads(&[
+        ("{\"board\": [V], \"more\": [[V], [V]]}", "BoardsInRecord@1"),
+        ("{\"input\": \"L\", \"tests\": [\"L\"]}", "BoardsInRecord@1"),
+        ("{\"board\": [V], \"copy\": [V], \"route\": [[0, 0], [1, 1]]}", "1:33"),
+        ("{\"board\": [V], \"output\": 34}", "1:33=34"),
+    ]);
+}
+
+#[test]
+fn a_missing_value_keeps_its_place() {
+    let read = |text: &str| read(&text.replace("ref", "#rEf!"));
+    assert_eq!(read("board\nL\nref\nnan nan\nnull\nL"), "1:33 Board@3 Board@4 Board@5 5:33");
+    assert_eq!(read("id,board\nref\nb,L"), "EmptyField@2 b:33");
+    assert_eq!(read(&format!("{}\nV", ["nan"; 32].join(","))), "Board@1 2:33");
+    assert_eq!(read("ref,ref\nb,V"), "FieldCount@1 b:33");
+    assert_eq!(read("L\nnull moves\n#note\nL\n-1"), "1:33 BadAnswer@5");
+}
+
+#[test]
+fn plain_text_appended_to_utf16_is_an_error() {
+    let line = ROWS.join(" ") + "\r\n";
+    let mut bytes: Vec<u8> =
+        format!("\u{feff}{line}").encode_utf16().flat_map(u16::to_le_bytes).collect();
+    bytes.extend(line.bytes());
+    let error = read_boards(&bytes[..], None).last().unwrap().unwrap_err();
+    assert!(error.to_string().starts_with("line 2: plain text was appended"), "{error}");
+}
+
+#[test]
+fn a_header_may_have_one_name() {
+    let given = ReadOptions { board_column: Some("x"), ..ReadOptions::default() };
+    assert_eq!(read_with("\"\",\"x\"\n\"1\",\"L\"", given), "1:33");
+    assert_eq!(read_with("x\nL\nlost\n\"A\nB\nC\nD\"", given), "1:33 Board@3 3:33");
+    assert_reads(&[
+        (",board\n0,L\n1,L", "1:33 2:33"),
+        ("board\nL\n=> 33\nboard\nL", "1:33=33 2:33"),
+        (&format!("board{}\nV", ",".repeat(31)), "1:33"),
     ]);
 }
 

@@ -245,6 +245,9 @@ impl Grammar for Text {
         match Line::classify(&text) {
             Line::Row => {
                 let numbers: Result<Vec<u32>, _> = line::words(&text).map(line::number).collect();
+                if numbers.is_err() && columns::reorders_columns(&text) {
+                    return Err(Problem::UnreadHeader.at(at));
+                }
                 let count = numbers.as_ref().map_or_else(|_| line::digit_runs(&text), Vec::len);
                 self.row(numbers.map_err(Problem::from), count, at, out);
             }
@@ -256,6 +259,7 @@ impl Grammar for Text {
             Line::Bare(number) if self.started && line::spells_a_row(number) => {
                 self.row(Err(Problem::RunTogether), 8, at, out);
             }
+            Line::Misdecoded => return Err(Problem::MixedEncodings.at(at)),
             Line::Blank => {
                 self.gap += 1;
                 if self.rows.is_empty() && self.gap > self.waiting.row_gap {

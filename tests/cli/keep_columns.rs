@@ -88,7 +88,7 @@ fn every_json_record_comes_back_as_a_line() {
         "",
         r#"{"board":[V],"answer":33,"error":null}"#,
         r#"{"board": "B", "answer": 1,"teenshark_answer":33,"teenshark_error":null}"#,
-        r#"{"b": 2,"answer":null,"error":"line 5: no \"board\""#,
+        r#"{"b": 2,"answer":null,"error":"line 5: record 4: no \"board\""#,
         r#"{"text":"oops","answer":null,"error":"line 6: record 5: expected value"#,
     ];
     let up_to_remedy = out.lines().map(|line| line.split(": write").next().unwrap());
@@ -99,6 +99,14 @@ fn every_json_record_comes_back_as_a_line() {
 fn what_has_no_columns_or_would_change_layout_is_refused() {
     solved("--keep-columns", "B\n").complains("no columns to keep");
     solved("--keep-columns --format jsonl", "id,board\nx,B\n").complains("CSV as CSV");
+    solved("--keep-columns -o a.tsv", "id,board\nx,B\n").complains("TSV as TSV");
+    solved("--keep-columns -o a.tsv", "id\tboard\nx\tB\n").exits(0);
+    solved("--keep-columns", r#"[{"week3": ["B"]}, {"week4": ["B"]}]"#).complains("`week4`");
+}
+
+#[test]
+fn a_single_column_is_kept_too() {
+    assert_eq!(solved("--keep-columns", "board\nB\n").exits(0).out, "board,answer,error\nB,33,\n");
 }
 
 #[test]
