@@ -261,7 +261,7 @@ fn write_answers(
     for file in files {
         let Some(text) = missing_answers(file, options) else { continue };
         let empty = file.answers.first().map(|empty| empty.path.clone());
-        let Some(path) = empty.or(file.place_for_answers()) else {
+        let Some(path) = empty.or(file.boards.place_for_answers()) else {
             let name = file.boards.name();
             console.note(format_args!("{name}: no answer file can be put beside it"));
             continue;

@@ -12,16 +12,18 @@ pub(crate) struct TestFile {
     pub answers: Vec<Input>,
 }
 
-impl TestFile {
+impl Input {
     /// A place for a new answer file, at which it would be found. A zip or a pipe has none.
     pub fn place_for_answers(&self) -> Option<PathBuf> {
-        let path = answer_path(&self.boards.path);
+        let path = answer_path(&self.path);
         let is_paired = role(&path) == Role::Answer
-            && self.boards.role != Role::Answer
-            && pairing_keys(&path).last() == pairing_keys(&self.boards.path).last();
-        (self.boards.is_on_disk() && is_paired).then_some(path)
+            && self.role != Role::Answer
+            && pairing_keys(&path).last() == pairing_keys(&self.path).last();
+        (self.is_on_disk() && is_paired).then_some(path)
     }
+}
 
+impl TestFile {
     /// A file that is named as an answer but answers nothing may well hold boards, so it is read.
     /// The `spare` files count only as answers.
     pub(super) fn pair(mut files: Vec<Input>, spare: Vec<Input>) -> Vec<Self> {
@@ -35,7 +37,8 @@ impl TestFile {
             }
             let mut keys = pairing_keys(&file.path).into_iter();
             let Some(key) = keys.find(|key| answers.contains_key(key)) else { return false };
-            if taken.insert(file.path.clone()) {
+            // A path is one file on a disk, but a zip can hold two of a name.
+            if taken.insert(file.path.clone()) || !file.is_on_disk() {
                 answers.entry(key).or_default().push(file.clone());
             }
             true

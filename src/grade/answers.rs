@@ -30,6 +30,7 @@ pub(super) fn stated_in(
     match (agreed, files) {
         (Some((_, answers)), _) => Ok(answers),
         (None, []) => Ok(Vec::new()),
+        (None, [first, ..]) if !first.is_on_disk() => Err(format!("{} is empty", first.name())),
         (None, [first, ..]) => Err(format!(
             "{} is empty: write its answer, or delete it and add --write-answers",
             first.name()

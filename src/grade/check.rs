@@ -102,6 +102,8 @@ pub(crate) struct Checked {
     /// Whether some fault is only in an answer or a spelling, which `solve --dir` would mend.
     pub is_mendable: bool,
     pub mend_command: Option<String>,
+    /// Whether `--write-answers` would supply some missing answer.
+    pub can_write_answers: bool,
 }
 
 impl Checked {
@@ -163,6 +165,7 @@ impl Checked {
             self.add(test);
         }
         self.is_mendable |= later.is_mendable;
+        self.can_write_answers |= later.can_write_answers;
         self.tests.append(&mut later.tests);
         self.passed_over.append(&mut later.passed_over);
         self.skipped.lines += later.skipped.lines;
@@ -312,6 +315,10 @@ fn check_batch(
     if let Some(message) = answers_fault {
         checked.is_mendable = true;
         checked.add(invalid(None, message));
+    }
+    if checked.counts.missing > 0 {
+        checked.can_write_answers = input.place_for_answers().is_some();
+        checked.is_mendable |= !checked.can_write_answers;
     }
     checked
 }

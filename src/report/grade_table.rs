@@ -101,7 +101,7 @@ pub(crate) fn faulty_tests(checked: &Checked) -> Option<String> {
     if hidden > 0 {
         text += &format!("and {hidden} more, which --format csv lists\n");
     }
-    if checked.counts.missing > 0 && checked.counts.invalid == 0 {
+    if checked.can_write_answers && checked.counts.invalid == 0 {
         text += "To write the missing answers, add --write-answers.\n";
     }
     if let Some(command) = &checked.mend_command {

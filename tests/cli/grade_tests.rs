@@ -69,6 +69,18 @@ fn wrong_missing_and_invalid_tests_are_listed_and_set_the_exit_code() {
 }
 
 #[test]
+fn the_remedy_for_a_missing_answer_is_one_that_works() {
+    let workdir = Workdir::with_sample();
+    zip(&workdir, &[("1.in", SAMPLE.as_bytes())]);
+    assert!(workdir.run("grade sample.in").out.contains("--write-answers"));
+    for done in [workdir.feed("grade -", SAMPLE), workdir.run("grade tests.zip")] {
+        assert!(done.out.contains("--dir mended") && !done.out.contains("--write-answers"));
+    }
+    zip(&workdir, &[("1.in", SAMPLE.as_bytes()), ("1.out", b"")]);
+    assert!(!workdir.run("grade tests.zip").complains("is empty").err.contains("--write-answers"));
+}
+
+#[test]
 fn an_answer_file_holds_one_number_for_each_board() {
     let workdir = Workdir::new();
     workdir.write("1.in", SAMPLE.repeat(2));
@@ -99,6 +111,13 @@ fn a_zip_cannot_write_anywhere_or_expand_without_limit() {
     workdir.run("grade tests.zip").complains("over 256 MB");
     workdir.write("tests.zip", &std::fs::read(workdir.path("tests.zip")).unwrap()[..100]);
     workdir.run("grade tests.zip").complains("tests.zip: cannot read");
+}
+
+#[test]
+fn two_answer_files_of_one_name_fail_a_zip() {
+    let workdir = Workdir::new();
+    zip(&workdir, &[("1.in", SAMPLE.as_bytes()), ("1.out", b"33"), ("./1.out", b"34")]);
+    workdir.run("grade tests.zip").complains("two files of this name");
 }
 
 #[test]

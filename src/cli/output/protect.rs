@@ -89,6 +89,9 @@ pub(super) fn own_work(path: &Path, contents: Contents) -> Option<&'static str> 
         let is_report = matches!(&extension(&target)[..], "html" | "htm" | "xml" | "md");
         return if is_report { None } else { Some("is named as a program or a document") };
     }
+    if is_stated_answer(path, contents) {
+        return Some("is a test's answer");
+    }
     let mut start = Vec::new();
     Input::named(path).open().ok()?.take(GLANCE_BYTES).read_to_end(&mut start).ok();
     let text = String::from_utf8_lossy(&start);
@@ -97,9 +100,6 @@ pub(super) fn own_work(path: &Path, contents: Contents) -> Option<&'static str> 
         // A JSON report of `grade` quotes boards as a file of boards would.
         _ if text.contains("\"faulty_tests\"") => return None,
         Contents::KeptRecords(_) if text.lines().any(ends_with_added_columns) => return None,
-        Contents::Answers(tests, _) if is_stated_answer(path, tests) => {
-            return Some("is a test's answer");
-        }
         Contents::KeptRecords(options) | Contents::Answers(_, options) => options,
         Contents::Report => ReadOptions::default(),
     };
@@ -117,13 +117,23 @@ fn ends_with_added_columns(line: &str) -> bool {
         || line.trim_end_matches(',').ends_with(",\"error\":null}")
 }
 
-/// `solve 1.in -o 1.out` is the plain way to mend one answer, so a single file has none.
-fn is_stated_answer(path: &Path, tests: &[PathBuf]) -> bool {
-    if role(path) != Role::Answer || matches!(tests, [only] if !only.is_dir()) {
+/// Whether it answers the `.in` beside it, or one of several inputs. `solve 1.in -o 1.out` is the
+/// plain way to mend one answer, and a pipe may hold that test too.
+fn is_stated_answer(path: &Path, contents: Contents) -> bool {
+    if role(path) != Role::Answer {
         return false;
     }
-    let files = find_tests(tests, None).unwrap_or_default();
-    files.iter().flat_map(|file| &file.answers).any(|answer| is_same(path, &answer.path))
+    let test = path.with_extension("in");
+    match contents {
+        Contents::Answers([only], _) if !only.is_dir() => {
+            test.is_file() && only.is_file() && !is_same(only, &test)
+        }
+        Contents::Answers(tests, _) if !test.is_file() => {
+            let files = find_tests(tests, None).unwrap_or_default();
+            files.iter().flat_map(|file| &file.answers).any(|answer| is_same(path, &answer.path))
+        }
+        _ => test.is_file(),
+    }
 }
 
 /// A report may quote a board, so one board is not enough to tell.
