@@ -21,6 +21,8 @@ const LAYOUTS: [(&str, Layout); 4] = [
     ("jsonl", Layout::Jsonl),
 ];
 
+const HASH_ROWS: [(&str, HashRows); 2] = [("skip", HashRows::Skip), ("read", HashRows::Read)];
+
 /// Parses a flag whose value is one of these names.
 pub(super) fn one_of<T: Copy + Send + Sync + 'static>(
     choices: impl IntoIterator<Item = (&'static str, T)>,
@@ -43,7 +45,7 @@ pub(super) struct ReadFlags {
     #[arg(long, value_name = "NAME", value_parser = column_name)]
     board_column: Option<&'static str>,
     /// Whether a CSV row behind `# ` is a comment or a record [default: it is an error]
-    #[arg(long, value_parser = one_of([("skip", HashRows::Skip), ("read", HashRows::Read)]))]
+    #[arg(long, value_parser = one_of(HASH_ROWS))]
     hash_rows: Option<HashRows>,
 }
 
@@ -51,6 +53,18 @@ impl ReadFlags {
     pub fn options(&self) -> ReadOptions {
         let Self { layout, encoding, board_column, hash_rows } = *self;
         ReadOptions { layout, encoding, board_column, hash_rows, ..ReadOptions::default() }
+    }
+
+    /// Those that were given, as words of a command line.
+    pub fn words(&self) -> Vec<String> {
+        let layout = LAYOUTS.iter().find(|(_, layout)| Some(*layout) == self.layout);
+        let hash_rows = HASH_ROWS.iter().find(|(_, rule)| Some(*rule) == self.hash_rows);
+        let mut words = Vec::new();
+        words.extend(layout.map(|(name, _)| format!("--layout={name}")));
+        words.extend(self.encoding.map(|encoding| format!("--encoding={}", encoding.name())));
+        words.extend(self.board_column.map(|name| format!("--board-column={name}")));
+        words.extend(hash_rows.map(|(name, _)| format!("--hash-rows={name}")));
+        words
     }
 }
 

@@ -155,6 +155,7 @@ impl Flags {
     fn mend_command(&self) -> String {
         let mut words = vec!["teenshark".to_owned(), "solve".into()];
         words.extend(self.tests.iter().map(|path| path.display().to_string()));
+        words.extend(self.read.words());
         words.extend(["--dir".into(), "mended".into()]);
         shell_line(&words)
     }

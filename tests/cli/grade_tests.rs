@@ -81,6 +81,19 @@ fn the_remedy_for_a_missing_answer_is_one_that_works() {
 }
 
 #[test]
+fn the_command_that_mends_a_set_reads_it_as_grade_did() {
+    let workdir = Workdir::new();
+    let board = SAMPLE.replace('\n', " ");
+    workdir.write("set.txt", format!("id,grid,expected\n# old,{board},33\na,{board},34\n"));
+    let flags = "--layout csv --encoding cp949 --board-column grid --hash-rows skip";
+    let advice = workdir.run(&format!("grade set.txt {flags}")).exits(1).out;
+    let mut commands = advice.lines().filter_map(|line| line.split_once("teenshark solve"));
+    workdir.run(&format!("solve{}", commands.next().unwrap().1)).exits(0);
+    assert_eq!(workdir.files("mended"), ["1.in", "1.out"]);
+    assert_eq!(workdir.read("mended/1.out"), "33\n");
+}
+
+#[test]
 fn an_answer_file_holds_one_number_for_each_board() {
     let workdir = Workdir::new();
     workdir.write("1.in", SAMPLE.repeat(2));
