@@ -45,13 +45,16 @@ pub(super) fn sentences(step: &WrongStep) -> Vec<String> {
                 "`{variable}` had every fish in its right cell before this move, but no variable was seen to hold the board after it."
             ),
         ],
-        Observation::Disagreement { seen, is_inherited: false } => {
+        Observation::Disagreement { made_in, seen, is_inherited: false } => {
             vec![
                 right_move(right),
-                format!("The program makes this move. {}", holds("But after", seen, right)),
+                format!(
+                    "`{made_in}` had every fish in its right cell after this move. {}",
+                    holds("But after", seen, right)
+                ),
             ]
         }
-        Observation::Disagreement { seen, is_inherited: true } => {
+        Observation::Disagreement { seen, is_inherited: true, .. } => {
             vec![format!(
                 "The first fish of this round moves rightly. {}",
                 holds("But after", seen, right)
@@ -59,9 +62,12 @@ pub(super) fn sentences(step: &WrongStep) -> Vec<String> {
         }
         Observation::Bite { prey, cell, calls, changed } => {
             let heading = right.heading.arrow();
+            let shark = right.shark;
             let mut said = vec![
-                format!("The shark at {} faces {heading}, and can eat fish {prey} at {cell}.", right.shark),
-                "The program had the fish in these cells, but was never seen to make that bite and then the right move.".into(),
+                format!("The shark at {shark} faces {heading}, and can eat fish {prey} at {cell}."),
+                "The program had the living fish in these cells. No variable was seen to hold the \
+                 board after that bite and all the moves that follow it."
+                    .into(),
             ];
             let calls = calls
                 .iter()
@@ -80,7 +86,8 @@ pub(super) fn sentences(step: &WrongStep) -> Vec<String> {
         }
         Observation::NotPrinted { .. } => {
             vec![
-                "If it prints the board each time that all the fish have moved, it goes wrong in this bite or in the moves after it."
+                "If it prints the board each time that all the fish have moved, it goes wrong in \
+                 this bite or in the moves after it."
                     .into(),
             ]
         }
@@ -105,6 +112,10 @@ pub(super) fn sentences(step: &WrongStep) -> Vec<String> {
             said
         }
     };
+    if sides(step).iter().flat_map(|side| &side.squares).any(|square| square.text.starts_with('('))
+    {
+        said.push("A fish in brackets has been eaten in the right game.".into());
+    }
     // A crash leads with its own error and line.
     let place = if step.verdict == Verdict::WrongAnswer { said.len() } else { 0 };
     said.insert(place, format!("On this board: {}.", step.message.trim_end_matches('.')));
@@ -127,10 +138,13 @@ fn holds(when: &str, seen: &Seen, right: &Frame) -> String {
     let entries = seen.entries.iter().take(MOST_ENTRIES).map(|entry| match entry {
         Entry::Cells(fish, cells) if cells.is_empty() => format!("fish {fish} in no cell"),
         Entry::Cells(fish, cells) => {
-            let stays = matches!(right.step, Step::Swim { fish: mover, from, .. } if mover == *fish && cells[..] == [from]);
-let cells = Vec::from_iter(cells.iter().map(Cell::to_string));
+            let stays = match right.step {
+                Step::Swim { fish: mover, from, .. } => mover == *fish && cells[..] == [from],
+                _ => false,
+            };
             let still = if stays { "still " } else { "" };
-format!("fish {fish} {still}at {}", cells.join(" and at "))
+            let cells = Vec::from_iter(cells.iter().map(Cell::to_string));
+            format!("fish {fish} {still}at {}", cells.join(" and at "))
         }
         Entry::Direction { fish, stored, right: (facing, number) } => {
             let stored = stored.map_or("no number".into(), |stored| stored.to_string());
@@ -213,15 +227,23 @@ pub(super) fn sides(step: &WrongStep) -> Vec<Side> {
         }
         Observation::WrongMove(seen)
         | Observation::Disagreement { seen, .. }
-        | Observation::Bite { changed: Some(seen), .. } => {
+        | Observation::Bite { changed: Some(seen), .. }
+            if !seen.fish.is_empty() =>
+        {
             (format!("The program's fish, line {}", seen.line), seen)
         }
         _ => return sides,
     };
+    let is_living = |fish: Fish| Cell::all().any(|cell| right.fish_in(cell) == Some(fish));
     let squares = Cell::all().map(|cell| {
-        let here = Vec::from_iter(seen.fish.iter().filter(|(_, at, _)| *at == cell));
-        match (&here[..], right.fish[cell.index()]) {
-            ([], right) => Square { text: String::new(), differs: right.is_some() },
+        let here = seen.fish.iter().filter(|(_, at, _)| *at == cell);
+        let (living, eaten): (Vec<_>, Vec<_>) =
+            here.copied().partition(|&(fish, ..)| is_living(fish));
+        match (&living[..], right.fish[cell.index()]) {
+            ([], right) => Square {
+                text: eaten.first().map_or(String::new(), |(fish, ..)| format!("({fish})")),
+                differs: right.is_some(),
+            },
             ([(fish, _, facing)], right) => Square {
                 text: drawn(*fish, *facing),
                 differs: right

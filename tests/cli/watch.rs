@@ -204,6 +204,57 @@ fn a_board_for_each_depth_is_not_faulted_late_in_a_long_hunt() {
 }
 
 #[test]
+fn a_table_of_the_fish_that_have_yet_to_move_is_not_faulted() {
+    if has("python3") {
+        let queued = [
+            (
+                "    for fish in range(1, 17):\n",
+                "    todo = {sea[r][c][0]: (r, c) for r in range(4) for c in range(4) if sea[r][c]}\n    \
+                 for fish in range(1, 17):\n",
+            ),
+            (
+                "                    sea[r][c][1] = way\n",
+                "                    del todo[fish]\n                    sea[r][c][1] = way\n",
+            ),
+            ("score += prey", "score += prey; way = 0 if score > prey else way"),
+        ];
+        let program = edited("nested_lists.py", &queued);
+        let report = program.workdir.grade("tests.csv -s nested_lists.py --time-limit 5");
+        assert_eq!(report["first_wrong_step"]["kind"], "bite", "{report}");
+    }
+}
+
+/// The fish that swim first are the same in both branches, though another has been eaten.
+#[test]
+fn a_bite_that_is_never_tried_is_no_wrong_move_where_eaten_fish_stay_on_the_grid() {
+    if has("g++") {
+        let skips = ("int far = 1;", "int far = 2;");
+        edited("struct_vectors.cpp", &[skips]).assert_step("bite", "can eat fish", "far = 2");
+    }
+}
+
+#[test]
+fn an_eaten_fish_that_the_program_still_holds_is_drawn() {
+    if has("python3") {
+        let out =
+            edited("nested_lists.py", &[("    sea[r][c] = None\n", ""), ("(1, 17)", "(2, 17)")]);
+        let out = out.explained("");
+        assert_says(&out, "(7)");
+        assert_says(&out, "A fish in brackets has been eaten in the right game.");
+    }
+}
+
+#[test]
+fn a_line_that_takes_a_row_for_a_column_comes_first() {
+    if has("python3") {
+        let slip = ("hunt(copy.deepcopy(sea), y, x,", "hunt(copy.deepcopy(sea), y, c,");
+        let guard = ("    prey, way =", "    if not sea[r][c]: return\n    prey, way =");
+        let out = edited("nested_lists.py", &[slip, guard]).explained("");
+        assert_says(&out, "the likeliest first: 35 | hunt(");
+    }
+}
+
+#[test]
 fn nothing_is_said_of_a_copy_that_prints_something_else() {
     if has("python3") {
         let knows = ("print(best)", "import sys; print(1 if sys.gettrace() else 2)");

@@ -2,9 +2,9 @@
 
 use super::compare::{Comparison, LOOK_AHEAD_VISITS};
 use super::finding::{Call, Difference, Observation, Seen};
-use super::rank::{BiteScene, Scene};
 use super::record::CallId;
 use super::rounds::{Round, RoundId};
+use super::scene::{Scene, Sign};
 
 impl Comparison<'_> {
     pub fn bite(&self, id: RoundId) -> Option<(Difference, Scene)> {
@@ -26,15 +26,8 @@ impl Comparison<'_> {
         let next: Vec<CallId> = (0..calls.len()).filter(is_next).take(4).collect();
         let changed = self.changed_board(round, &next);
         let end = search.map_or(chosen_at + LOOK_AHEAD_VISITS, |call| calls[call].open.end);
-        let scene = Scene::Bite(BiteScene {
-            before: search.map_or(0, |call| calls[call].open.start)..chosen_at,
-            choice: chosen_at..end.min(self.record.visits.len()),
-            moves: self.held[parent].get(1).map_or(chosen_at, |&at| at)..chosen_at + 1,
-            target: round.start().shark,
-            is_changed: changed.is_some(),
-            is_later_branch: self.is_later_branch(id),
-            calls: next.clone(),
-        });
+        let mut scene = self.bite_scene(id, parent, chosen_at..end.min(self.record.visits.len()));
+        scene.signs.extend(changed.as_ref().map(|_| Sign::Inherited));
         // Further on, the same board can appear in a call that belongs to another round.
         let calls = next.iter().filter(|_| parent == 0).map(|&call| self.call(call)).collect();
         let observation =
@@ -69,7 +62,7 @@ impl Comparison<'_> {
             }) {
                 let told = holder.wrong_fish(reading, missing.start());
                 let chosen_on = self.game.rounds[missing.parent?].end();
-                let seen = self.seen(holder, entered..entered + 1, chosen_on, &told, entered);
+                let seen = self.seen(holder, entered..entered + 1, chosen_on, &told, entered)?;
                 return Some(Seen { line: self.record.visits[entered - 1].line, ..seen });
             }
         }

@@ -8,12 +8,12 @@ use std::ops::Range;
 
 use super::finding::{Difference, Entry, Seen};
 use super::holder::{FEWEST_FISH, Holder};
-use super::layout::{Layout, Meaning, living};
+use super::layout::{Layout, Reading, living};
 use super::outline::Outline;
-use super::rank::Scene;
 use super::record::{Moment, Record, Variable};
-use super::rounds::{Game, Round, RoundId};
-use crate::board::Fish;
+use super::rounds::{Game, RoundId};
+use super::scene::Scene;
+use crate::board::{Cell, Fish};
 use crate::mistakes::Frame;
 
 /// How far past the last right board a search for one fish's move can reach.
@@ -27,7 +27,7 @@ pub(super) struct Comparison<'a> {
     /// For each round, when its boards first appear, as far as they do so in order. The first
     /// moment stands for the bite, and is that of the board which the shark chose on.
     pub held: Vec<Vec<Moment>>,
-    /// When each round's last board first appears.
+    /// When the living fish are first seen where each round leaves them.
     pub ended: Vec<Option<Moment>>,
 }
 
@@ -43,60 +43,23 @@ impl<'a> Comparison<'a> {
             Vec::from_iter(game.rounds.iter().flat_map(|round| [round.start(), round.end()]));
         let holders = Holder::all(record, layouts, &frames);
         let mut this = Self { record, outline, game, holders, held: Vec::new(), ended: Vec::new() };
-        let first = this.first_held(game.rounds[0].start(), 0)?;
+        let first = this.first_fit(game.rounds[0].start(), 0)?;
         for round in &game.rounds {
             let start = round.parent.map_or(Some(first), |parent| this.ended[parent]);
             let mut held = Vec::from_iter(start);
-            for frame in &round.frames[1..] {
-                match held.last().and_then(|&last| this.first_held(frame, last)) {
+            for frame in 1..round.frames.len() {
+                let shows =
+                    |holder: &Holder, reading: &Reading| holder.shows(reading, round, frame);
+                match held.last().and_then(|&last| this.first_held(last, shows)) {
                     Some(moment) => held.push(moment),
                     None => break,
                 }
             }
             let ended = held.get(round.frames.len() - 1).copied();
-            this.ended.push(ended.or_else(|| this.first_held(round.end(), *held.last()?)));
-            if this.ended[this.held.len()].is_none()
-                && held.len() > 1
-                && this.never_bites(round, held[0])
-            {
-                held.truncate(1);
-            }
+            this.ended.push(ended.or_else(|| this.first_fit(round.end(), *held.last()?)));
             this.held.push(held);
         }
         Some(this)
-    }
-
-    /// Whether a program that takes each prey off its grid never starts this round. Its first moves
-    /// can still appear in another branch, since only the living fish are compared.
-    fn never_bites(&self, round: &Round, from: Moment) -> bool {
-        let shows = |round: &Round, frame: &Frame, from: Moment| {
-            let mut grids = self.places().filter(|it| it.layout.meaning == Meaning::FishByCell);
-            grids.any(|grid| {
-                let mut later = grid.history.iter().filter(|(at, _)| *at >= from);
-                later.any(|(_, reading)| {
-                    grid.cells(reading, round.prey()).is_empty()
-                        && grid.wrong_fish(reading, frame).len() <= 1
-                })
-            })
-        };
-        let first = &self.game.rounds[0];
-        round.parent.is_some()
-            && shows(first, first.end(), 0)
-            && !shows(round, &round.frames[1], from)
-    }
-
-    /// Whether the grid in use at a move still has this round's prey, and lacks another fish. The
-    /// program has then eaten that one, and only its moves are the same.
-    fn is_other_branch(&self, round: &Round, at: Moment) -> bool {
-        let end = self.record.end_of_pass(at);
-        let holders = self.in_use(self.record.start_of_pass(at, self.outline)..end + 1, end);
-        let mut grids = holders.iter().filter(|it| it.layout.meaning == Meaning::FishByCell);
-        round.parent.is_some()
-            && grids.any(|grid| {
-                let lacks =
-                    |fish: Fish| grid.at(end).is_some_and(|it| grid.cells(it, fish).is_empty());
-                !lacks(round.prey()) && living(round.start()).any(|(fish, ..)| lacks(fish))
-            })
     }
 
     /// The rounds that are never finished, though the one before is. The shallowest is first.
@@ -119,17 +82,11 @@ impl<'a> Comparison<'a> {
         let missing = self.held[id].len();
         let last = self.held[id][missing - 1];
         let departure = self.departure(id, missing);
-        if departure.is_none() && !has_finished {
-            return None;
-        }
-        let moves = self.held[id][1..].iter().copied();
-        if moves
-            .chain(departure.as_ref().map(|found| found.start))
-            .any(|at| self.is_other_branch(round, at))
-            || departure
-                .as_ref()
-                .is_some_and(|found| found.is_many_moves(&round.frames[missing - 1]))
-        {
+        let is_unclear = match &departure {
+            Some(departure) => departure.is_many_moves(&round.frames[missing - 1]),
+            None => !has_finished,
+        };
+        if is_unclear {
             return None;
         }
         let is_bite = departure.is_none() && missing == 1 && round.parent.is_some();
@@ -143,7 +100,7 @@ impl<'a> Comparison<'a> {
             return Some(earlier);
         }
         match departure {
-            Some(departure) => Some(self.wrong_move(id, missing, &departure)),
+            Some(departure) => self.wrong_move(id, missing, &departure),
             None if is_bite => self.bite(id),
             None => self.no_move(id, missing),
         }
@@ -153,10 +110,18 @@ impl<'a> Comparison<'a> {
         self.holders.iter().filter(|holder| !holder.has_directions())
     }
 
-    fn first_held(&self, frame: &Frame, from: Moment) -> Option<Moment> {
+    pub fn first_fit(&self, frame: &Frame, from: Moment) -> Option<Moment> {
+        self.first_held(from, |holder, reading| holder.fits(reading, frame))
+    }
+
+    /// When any holder of places first comes to hold a reading that passes a test.
+    pub fn first_held(
+        &self,
+        from: Moment,
+        test: impl Fn(&Holder, &Reading) -> bool,
+    ) -> Option<Moment> {
         let first = |holder: &Holder| {
-            let later = &holder.history[holder.history.partition_point(|&(at, _)| at < from)..];
-            later.iter().find(|(_, reading)| holder.fits(reading, frame)).map(|&(at, _)| at)
+            holder.since(from).iter().find(|(_, reading)| test(holder, reading)).map(|&(at, _)| at)
         };
         self.places().filter_map(first).min()
     }
@@ -194,11 +159,14 @@ impl<'a> Comparison<'a> {
     pub fn is_later_branch(&self, id: RoundId) -> bool {
         let parent = self.game.rounds[id].parent;
         let mut siblings = (0..id).filter(|&other| self.game.rounds[other].parent == parent);
-        siblings
-            .any(|other| self.held[other].len() > 1 || !self.game.rounds[other].must_be_played())
+        siblings.any(|other| {
+            let is_played = self.held[other].len() > 1 || self.ended[other].is_some();
+            is_played || !self.game.rounds[other].must_be_played()
+        })
     }
 
-    /// What a holder has after some `stores`, drawn with the directions in use `since` a moment.
+    /// What a holder has after some `stores`. Its picture takes the places or the directions that
+    /// it lacks from a holder that has been in use `since` a moment.
     pub fn seen(
         &self,
         holder: &Holder<'a>,
@@ -206,45 +174,39 @@ impl<'a> Comparison<'a> {
         right: &Frame,
         told: &[Fish],
         since: Moment,
-    ) -> Seen {
+    ) -> Option<Seen> {
         let at = stores.end - 1;
-        let index = holder.index_at(at).unwrap_or(0);
-        let (changed_at, reading) = &holder.history[index];
-        let mut directions = self.in_use(since..stores.end, at);
-        directions.retain(|other| other.has_directions());
-        let directions = if holder.has_directions() {
-            Some(holder)
-        } else {
-            self.nearest(&directions, at, right)
-        };
+        let mut others = self.in_use(since..stores.end, at);
+        others.retain(|other| other.has_directions() != holder.has_directions());
+        let other = self.nearest(&others, at, right);
+        let [places, directions] =
+            if holder.has_directions() { [other, Some(holder)] } else { [Some(holder), other] };
         let mut fish = Vec::new();
-        let mut entries = Vec::new();
-        for (number, right_cell, right_facing) in living(right) {
-            let cells = if holder.has_directions() {
-                vec![right_cell]
-            } else {
-                holder.cells(reading, number)
-            };
-            for &cell in &cells {
-                let facing = directions.and_then(|other| other.facing(other.at(at)?, number, cell));
-                fish.push((number, cell, facing));
-            }
-            let (index, right) = holder.layout.entry((number, right_cell, right_facing));
-            let first = holder.layout.first;
-            let entry = if holder.has_directions() {
-                let stored = reading[index].map(|read| read + first);
-                Entry::Direction { fish: number, stored, right: (right_facing, right + first) }
-            } else {
-                Entry::Cells(number, cells)
-            };
-            entries
-                .extend(told.iter().position(|&fish| fish == number).map(|place| (place, entry)));
+        for number in Fish::all() {
+            let cells = places.and_then(|it| Some(it.cells(it.at(at)?, number)));
+            let facing = |cell: Cell| directions.and_then(|it| it.facing(it.at(at)?, number, cell));
+            fish.extend(cells.into_iter().flatten().map(|cell| (number, cell, facing(cell))));
         }
-        entries.sort_by_key(|(place, _)| *place);
-        // The line of its last change, or else the last of the move.
-        let line =
-            self.record.visits[if stores.contains(changed_at) { *changed_at } else { at }].line;
-        let entries = entries.into_iter().map(|(_, entry)| entry).collect();
-        Seen { variable: holder.variable.name.into(), line, fish, entries }
+        let reading = holder.at(at)?;
+        let entry = |told: &Fish| {
+            let (fish, cell, facing) = living(right).find(|(fish, ..)| fish == told)?;
+            if !holder.has_directions() {
+                return Some(Entry::Cells(fish, holder.cells(reading, fish)));
+            }
+            let (index, number) = holder.layout.entry((fish, cell, facing));
+            let first = holder.layout.first;
+            let stored = reading[index].map(|read| read + first);
+            Some(Entry::Direction { fish, stored, right: (facing, number + first) })
+        };
+        // All of this holds from the last change of either holder, so that is the line to name.
+        let changes =
+            [places, directions].into_iter().flatten().flat_map(|it| it.since(stores.start));
+        let last_change = changes.map(|&(moment, _)| moment).filter(|&moment| moment <= at).max();
+        Some(Seen {
+            variable: holder.variable.name.into(),
+            line: self.record.visits[last_change.unwrap_or(at)].line,
+            fish,
+            entries: told.iter().filter_map(entry).collect(),
+        })
     }
 }

@@ -1,16 +1,14 @@
 //! What became of the last right board, where a move of the right game is never seen.
 
-use std::ops::Range;
-
 use super::compare::{Comparison, LOOK_AHEAD_VISITS};
 use super::finding::{Difference, Observation};
 use super::holder::Holder;
-use super::layout::{Meaning, living};
-use super::rank::{MoveScene, Scene, Symptom};
+use super::layout::living;
 use super::record::Moment;
 use super::rounds::RoundId;
+use super::scene::{Scene, Sign};
 use crate::board::Fish;
-use crate::mistakes::{Frame, Step};
+use crate::mistakes::Frame;
 
 /// A holder leaves a right board.
 pub(super) struct Departure<'h, 'a> {
@@ -33,19 +31,17 @@ impl<'a> Comparison<'a> {
     pub fn departure(&self, id: RoundId, missing: usize) -> Option<Departure<'_, 'a>> {
         let round = &self.game.rounds[id];
         let before = &round.frames[missing - 1];
-        let is_first_move = missing == 1;
-        let mut found: Option<Departure> = None;
+        let last_right = self.held[id][missing - 1];
+        let mut found = Vec::new();
         for holder in self.places() {
-            for pair in holder.history.windows(2) {
+            for pair in holder.since(last_right).windows(2) {
                 let [(held_at, held), (start, changed)] = [pair[0], pair[1]];
-                let is_in_time = held_at >= self.held[id][missing - 1]
-                    && found.as_ref().is_none_or(|found| start < found.start);
-                if !is_in_time || !holder.fits(&held, before) || holder.fits(&changed, before) {
+                // Half a swap can also hide the prey, by holding another fish twice.
+                let was_right = holder.shows(&held, round, missing - 1)
+                    && (missing > 1 || holder.wrong_fish(&held, before).is_empty());
+                if !was_right || holder.fits(&changed, before) || self.is_no_move(holder, start) {
                     continue;
                 }
-                // Until its prey is gone, the board may be that of any branch.
-                let is_bitten = !holder.cells(&held, round.prey()).contains(&before.shark)
-                    && holder.wrong_fish(&held, before).is_empty();
                 let start = self.put_down(holder, start, before).unwrap_or(start);
                 let end = self.record.end_of_pass(start);
                 let after = holder.at(end)?;
@@ -53,41 +49,39 @@ impl<'a> Comparison<'a> {
                 let is_right = frames.any(|frame| {
                     living(frame).count() >= living(before).count() && holder.fits(after, frame)
                 });
-                // A list that loses an item seems to move all the fish after it.
-                let is_shifted = is_first_move
-                    && holder.layout.meaning != Meaning::FishByCell
-                    && holder.wrong_fish(after, before).len() > 3;
                 // A crash may have come between two stores.
                 let goes_on = self.record.visits[end + 1..].iter().any(|visit| !visit.is_resumed);
                 // After the search has gone deeper, a change belongs to another round.
-                let mut deeper =
-                    self.record.calls.iter().filter(|call| call.recursed_from.is_some());
-                if !is_first_move
-                    && deeper
-                        .any(|call| (self.held[id][missing - 1]..=end).contains(&call.open.start))
-                {
-                    continue;
-                }
-                if (is_bitten || !is_first_move || round.parent.is_none())
-                    && !is_right
-                    && !is_shifted
-                    && goes_on
-                {
-                    found = Some(Departure { holder, before: held_at, start, end });
+                let has_gone_deeper = missing > 1 && self.record.recurses_in(last_right..end + 1);
+                if holder.is_evidence(after, before) && goes_on && !is_right && !has_gone_deeper {
+                    found.push(Departure { holder, before: held_at, start, end });
                 }
             }
         }
-        found
+        found.into_iter().min_by_key(|departure| departure.start)
+    }
+
+    /// Whether a change is part of a copy from another board, or is a library's unfinished work,
+    /// such as a sort that has called back.
+    fn is_no_move(&self, holder: &Holder, at: Moment) -> bool {
+        let visit = self.record.visits[at];
+        if self.record.calls[visit.call].open.start == at {
+            return true;
+        }
+        let statement = self.outline.at(visit.line);
+        let is_source = |other: &Holder| {
+            other.layout.meaning == holder.layout.meaning
+                && other.variable.name != holder.variable.name
+                && statement.mentions(other.variable.name)
+        };
+        statement.writes.contains(&holder.variable.name) && self.places().any(is_source)
     }
 
     /// A program may take a fish off the board at `lifted`, turn it in a loop, and only then put it
     /// down. This is when it does so, which is where its move shows.
     fn put_down(&self, holder: &Holder, lifted: Moment, before: &Frame) -> Option<Moment> {
         let has_all = |pass: Moment| {
-            let reading = holder.at(self.record.end_of_pass(pass));
-            reading.is_some_and(|it| {
-                living(before).all(|(fish, ..)| !holder.cells(it, fish).is_empty())
-            })
+            holder.at(self.record.end_of_pass(pass)).is_some_and(|it| holder.has_all(it, before))
         };
         let (next, _) =
             *holder.history.get(holder.index_at(self.record.end_of_pass(lifted))? + 1)?;
@@ -100,13 +94,13 @@ impl<'a> Comparison<'a> {
         id: RoundId,
         missing: usize,
         found: &Departure,
-    ) -> (Difference, Scene) {
+    ) -> Option<(Difference, Scene)> {
         let round = &self.game.rounds[id];
         let &Departure { holder, before, start, end } = found;
         let [old, right] = [&round.frames[missing - 1], &round.frames[missing]];
-        let reading = holder.at(end).unwrap_or(&[None; 16]);
+        let reading = holder.at(end)?;
         let moved = holder.wrong_fish(reading, old);
-        let mover = round.mover(missing).unwrap_or(round.prey());
+        let mover = round.mover(missing)?;
         let is_in_place = !holder.wrong_fish(reading, right).contains(&mover);
         let is_begun = moved
             .iter()
@@ -119,15 +113,15 @@ impl<'a> Comparison<'a> {
         let symptom = if is_in_place
             || is_begun && moved.iter().any(|&fish| holder.cells(reading, fish).len() != 1)
         {
-            Symptom::Stores
+            Sign::HalfMade
         } else if moved.contains(&mover) {
-            Symptom::Elsewhere
+            Sign::Elsewhere
         } else if round.route.iter().any(has_swum) {
-            Symptom::EatenMoves
+            Sign::EatenMoves
         } else if round.mover(missing - 1).is_some_and(|fish| moved.contains(&fish)) {
-            Symptom::MovesAgain
+            Sign::MovesAgain
         } else {
-            Symptom::Stays
+            Sign::Stays
         };
         let mut told = vec![mover];
         told.extend(
@@ -136,10 +130,10 @@ impl<'a> Comparison<'a> {
                 .into_iter()
                 .filter(|fish| *fish != mover && (is_in_place || moved.contains(fish))),
         );
-        let seen = self.seen(holder, start..end + 1, right, &told, before);
+        let seen = self.seen(holder, start..end + 1, right, &told, before)?;
         let since = if missing == 1 { before } else { self.held[id][missing - 1] };
-        let scene = self.move_scene(id, missing, symptom, since, start..end + 1, Some(holder));
-        (round.difference(missing, Observation::WrongMove(seen)), scene)
+        let scene = self.move_scene(id, missing, symptom, since, start..end + 1);
+        Some((round.difference(missing, Observation::WrongMove(seen)), scene))
     }
 
     pub fn no_move(&self, id: RoundId, missing: usize) -> Option<(Difference, Scene)> {
@@ -151,52 +145,23 @@ impl<'a> Comparison<'a> {
                 self.record.visits[last..].iter().map(|visit| self.outline.at(visit.line));
             lines.any(|statement| statement.is_test && statement.mentions(name))
         };
-        let holder = self.places().find(|holder| {
-            let mut later = holder.history.iter().filter(|(at, _)| *at >= last);
-            later.any(|(_, reading)| holder.fits(reading, &round.frames[missing - 1]))
-                && (missing > 1 || is_tested(holder.variable.name))
-        })?;
+        let before = &round.frames[missing - 1];
+        let has_board = |holder: &&Holder| {
+            let later = holder.since(last);
+            let held = later.iter().position(|(_, it)| holder.shows(it, round, missing - 1));
+            held.is_some_and(|held| {
+                later.get(held + 1).is_none_or(|(_, next)| holder.is_evidence(next, before))
+            })
+        };
+        let mut holders = self.places().filter(has_board);
+        let holder = holders.find(|holder| missing > 1 || is_tested(holder.variable.name))?;
+        // A variable that keeps the prey may have the move, in this branch or in another.
+        if self.first_fit(&round.frames[missing], last).is_some() {
+            return None;
+        }
         let end = self.record.visits.len().min(last + LOOK_AHEAD_VISITS);
-        let scene = self.move_scene(id, missing, Symptom::Stays, last, end..end, None);
+        let scene = self.move_scene(id, missing, Sign::Stays, last, end..end);
         let observation = Observation::NoMove { variable: holder.variable.name.into() };
         Some((round.difference(missing, observation), scene))
-    }
-
-    pub fn move_scene(
-        &self,
-        id: RoundId,
-        frame: usize,
-        symptom: Symptom,
-        since: Moment,
-        stores: Range<Moment>,
-        holder: Option<&Holder<'a>>,
-    ) -> Scene {
-        let held = &self.held[id];
-        let right = &self.game.rounds[id].frames[frame];
-        let target = match right.step {
-            Step::Swim { to, .. } => to,
-            _ => right.shark,
-        };
-        let first_move = if frame > 1 { held[1] } else { stores.start };
-        let changes = holder.iter().flat_map(|holder| &holder.history).map(|&(at, _)| at);
-        Scene::Move(MoveScene {
-            symptom,
-            target,
-            shark: right.shark,
-            mover: self.game.rounds[id].mover(frame),
-            variable: holder.map_or("", |holder| holder.variable.name).into(),
-            right_moves: self.held[0]
-                .get(1)
-                .filter(|_| (id, frame) != (0, 1))
-                .map_or(0..0, |&first| {
-                    first..if id == 0 { since } else { self.ended[0].unwrap_or(since) }
-                }),
-            bite: held[0]..first_move,
-            search: since..stores.start,
-            changes: changes.filter(|at| stores.contains(at)).collect(),
-            stores,
-            is_first_round: id == 0,
-            is_later_branch: self.is_later_branch(id),
-        })
     }
 }

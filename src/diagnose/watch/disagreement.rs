@@ -4,9 +4,9 @@ use super::compare::Comparison;
 use super::finding::{Difference, Observation};
 use super::holder::Holder;
 use super::layout::{Meaning, living};
-use super::rank::{Scene, Symptom};
 use super::record::Moment;
 use super::rounds::RoundId;
+use super::scene::{Scene, Sign};
 use crate::board::Fish;
 use crate::mistakes::Step;
 
@@ -42,13 +42,35 @@ impl<'a> Comparison<'a> {
         if is_inherited && holder.layout.meaning != Meaning::DirectionByFish {
             return None;
         }
-        let symptom = if is_inherited { Symptom::Inherited } else { Symptom::Stores };
+        let made_in =
+            self.places().find(|it| it.change_at(start).is_some_and(|new| it.fits(new, right)));
+        let made_in = made_in?.variable.name.into();
+        let symptom = if is_inherited { Sign::Inherited } else { Sign::HalfMade };
         let first_store =
             self.record.start_of_pass(start, self.outline).max(previous + 1).min(start);
-        let seen = self.seen(holder, first_store..end + 1, right, &[fish], previous);
-        let scene =
-            self.move_scene(id, frame, symptom, previous, first_store..end + 1, Some(holder));
-        Some((round.difference(frame, Observation::Disagreement { seen, is_inherited }), scene))
+        let seen = self.seen(holder, first_store..end + 1, right, &[fish], previous)?;
+        let scene = self.move_scene(id, frame, symptom, previous, first_store..end + 1);
+        Some((
+            round.difference(frame, Observation::Disagreement { made_in, seen, is_inherited }),
+            scene,
+        ))
+    }
+
+    /// A fish that stays in the cell which it left spoils no board, but the shark can eat it there.
+    pub fn left_behind(&self, id: RoundId) -> Option<(Difference, Scene)> {
+        let round = &self.game.rounds[id];
+        let last_move = *self.held[id].get(round.frames.len() - 1)?;
+        let end = self.record.end_of_pass(last_move);
+        let has_copy = |holder: &&Holder| {
+            holder.at(end).is_some_and(|reading| {
+                // A program may keep any number in the shark's cell.
+                let mut doubled = holder.wrong_fish(reading, round.end()).into_iter();
+                holder.fits(reading, round.end())
+                    && doubled.any(|it| !holder.cells(reading, it).contains(&round.end().shark))
+            })
+        };
+        self.in_use(last_move..end + 1, end).into_iter().find(has_copy)?;
+        self.disagreement(id, round.prey(), end)
     }
 
     fn wrong_since(
@@ -82,7 +104,10 @@ impl<'a> Comparison<'a> {
                     _ => held[frame - 1]..end + 1,
                 };
                 let mut holders = self.in_use(moments, end);
-                holders.retain(|holder| holder.layout.meaning == meaning);
+                holders.retain(|holder| {
+                    holder.layout.meaning == meaning
+                        && holder.at(end).is_some_and(|it| holder.is_evidence(it, right))
+                });
                 for holder in &holders {
                     for (_, reading) in
                         &holder.history[holder.index_at(end)?..=holder.index_at(next)?]

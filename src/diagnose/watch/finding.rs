@@ -41,10 +41,10 @@ pub(crate) enum Observation {
     WrongMove(Seen),
     /// This variable held the board before this move, and none ever held the board after it.
     NoMove { variable: String },
-    /// The move is made, but a variable that is in use disagrees with it. If that `is_inherited`,
-    /// it did so before the first move of this round, though not when the shark chose.
-    Disagreement { seen: Seen, is_inherited: bool },
-    /// Nothing held the board that follows the first move after this bite.
+    /// The move is `made_in` one variable, but one that is in use disagrees. If that
+    /// `is_inherited`, it did so before the first move of this round, though not when the shark chose.
+    Disagreement { made_in: String, seen: Seen, is_inherited: bool },
+    /// Nothing held the board after this bite and its moves, and no one move can be named.
     Bite {
         prey: Fish,
         cell: Cell,
@@ -68,7 +68,7 @@ pub(crate) enum Observation {
 pub(crate) struct Seen {
     pub variable: String,
     pub line: u32,
-    /// Each living fish where the program has it, with its direction if that could be read.
+    /// Each fish, eaten or not, where the program has it, with its direction if that could be read.
     pub fish: Vec<(Fish, Cell, Option<Direction>)>,
     /// What it has for the fish that matter, the most telling first.
     pub entries: Vec<Entry>,

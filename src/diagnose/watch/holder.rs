@@ -4,6 +4,7 @@ use std::collections::{BTreeMap, BTreeSet, HashMap, HashSet};
 
 use super::layout::{Address, Layout, Living, Meaning, Numbers, Reading, living};
 use super::record::{Moment, Record, Variable};
+use super::rounds::Round;
 use crate::board::{Cell, Direction, Fish};
 use crate::mistakes::Frame;
 
@@ -83,6 +84,36 @@ impl<'a> Holder<'a> {
     /// Only the living fish count, since many programs leave an eaten one where it is.
     pub fn fits(&self, reading: &Reading, frame: &Frame) -> bool {
         living(frame).all(|fish| self.has(reading, fish))
+    }
+
+    /// Whether a reading is this frame of this round, and of no other branch. Sibling branches can
+    /// have their living fish in the same cells, so there only a missing prey tells them apart.
+    pub fn shows(&self, reading: &Reading, round: &Round, frame: usize) -> bool {
+        self.fits(reading, &round.frames[frame])
+            && (round.parent.is_none() || self.cells(reading, round.prey()).is_empty())
+    }
+
+    /// Whether a reading says where the fish are. A table that lacks a living fish may be a list of
+    /// those that have yet to move, and so is no evidence of a wrong move.
+    pub fn is_evidence(&self, reading: &Reading, frame: &Frame) -> bool {
+        let is_table =
+            matches!(self.layout.meaning, Meaning::RowAndColumnByFish | Meaning::CellByFish);
+        !is_table || self.has_all(reading, frame)
+    }
+
+    /// Whether every living fish is in some cell, right or wrong.
+    pub fn has_all(&self, reading: &Reading, frame: &Frame) -> bool {
+        living(frame).all(|(fish, ..)| !self.cells(reading, fish).is_empty())
+    }
+
+    /// What it came to hold from a moment on.
+    pub fn since(&self, moment: Moment) -> &[(Moment, Reading)] {
+        &self.history[self.history.partition_point(|&(at, _)| at < moment)..]
+    }
+
+    /// What it came to hold at this very moment, if it changed then.
+    pub fn change_at(&self, moment: Moment) -> Option<&Reading> {
+        self.since(moment).first().filter(|(at, _)| *at == moment).map(|(_, reading)| reading)
     }
 
     fn has(&self, reading: &Reading, fish: Living) -> bool {

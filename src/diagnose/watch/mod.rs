@@ -21,9 +21,12 @@ mod probes;
 mod rank;
 mod record;
 mod rounds;
+mod scene;
+mod score;
 mod silence;
 mod suspects;
 mod trials;
+mod twins;
 
 use std::time::Duration;
 
@@ -35,10 +38,11 @@ use outline::Outline;
 use rounds::Game;
 use silence::Silence;
 pub(crate) use silence::route;
-use trials::{SMALL_BOARDS, Watcher};
+use trials::{SMALL_BOARDS, Spent, Watcher};
 
-/// The CPU time for one recorded run. A recorder stops itself sooner, where it gets the chance.
-const RUN_TIME: Duration = Duration::from_millis(1500);
+/// The CPU time for one recorded run. It is only a backstop: a recorder counts lines and bytes and
+/// stops itself sooner, so that what is found does not depend on the machine's load.
+const RUN_TIME: Duration = Duration::from_secs(4);
 
 /// A larger source is no solution to this puzzle, and would take long to compile with probes.
 const MOST_SOURCE_BYTES: usize = 100_000;
@@ -82,7 +86,9 @@ impl Runner<'_> {
         };
         let mut watched = Watched::default();
         let mut found = self.watch_variables(failures, others, &mut watched.hint);
-        if let Err(Silence::NoRecorder | Silence::DoesNotBuild | Silence::NoBoard) = found
+        if let Err(
+            Silence::NoRecorder | Silence::DoesNotBuild | Silence::NoBoard | Silence::Unclear,
+        ) = found
             && let Some(step) = self.watch_output(failures, others)
         {
             found = Ok(step);
@@ -123,9 +129,10 @@ impl Runner<'_> {
             copy: Runner::with_limits(self.judge, &copy, limits),
             outline: &outline,
             source: source.lines().collect(),
+            lopsided: twins::lopsided(&outline),
             layouts: None,
             endless: None,
-            spent: Duration::ZERO,
+            spent: Spent::default(),
         };
         let found = watcher.best_step(failures, others);
         *hint = watcher.endless;

@@ -105,6 +105,11 @@ impl<'a> Statement<'a> {
                 self.read(child, source);
             }
         }
+        // The variables of a comprehension are its own, and hide any others of their names.
+        for (_, clause) in children(node).iter().filter(|(_, it)| it.kind() == "for_in_clause") {
+            let own = clause.child_by_field_name("left").map(|left| declared(left, source));
+            self.reads.retain(|name| own.as_ref().is_none_or(|own| !own.contains(name)));
+        }
     }
 
     fn write(&mut self, target: Node, source: &'a str) {

@@ -34,8 +34,7 @@ pub(super) fn compare(output: &str, game: &Game) -> Option<Difference> {
             .find(|board| id == 0 && !round.frames.iter().any(|frame| fits(board, frame)));
         let next = next.map(|board| {
             let fish = Cell::all().filter_map(|cell| Some((board[cell.index()]?, cell, None)));
-            let fish = fish.filter(|(fish, ..)| *fish != round.prey()).collect();
-            Seen { variable: String::new(), line: 0, fish, entries: Vec::new() }
+            Seen { variable: String::new(), line: 0, fish: fish.collect(), entries: Vec::new() }
         });
         return Some(round.difference(round.frames.len() - 1, Observation::NotPrinted { next }));
     }

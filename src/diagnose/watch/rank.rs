@@ -1,285 +1,287 @@
-//! Chooses the lines to show, by following the coordinates of the cell where a fish or the shark
-//! should have gone.
-//!
-//! | The program | First come |
-//! |---|---|
-//! | computed that cell, and did not go there | the tests that it made then |
-//! | computed it, and stored something | the stores |
-//! | never computed it | the lines that feed its coordinates |
-//! | went wrong only in a later branch | the lines that copy and restore the board |
+//! Puts the lines of a wrong move or bite in order. Each line gets the points of the [`RULES`] that
+//! it meets.
 //!
 //! An order is a guess, and is shown as one. The values beside each line are from the record.
 
-use std::ops::Range;
+use std::cmp::Reverse;
+use std::collections::BTreeSet;
 
-use super::compare::Comparison;
 use super::finding::ShownLine;
-use super::layout::Numbers;
-
-use super::record::{CallId, Moment};
-use super::suspects::{Ranker, Share, Suspect};
+use super::record::Moment;
+use super::scene::{Scene, Sign};
+use super::suspects::{Ranker, Suspect};
 use crate::board::{Cell, Fish};
 
-/// Where in the record to look.
-pub(super) enum Scene {
-    Move(MoveScene),
-    Bite(BiteScene),
-}
-
-/// What became of the fish that should move.
-#[derive(Clone, Copy, PartialEq, Eq)]
-pub(super) enum Symptom {
-    /// A fish is lost, doubled, or wrong in one variable only.
+/// When a line ran. An aim is a pair of coordinates that sums have just made, such as `nx, ny`.
+#[derive(Clone, Copy)]
+enum Zone {
+    /// The search and the stores.
+    Step,
+    /// From the last right board to the stores.
+    Search,
     Stores,
-    Elsewhere,
-    Stays,
-    /// It stays, and the one before it moves.
-    MovesAgain,
-    /// It stays, and an eaten one moves.
-    EatenMoves,
-    /// Something was wrong before the round began.
-    Inherited,
+    /// Among the stores, but it changed no board.
+    Idle,
+    GuardOfStores,
+    /// It is the loop over the fish, and its body never ran for this one.
+    FishLoop,
+    /// It makes an aim, or feeds one.
+    Aims,
+    AfterRightAim,
+    AfterLastAim,
+    /// In the step, but in no right move.
+    Untried,
+    /// It ran in right moves, and this time led to a line that did not.
+    BeforeUntried,
+    /// From the shark's choice to the first move.
+    Eating,
+    /// Just before a recursive call.
+    Calling,
+    /// At the end of a recursive call, or just after it.
+    Returning,
+    /// Until the first board is read.
+    Reading,
+    /// After that, but in no right move.
+    Hunting,
 }
 
-pub(super) struct MoveScene {
-    pub symptom: Symptom,
-    pub target: Cell,
-    pub shark: Cell,
-    pub mover: Option<Fish>,
-    pub variable: String,
-    /// The right moves of the first round.
-    pub right_moves: Range<Moment>,
-    /// From the board that the shark chose on to this round's first move.
-    pub bite: Range<Moment>,
-    /// From the last right move to the stores of this one, and when those changed `variable`.
-    pub search: Range<Moment>,
-    pub stores: Range<Moment>,
-    pub changes: Vec<Moment>,
-    pub is_first_round: bool,
-    pub is_later_branch: bool,
+/// What a line does.
+#[derive(Clone, Copy)]
+enum Kind {
+    Any,
+    /// It stores in a container, or runs only for its effect.
+    Effect,
+    /// An `if`, or a `return` with a value, which is how a helper such as `inside` tests.
+    Decision,
+    /// A test or a loop with many terms, as that of the walls has.
+    LongTest,
+    Loop,
+    /// A `break`, a `continue` or a bare `return`.
+    Jump,
+    Sum,
+    /// It copies a board, or names one anew.
+    Copy,
+    /// See [`super::twins`].
+    Lopsided,
 }
 
-pub(super) struct BiteScene {
-    /// The call of the search until the fish have moved, and from then on.
-    pub before: Range<Moment>,
-    pub choice: Range<Moment>,
-    pub moves: Range<Moment>,
-    pub target: Cell,
-    pub calls: Vec<CallId>,
-    pub is_changed: bool,
-    pub is_later_branch: bool,
+/// If the step has this sign, a line of this zone and kind gets these points. They follow a fit to
+/// small edits of right solutions, in which the edited line is known.
+const RULES: &[(Sign, Zone, Kind, u32)] = &[
+    (Sign::Always, Zone::Step, Kind::Any, 2),
+    (Sign::Always, Zone::Step, Kind::Lopsided, 9),
+    (Sign::Always, Zone::Hunting, Kind::Lopsided, 8),
+    (Sign::Always, Zone::Search, Kind::Decision, 2),
+    (Sign::Always, Zone::AfterRightAim, Kind::Any, 2),
+    (Sign::Move, Zone::FishLoop, Kind::Any, 7),
+    (Sign::Move, Zone::BeforeUntried, Kind::Any, 3),
+    (Sign::Move, Zone::Untried, Kind::Any, 2),
+    (Sign::Move, Zone::AfterLastAim, Kind::LongTest, 1),
+    (Sign::Move, Zone::Eating, Kind::Effect, 1),
+    (Sign::FirstMove, Zone::Reading, Kind::Effect, 4),
+    (Sign::HalfMade, Zone::Idle, Kind::Effect, 4),
+    (Sign::HalfMade, Zone::Stores, Kind::Any, 2),
+    (Sign::HalfMade, Zone::GuardOfStores, Kind::Any, 1),
+    (Sign::Elsewhere, Zone::Aims, Kind::Sum, 2),
+    (Sign::Stays, Zone::Search, Kind::Jump, 4),
+    (Sign::MovesAgain, Zone::Search, Kind::Jump, 4),
+    (Sign::EatenMoves, Zone::Eating, Kind::Effect, 5),
+    (Sign::LastAimed, Zone::Stores, Kind::Effect, 2),
+    (Sign::NeverAimed, Zone::Aims, Kind::Sum, 3),
+    (Sign::NeverAimed, Zone::Search, Kind::Decision, 1),
+    (Sign::NeverAimed, Zone::Search, Kind::Loop, 1),
+    (Sign::Bite, Zone::Aims, Kind::Loop, 4),
+    (Sign::Blocked, Zone::AfterLastAim, Kind::LongTest, 3),
+    (Sign::Blocked, Zone::Eating, Kind::Effect, 3),
+    (Sign::Bite, Zone::Search, Kind::Effect, 2),
+    (Sign::Bite, Zone::Calling, Kind::Any, 2),
+    (Sign::Bite, Zone::Eating, Kind::Any, 1),
+    (Sign::LaterRound, Zone::Eating, Kind::Effect, 2),
+    (Sign::LaterBranch, Zone::Returning, Kind::Effect, 3),
+    (Sign::LaterBranch, Zone::Hunting, Kind::Copy, 5),
+    (Sign::Inherited, Zone::Hunting, Kind::Copy, 4),
+    (Sign::Inherited, Zone::Returning, Kind::Effect, 3),
+];
+
+/// What the zones of one scene are made from.
+struct Zones<'z, 'a> {
+    ranker: &'z Ranker<'z, 'a>,
+    scene: &'z Scene,
+    /// The lines that right moves have run.
+    proven: BTreeSet<u32>,
+    search: Vec<Moment>,
+    aims: Vec<(Moment, [i64; 2])>,
 }
 
 impl Ranker<'_, '_> {
-    pub fn lines(&self, scene: &Scene) -> Vec<ShownLine> {
-        match scene {
-            Scene::Move(scene) => self.for_move(scene),
-            Scene::Bite(scene) => self.for_bite(scene),
+    pub fn for_step(&self, scene: &Scene) -> Vec<ShownLine> {
+        let zones = Zones::of(self, scene);
+        let signs = zones.signs();
+        // Among equals the nearest to the step comes first, and only those near it show values.
+        let near = [zones.lines(Zone::Step), zones.lines(Zone::Eating)].concat();
+        let far = self.run.outline.lines.keys().map(|&line| (line, None));
+        let mut ranked = Vec::from_iter(near.into_iter().chain(far).map(|suspect| (suspect, 0)));
+        for &(_, zone, kind, points) in RULES.iter().filter(|rule| signs.contains(&rule.0)) {
+            let lines = BTreeSet::from_iter(zones.lines(zone).into_iter().map(|(line, _)| line));
+            for ((line, _), total) in &mut ranked {
+                if lines.contains(line) && self.is_kind(*line, kind) {
+                    *total += points;
+                }
+            }
+        }
+        ranked.retain(|&(_, total)| total > 0);
+        ranked.sort_by_key(|&(_, total)| Reverse(total));
+        self.show(ranked.into_iter().map(|(suspect, _)| suspect))
+    }
+
+    fn is_kind(&self, line: u32, kind: Kind) -> bool {
+        let it = self.run.outline.at(line);
+        let is_decision = it.is_test && !it.is_loop || it.is_jump && !it.reads.is_empty();
+        match kind {
+            Kind::Any => true,
+            Kind::Effect => !it.is_test && !it.is_jump && (it.is_store || it.writes.is_empty()),
+            Kind::Decision => is_decision,
+            Kind::LongTest => (is_decision || it.is_loop) && it.reads.len() >= 4,
+            Kind::Loop => it.is_loop,
+            Kind::Jump => it.is_jump && it.reads.is_empty(),
+            Kind::Sum => it.has_sum && !it.is_loop,
+            Kind::Copy => {
+                let boards = BTreeSet::from_iter(it.names().filter(|name| self.is_board(name)));
+                let is_renamed = !it.is_store && it.writes.iter().any(|name| boards.contains(name));
+                (!it.is_test || it.is_loop) && (boards.len() > 1 || is_renamed)
+            }
+            Kind::Lopsided => self.lopsided.contains(&line),
+        }
+    }
+}
+
+impl<'z, 'a> Zones<'z, 'a> {
+    fn of(ranker: &'z Ranker<'z, 'a>, scene: &'z Scene) -> Self {
+        let proven = ranker.lines_run(scene.right_moves.clone());
+        let search = ranker.run.record.without_branches(scene.search.clone());
+        let mut zones = Self { ranker, scene, proven, search, aims: Vec::new() };
+        if scene.signs.contains(&Sign::Bite) {
+            zones.search = zones.unproven(zones.search.clone());
+        }
+        zones.aims = ranker.aims(&zones.search);
+        zones
+    }
+
+    fn signs(&self) -> Vec<Sign> {
+        let last = self.aims.last().map(|aim| aim.1);
+        let is_blocked = |pair: [i64; 2]| {
+            aims_at(pair, self.scene.shark) || pair.iter().any(|at| !(0..4).contains(at))
+        };
+        let mut signs = self.scene.signs.clone();
+        signs.extend(self.right_aim().is_none().then_some(Sign::NeverAimed));
+        signs.extend(last.filter(|&it| aims_at(it, self.scene.target)).map(|_| Sign::LastAimed));
+        signs.extend(last.filter(|&it| is_blocked(it)).map(|_| Sign::Blocked));
+        signs
+    }
+
+    fn lines(&self, zone: Zone) -> Vec<Suspect> {
+        let Self { ranker, scene, search, .. } = self;
+        let (record, outline) = (ranker.run.record, ranker.run.outline);
+        let first_board = ranker.run.held[0][0];
+        let branches = record.calls.iter().filter(|call| call.recursed_from.is_some()).take(20);
+        let untried = || {
+            let step = search.iter().copied().chain(scene.stores.clone());
+            self.unproven(step.filter(|_| !self.proven.is_empty()))
+        };
+        match zone {
+            Zone::Step => [self.lines(Zone::Stores), self.lines(Zone::Search)].concat(),
+            Zone::Search => ranker.latest(search.iter().copied()),
+            Zone::Stores => ranker.earliest(scene.stores.clone()),
+            Zone::Idle => ranker.earliest(scene.stores.clone().filter(|&at| {
+                !ranker.run.holders.iter().any(|holder| holder.change_at(at).is_some())
+            })),
+            Zone::GuardOfStores => {
+                let stores = self.lines(Zone::Stores).into_iter();
+                stores.filter_map(|(line, _)| Some((outline.at(line).guard?, None))).collect()
+            }
+            Zone::FishLoop => {
+                let skips = |it: &Suspect| scene.mover.is_some_and(|fish| self.skips(it.0, fish));
+                self.lines(Zone::Search).into_iter().filter(skips).collect()
+            }
+            Zone::Aims => {
+                let aims = ranker.latest(self.aims.iter().map(|aim| aim.0));
+                ranker.feeders(&aims, &self.lines(Zone::Step))
+            }
+            Zone::AfterRightAim => self.tests_after(self.right_aim()),
+            Zone::AfterLastAim => self.tests_after(self.aims.last().map(|aim| aim.0)),
+            Zone::Untried => ranker.earliest(untried()),
+            Zone::BeforeUntried => {
+                let before = untried().into_iter().map(|at| at.saturating_sub(1));
+                ranker.earliest(before.filter(|&at| self.is_proven(at)))
+            }
+            Zone::Eating => {
+                ranker.latest(self.unproven(record.without_branches(scene.bite.clone())))
+            }
+            Zone::Calling => ranker.earliest(branches.flat_map(|call| {
+                record.start_of_pass(call.open.start - 1, outline)..call.open.start
+            })),
+            Zone::Returning => {
+                const LAST_LINES: usize = 6;
+                let mut lines = Vec::new();
+                for call in branches.filter(|call| call.open.end < record.visits.len()) {
+                    let own = self.unproven(record.without_branches(call.open.clone()));
+                    lines.extend(ranker.latest(own).into_iter().take(LAST_LINES));
+                    lines
+                        .extend(ranker.earliest(call.open.end..=record.end_of_pass(call.open.end)));
+                }
+                lines
+            }
+            Zone::Reading => ranker.earliest(0..=record.end_of_pass(first_board)),
+            Zone::Hunting => ranker
+                .earliest(self.unproven(record.end_of_pass(first_board) + 1..record.visits.len())),
         }
     }
 
-    fn for_move(&self, scene: &MoveScene) -> Vec<ShownLine> {
-        let record = self.run.record;
-        let search = record.without_branches(scene.search.start..scene.stores.start);
-        let searched = self.latest(&search);
-        let first_store = scene.stores.start.min(record.visits.len() - 1);
-        let block = record.start_of_pass(first_store, self.run.outline)..scene.stores.end;
-        let block = self.earliest(&Vec::from_iter(block.filter(|_| !scene.stores.is_empty())));
-        let all = [&block[..], &searched].concat();
-        let changes = self.earliest(&scene.changes);
-        let stores = self.such(&block, |it| !it.is_test && !it.is_jump);
-        let named = self.such(&all, |it| it.writes.contains(&&scene.variable[..]));
-        let tests = self.such(&searched, |it| it.is_test && !it.is_loop);
-        let loops = self.such(&searched, |it| it.is_loop);
-        let jumps = self.such(&searched, |it| it.is_jump && it.reads.is_empty());
-        let aims = self.aims(&search);
-        let sums = self.feeders(&self.latest(&Vec::from_iter(aims.iter().map(|aim| aim.0))), &all);
-        let inputs = self.feeders(&stores, &all);
-        // What no right move has run is under more suspicion.
-        let proven = self.lines_run(scene.right_moves.clone());
-        let mut new = self.earliest(&search);
-        new.retain(|(line, _)| proven.len() > 4 && !proven.contains(line));
-        let bite = self.latest(&record.without_branches(scene.bite.clone()));
-        let bite = Vec::from_iter(bite.into_iter().filter(|(line, _)| !proven.contains(line)));
-        let copies = self.copies(&bite, scene.bite.clone());
-        let eating = self.effects(&bite);
-        let is_at = |aim: &(Moment, [i64; 2]), cell: Cell| aims_at(aim.1, cell);
-        let hit = aims.iter().rfind(|aim| is_at(aim, scene.target));
-        let tested = self.tests_after(hit, &search);
-        let is_blocked = aims.last().is_some_and(|aim| {
-            is_at(aim, scene.shark) || aim.1.iter().any(|at| !(0..=4).contains(at))
-        });
-        // The loop over the fish, if its body never runs for this one.
-        let number = scene.mover.map_or(0, |fish| i64::from(fish.number()));
-        let mut outer = self.such(&loops, |it| !it.writes.is_empty());
-        outer.retain(|&(line, _)| {
-            let counts = |at: Moment| record.number(self.run.outline.at(line).writes[0], at);
-            let passes =
-                Vec::from_iter(search.iter().copied().filter(|&at| record.visits[at].line == line));
-            let enters = |at: Moment| {
-                record
-                    .visits
-                    .get(at + 1)
-                    .is_some_and(|next| self.run.outline.at(next.line).guard == Some(line))
-            };
-            let is_over_fish = self.text(line).contains("16")
-                || self.text(line).contains("17")
-                || passes.iter().any(|&at| counts(at) > Some(9));
-            is_over_fish && !passes.iter().any(|&at| counts(at) == Some(number) && enters(at))
-        });
-        let own: Vec<Share> = match scene.symptom {
-            Symptom::EatenMoves => vec![(&eating, 3), (&tests, 3), (&jumps, 2)],
-            Symptom::Stays if !outer.is_empty() => {
-                vec![(&outer, 2), (&jumps, 2), (&tests, 2)]
-            }
-            Symptom::Stores => {
-                vec![
-                    (&changes, 2),
-                    (&stores, 6),
-                    (&block, 1),
-                    (&named, 2),
-                    (&tests, 2),
-                    (&inputs, 3),
-                ]
-            }
-            Symptom::Inherited => vec![(&copies, 5), (&eating, 8)],
-            Symptom::MovesAgain => vec![(&jumps, 3), (&tests, 2), (&changes, 1), (&new, 2)],
-            Symptom::Elsewhere if aims.last().is_some_and(|aim| is_at(aim, scene.target)) => {
-                vec![(&changes, 3), (&stores, 3), (&sums, 3)]
-            }
-            _ if hit.is_some() => {
-                vec![(&tested, 3), (&new, 2), (&jumps, 1), (&changes, 2), (&sums, 2)]
-            }
-            Symptom::Elsewhere if is_blocked => vec![(&tests, 3), (&sums, 4), (&changes, 1)],
-            Symptom::Elsewhere => vec![(&new, 2), (&sums, 5), (&tests, 2), (&changes, 1)],
-            Symptom::Stays => vec![(&new, 3), (&jumps, 1), (&tests, 3), (&loops, 2), (&sums, 3)],
-        };
-        let mut shares: Vec<Share> = Vec::new();
-        if !scene.is_first_round && scene.symptom != Symptom::Stores {
-            // The moves of the first round were right, so what differs since then comes first.
-            shares.push((&copies, if scene.is_later_branch { 3 } else { 0 }));
-            shares.extend([(&eating[..], 3), (own[0].0, 1), (&eating[..], 1)]);
-        }
-        shares.extend(own);
-        shares.extend([
-            (&tests[..], 8),
-            (&sums, 8),
-            (&stores, 8),
-            (&jumps, 8),
-            (&eating, 8),
-            (&searched, 8),
-        ]);
-        self.show(&shares)
+    fn is_proven(&self, at: Moment) -> bool {
+        self.proven.contains(&self.ranker.run.record.visits[at].line)
     }
 
-    fn for_bite(&self, scene: &BiteScene) -> Vec<ShownLine> {
-        let record = self.run.record;
-        let proven = self.lines_run(scene.moves.clone());
-        let unproven = |mut lines: Vec<Suspect>| {
-            lines.retain(|(line, _)| !proven.contains(line));
-            lines
-        };
-
-        let mut choice = record.without_branches(scene.choice.clone());
-        choice.retain(|&at| !proven.contains(&record.visits[at].line));
-        let chosen = self.earliest(&choice);
-        let before = unproven(self.latest(&record.without_branches(scene.before.clone())));
-        let entered = scene.calls.iter().rev().map(|&call| record.calls[call].open.start);
-        let entered =
-            Vec::from_iter(entered.flat_map(|at| at - 1..record.visits.len().min(at + 12)));
-        let entered = unproven(self.earliest(&entered));
-        let all = [&chosen[..], &before].concat();
-        let aims = self.aims(&choice);
-        let hit = aims.iter().find(|aim| aims_at(aim.1, scene.target));
-        let tested = self.tests_after(hit, &choice);
-        let sums =
-            self.feeders(&self.earliest(&Vec::from_iter(aims.iter().map(|aim| aim.0))), &all);
-        let tests = self.such(&chosen, |it| it.is_test && !it.is_loop);
-        let loops = self.such(&chosen, |it| it.is_loop);
-        let jumps = self.such(&chosen, |it| it.is_jump);
-        let plain = self.such(&chosen, |it| !it.is_test);
-        let calls = self.such(&all, |it| it.has_call && !it.is_test);
-        let eating = self.effects(&[&entered[..], &chosen].concat());
-        let copies = self.copies(&[&entered[..], &all].concat(), scene.choice.clone());
-        let was_called = scene.calls.iter().any(|&call| {
-            let call = &record.calls[call];
-            let names = self.run.outline.functions.get(&call.function).map_or(&[][..], |it| &it.1);
-            let numbers = Vec::from_iter(
-                names.iter().filter_map(|name| record.number(name, call.open.start)),
-            );
-            numbers.windows(2).any(|pair| aims_at([pair[0], pair[1]], scene.target))
-        });
-        let mut shares: Vec<Share> = Vec::new();
-        if scene.is_changed || scene.is_later_branch && hit.is_some() {
-            shares.push((&copies, if scene.is_changed || was_called { 5 } else { 2 }));
-        }
-        if was_called {
-            shares.extend([(&eating[..], 4), (&plain, 2)]);
-        } else if hit.is_some() {
-            shares.extend([(&tested[..], 3), (&jumps, 1), (&eating, 3), (&sums, 2)]);
-        } else {
-            shares.extend([(&sums[..], 2), (&loops, 1), (&tests, 3), (&jumps, 2), (&sums, 2)]);
-        }
-        shares.extend([(&tests[..], 8), (&sums, 8), (&calls, 8), (&chosen, 8), (&before, 8)]);
-        self.show(&shares)
+    fn unproven(&self, moments: impl IntoIterator<Item = Moment>) -> Vec<Moment> {
+        moments.into_iter().filter(|&at| !self.is_proven(at)).collect()
     }
 
-    /// The lines that feed the output, and a variable among them that held the right answer.
-    pub fn for_score(&self, answer: u32) -> (Vec<ShownLine>, Option<(String, u32)>) {
-        let Comparison { record, outline, held, ended, .. } = self.run;
-        let proven = self.lines_run(held[0].get(1).map_or(0, |&at| at)..ended[0].unwrap_or(0));
-        let mut all = self.latest(&Vec::from_iter(0..record.visits.len()));
-        all.extend(outline.lines.keys().map(|&line| (line, None)));
-        all.retain(|(line, _)| !proven.contains(line));
-        let prints = |(line, _): &&Suspect| {
-            let words = ["print", "cout", "console.", "write", "puts"];
-            words.iter().any(|word| self.text(*line).contains(word))
-        };
-        let output = Vec::from_iter(all.iter().find(prints).copied());
+    fn right_aim(&self) -> Option<Moment> {
+        self.aims.iter().rfind(|aim| aims_at(aim.1, self.scene.target)).map(|aim| aim.0)
+    }
 
-        let scoring = self.such(&all, |it| {
-            !it.reads.is_empty() && !it.is_loop && !it.writes.iter().any(|name| self.is_board(name))
-        });
-        let feeders = self.feeders(&output, &scoring).split_off(output.len());
-        let guard = |(line, _): &Suspect| {
-            all.iter().find(|other| Some(other.0) == outline.at(*line).guard).copied()
+    /// The tests that follow an aim, as far as the next loop.
+    fn tests_after(&self, aim: Option<Moment>) -> Vec<Suspect> {
+        let run = self.ranker.run;
+        let mut tests = Vec::new();
+        for &at in self.search.iter().filter(|&&at| aim.is_some_and(|aim| at > aim)) {
+            let line = run.record.visits[at].line;
+            let is_loop = run.outline.at(line).is_loop;
+            if is_loop || self.ranker.is_kind(line, Kind::Decision) {
+                tests.push((line, Some(at)));
+            }
+            if is_loop {
+                break;
+            }
+        }
+        tests
+    }
+
+    /// Whether this line is a loop over the fish whose body never runs for this one.
+    fn skips(&self, line: u32, fish: Fish) -> bool {
+        let (record, outline) = (self.ranker.run.record, self.ranker.run.outline);
+        let statement = outline.at(line);
+        let Some(&counter) = statement.writes.first().filter(|_| statement.is_loop) else {
+            return false;
         };
-        let guards = Vec::from_iter(feeders.iter().filter_map(guard));
-        let outer = Vec::from_iter(guards.iter().filter_map(guard));
-        let calls = record.calls.iter().filter(|call| call.recursed_from.is_some());
-        let calls = self.latest(&Vec::from_iter(calls.map(|call| call.open.start - 1)));
-        let exits = self.such(&all, |it| it.is_jump && it.guard.is_some());
-        let choice = Vec::from_iter(calls.iter().chain(&exits).filter_map(guard));
-        let holder_of = |lines: &[Suspect]| {
-            let names = lines.iter().flat_map(|(line, _)| outline.at(*line).names());
-            // A number that small may be a fish, an index or a direction.
-            names.filter(|name| answer > 17 && !self.is_board(name)).find_map(|name| {
-                let values = record.values.iter().filter(|(variable, _)| variable.name == name);
-                let mut values = values.flat_map(|(_, values)| values);
-                let (at, _) = values.find(|(_, text)| Numbers::parse(text).contains(answer))?;
-                Some((name.to_owned(), record.visits[*at].line))
-            })
+        let mut passes = self.search.iter().copied().filter(|&at| record.visits[at].line == line);
+        let is_over_fish = ["16", "17"].iter().any(|end| self.ranker.text(line).contains(end))
+            || passes.clone().any(|at| record.number(counter, at) > Some(9));
+        let runs_for_fish = |at: Moment| {
+            let next = record.visits.get(at + 1);
+            record.number(counter, at) == Some(fish.number().into())
+                && next.is_some_and(|next| outline.at(next.line).guard == Some(line))
         };
-        let held = holder_of(&[&output[..], &feeders[..feeders.len().min(4)]].concat());
-        // What it prints from has the answer to the last, so the fault is in the printing.
-        let has_answer = |&(line, at): &Suspect| {
-            let mut values = outline.at(line).names().filter_map(|name| record.value(name, at?));
-            values.any(|text| Numbers::parse(text).contains(answer))
-        };
-        let first: Share = (&output, usize::from(output.iter().any(has_answer)));
-        let shares = [
-            first,
-            (&feeders, 1),
-            (&guards, 1),
-            (&feeders, 2),
-            (&choice, 3),
-            (&calls, 1),
-            (&feeders, 2),
-            (&output, 1),
-            (&outer, 8),
-            (&feeders, 8),
-        ];
-        (self.show(&shares), held)
+        is_over_fish && !passes.any(runs_for_fish)
     }
 }
 

@@ -154,6 +154,13 @@ impl<'a> Record<'a> {
         (entered..end).rfind(is_test).map_or(entered, |test| test + 1)
     }
 
+    /// Whether a recursive call starts among these moments.
+    pub fn recurses_in(&self, moments: Range<Moment>) -> bool {
+        self.calls
+            .iter()
+            .any(|call| call.recursed_from.is_some() && moments.contains(&call.open.start))
+    }
+
     /// A call, and those that led to it.
     pub fn stack(&self, call: CallId) -> impl Iterator<Item = CallId> {
         std::iter::successors(Some(call), |&call| self.calls[call].parent)

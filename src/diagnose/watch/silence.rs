@@ -14,6 +14,7 @@ pub(super) enum Silence {
     NoRecorder,
     DoesNotBuild,
     NoBoard,
+    Unclear,
     TooLong,
     Unfinished,
     BehavesDifferently,
@@ -34,6 +35,10 @@ impl fmt::Display for Silence {
             Self::NoBoard => write!(
                 f,
                 "No variable was seen to hold the board in a form that can be followed. {PRINT}"
+            ),
+            Self::Unclear => write!(
+                f,
+                "A board of the right game was never seen, but the step at fault is unclear. {PRINT}"
             ),
             Self::TooLong => f.write_str(
                 "It ran too long to be recorded to its end, and no wrong move was seen until then. \

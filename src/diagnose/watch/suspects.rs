@@ -1,4 +1,5 @@
-//! Lists of the lines that ran, by what they do. [`super::rank`] chooses among them.
+//! Lists of the lines that ran, by what they do. [`super::rank`] and [`super::score`] choose
+//! among them.
 
 use std::collections::BTreeSet;
 use std::ops::Range;
@@ -13,12 +14,10 @@ const MOST_LINES: usize = 8;
 /// A line, and the moment whose values to show.
 pub(super) type Suspect = (u32, Option<Moment>);
 
-/// Up to `most` lines of a list that no earlier list gave.
-pub(super) type Share<'s> = (&'s [Suspect], usize);
-
 pub(super) struct Ranker<'r, 'a> {
     pub run: &'r Comparison<'a>,
     pub source: &'a [&'a str],
+    pub lopsided: &'r BTreeSet<u32>,
 }
 
 impl<'a> Ranker<'_, 'a> {
@@ -44,22 +43,6 @@ impl<'a> Ranker<'_, 'a> {
             }
         }
         aims
-    }
-
-    /// The tests that follow an aim until the next, the last first.
-    pub fn tests_after(
-        &self,
-        aim: Option<&(Moment, [i64; 2])>,
-        moments: &[Moment],
-    ) -> Vec<Suspect> {
-        let Some(&(aimed, _)) = aim else { return Vec::new() };
-        let mut later = Vec::from_iter(moments.iter().copied().filter(|&at| at > aimed));
-        let is_loop = |&at: &Moment| self.run.outline.at(self.run.record.visits[at].line).is_loop;
-        later.truncate(later.iter().position(is_loop).map_or(later.len(), |at| at + 1));
-        // A helper such as `inside` tests in its `return`.
-        let lines =
-            self.such(&self.latest(&later), |it| it.is_test || it.is_jump && !it.reads.is_empty());
-        [self.such(&lines, |it| !it.is_loop), lines].concat()
     }
 
     /// `seeds`, then the lines `among` those given that write what they read, and so on.
@@ -95,53 +78,18 @@ impl<'a> Ranker<'_, 'a> {
         found
     }
 
-    /// Among these lines, those that copy a board whole, and then those that put it back.
-    pub fn copies(&self, among: &[Suspect], moments: Range<Moment>) -> Vec<Suspect> {
-        let record = self.run.record;
-        let is_board = |name: &&str| self.is_board(name);
-        let moments = record.without_branches(moments);
-        let follows_branch = |&at: &Moment| {
-            record.visits[at].is_resumed
-                && record.calls[record.visits[at - 1].call].recursed_from.is_some()
-        };
-        let back = moments.iter().position(follows_branch).unwrap_or(moments.len());
-        let after = &moments[back..];
-        let undo = after.first().map_or(0, |&at| record.end_of_pass(at));
-        let undo =
-            self.earliest(&Vec::from_iter(after.iter().copied().take_while(|&at| at <= undo)));
-        // The end of the earlier branch, where a board that all calls share is restored.
-        let ending = after.first().map_or(0..0, |&at| at.saturating_sub(120)..at);
-        let ending = self.latest(&Vec::from_iter(ending));
-        let is_copy = |it: &Statement| {
-            let boards = BTreeSet::from_iter(it.names().filter(is_board));
-            !it.is_test && (boards.len() > 1 || !it.is_store && it.writes.iter().any(is_board))
-        };
-        let mut lines = self.such(among, is_copy);
-        lines.extend(self.effects(&undo));
-        lines.extend(self.effects(&ending[..ending.len().min(6)]));
-        lines
-    }
-
-    /// Those lines that can change the board or hand it on, or that compute nothing at all.
-    pub fn effects(&self, lines: &[Suspect]) -> Vec<Suspect> {
-        self.such(lines, |it| {
-            let has_board = it.has_call && it.names().any(|name| self.is_board(name));
-            !it.is_test && !it.is_jump && (it.is_store || has_board || it.reads.is_empty())
-        })
-    }
-
     pub fn is_board(&self, name: &str) -> bool {
         self.run.holders.iter().any(|holder| holder.variable.name == name)
     }
 
     /// The lines of these moments, each once, the last to run first.
-    pub fn latest(&self, moments: &[Moment]) -> Vec<Suspect> {
-        self.earliest(&Vec::from_iter(moments.iter().rev().copied()))
+    pub fn latest(&self, moments: impl IntoIterator<Item = Moment>) -> Vec<Suspect> {
+        self.earliest(Vec::from_iter(moments).into_iter().rev())
     }
 
-    pub fn earliest(&self, moments: &[Moment]) -> Vec<Suspect> {
+    pub fn earliest(&self, moments: impl IntoIterator<Item = Moment>) -> Vec<Suspect> {
         let mut seen = BTreeSet::new();
-        let lines = moments.iter().map(|&at| (self.run.record.visits[at].line, Some(at)));
+        let lines = moments.into_iter().map(|at| (self.run.record.visits[at].line, Some(at)));
         lines
             .filter(|(line, _)| self.run.outline.lines.contains_key(line) && seen.insert(*line))
             .collect()
@@ -159,20 +107,17 @@ impl<'a> Ranker<'_, 'a> {
         self.source.get((line as usize).wrapping_sub(1)).unwrap_or(&"")
     }
 
-    pub fn show(&self, shares: &[Share]) -> Vec<ShownLine> {
+    /// The first few different lines of these.
+    pub fn show(&self, ranked: impl IntoIterator<Item = Suspect>) -> Vec<ShownLine> {
         const MOST_LETTERS: usize = 160;
-        let mut shown: Vec<ShownLine> = Vec::new();
-        for &(suspects, most) in shares {
-            let full = MOST_LINES.min(shown.len() + most);
-            for &(line, at) in suspects {
-                if shown.len() < full && shown.iter().all(|other| other.line != line) {
-                    let source = self.text(line).trim().chars().take(MOST_LETTERS).collect();
-                    let values = at.map_or(Vec::new(), |at| self.values(at));
-                    shown.push(ShownLine { line, source, values });
-                }
-            }
-        }
-        shown
+        let mut seen = BTreeSet::new();
+        let suspects = ranked.into_iter().filter(|&(line, _)| seen.insert(line)).take(MOST_LINES);
+        let shown = suspects.map(|(line, at)| ShownLine {
+            line,
+            source: self.text(line).trim().chars().take(MOST_LETTERS).collect(),
+            values: at.map_or(Vec::new(), |at| self.values(at)),
+        });
+        shown.collect()
     }
 
     /// The integers that a line names, once it has run, with those that it writes first.

@@ -1,8 +1,8 @@
 //! Runs the recording copy on a few boards, and keeps the clearest finding that the real program
 //! bears out.
 
+use std::collections::BTreeSet;
 use std::sync::LazyLock;
-use std::time::Duration;
 
 use super::OtherBoards;
 use super::compare::Comparison;
@@ -17,8 +17,20 @@ use crate::board::Board;
 use crate::generate::{Stream, Tree};
 use crate::judge::{Ending, Outcome, Runner, Verdict};
 
-/// No further board is started after this much CPU time, once one that failed has been watched.
-const WATCH_TIME: Duration = Duration::from_millis(1800);
+/// What has been recorded so far. Time would make the choice of board depend on the machine.
+#[derive(Default)]
+pub(super) struct Spent {
+    visits: usize,
+    bytes: usize,
+    has_cut_run: bool,
+}
+
+impl Spent {
+    /// Then no further board is started, once one that failed has been watched.
+    fn is_enough(&self) -> bool {
+        self.visits > 50_000 || self.bytes > 4 << 20 || self.has_cut_run
+    }
+}
 
 /// Boards with no pattern and a few branches, all of whose moves a right program must make.
 pub(super) static SMALL_BOARDS: LazyLock<Vec<Board>> = LazyLock::new(|| {
@@ -52,10 +64,11 @@ pub(super) struct Watcher<'a> {
     pub copy: Runner<'a>,
     pub outline: &'a Outline<'a>,
     pub source: Vec<&'a str>,
+    pub lopsided: BTreeSet<u32>,
     /// Found on the first board that is watched.
     pub layouts: Option<Vec<Layout>>,
     pub endless: Option<String>,
-    pub spent: Duration,
+    pub spent: Spent,
 }
 
 /// What the copy did on one board.
@@ -90,8 +103,7 @@ impl Watcher<'_> {
                 _ => false,
             };
             let is_hopeless = self.layouts.as_ref().is_none_or(Vec::is_empty);
-            if count > 0 && (trials.iter().any(is_clear) || self.spent > WATCH_TIME || is_hopeless)
-            {
+            if count > 0 && (trials.iter().any(is_clear) || self.spent.is_enough() || is_hopeless) {
                 break;
             }
             // Among equals, a board that the user already knows of comes first.
@@ -152,7 +164,9 @@ impl Watcher<'_> {
         let last_word = output.split_ascii_whitespace().last().unwrap_or_default();
         let last_word = has_finished.then(|| last_word.to_owned());
         let found = self.analyse(&record, &game, has_finished);
-        self.spent += run.cpu;
+        self.spent.visits += record.visits.len();
+        self.spent.bytes += text.len();
+        self.spent.has_cut_run |= is_cut;
         Some(Trial { board, last_word, is_cut, found })
     }
 
@@ -163,16 +177,22 @@ impl Watcher<'_> {
         has_finished: bool,
     ) -> Result<(Clarity, Difference, Vec<ShownLine>), Silence> {
         let layouts = self.layouts.as_deref().unwrap_or_default();
-        let unexplained = if has_finished { Silence::NoBoard } else { Silence::Unfinished };
-        let run = Comparison::new(record, self.outline, game, layouts).ok_or(unexplained)?;
-        let ranker = Ranker { run: &run, source: &self.source };
-        if has_finished && run.failures().next().is_none() {
+        let silence = |reason| if has_finished { reason } else { Silence::Unfinished };
+        let run = Comparison::new(record, self.outline, game, layouts);
+        let run = run.ok_or(silence(Silence::NoBoard))?;
+        let ranker = Ranker { run: &run, source: &self.source, lopsided: &self.lopsided };
+        let step =
+            run.failures().find_map(|round| Some((round, run.explain(round, has_finished)?)));
+        let left_behind = |round| Some((round, run.left_behind(round)?));
+        let step = step.or_else(|| (1..game.rounds.len()).find_map(left_behind));
+        let Some((round, (difference, scene))) = step else {
+            if !has_finished || run.failures().next().is_some() {
+                return Err(silence(Silence::Unclear));
+            }
             let rounds = run.ended.iter().flatten().count();
             let (lines, held) = ranker.for_score(game.best().start().score);
             return Ok((Clarity::Score, game.score(rounds, held), lines));
-        }
-        let explain = |round| Some((round, run.explain(round, has_finished)?));
-        let (round, (difference, scene)) = run.failures().find_map(explain).ok_or(unexplained)?;
+        };
         let mut rounds = game.rounds.iter().filter(|round| round.route == difference.route);
         let is_later = run.is_later_branch(round);
         let clarity = match difference.observation {
@@ -184,7 +204,7 @@ impl Watcher<'_> {
             _ if is_later => Clarity::LaterMove,
             _ => Clarity::Move,
         };
-        Ok((clarity, difference, ranker.lines(&scene)))
+        Ok((clarity, difference, ranker.for_step(&scene)))
     }
 }
 
