@@ -96,7 +96,8 @@ pub(super) fn is_rare(situation: &Situation) -> bool {
 /// Boards with trees of a hundred bites or more, repeated to make `count`.
 pub(crate) fn largest_trees(count: usize) -> Vec<Board> {
     let parents = pool().flat_map(|(_, parents)| parents.iter().copied());
-    let large: Vec<Board> = parents.filter(|board| Tree::of(board).complexity().0 >= 100).collect();
+    let large: Vec<Board> =
+        parents.filter(|board| Tree::of(board).complexity().bites >= 100).collect();
     large.into_iter().cycle().take(count).collect()
 }
 

@@ -22,7 +22,7 @@ pub(crate) use mutate::mutate;
 pub(crate) use rebuild::{rebuild_pool, rebuild_rates, rebuild_suite};
 pub(crate) use strength::Strength;
 pub use suite::suite;
-pub(crate) use tree::Tree;
+pub(crate) use tree::{Complexity, Tree};
 pub use uniform::uniform_board;
 
 use crate::board::Board;

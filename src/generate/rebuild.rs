@@ -94,7 +94,7 @@ impl Island {
 
     /// Grows the largest tree so far, one mutation at a time.
     fn climb(&mut self, dice: &mut Dice) {
-        let sized = |board: Board| (Tree::of(&board).complexity().0, board);
+        let sized = |board: Board| (Tree::of(&board).complexity().bites, board);
         let largest = self.parents.iter().map(|&(_, board)| sized(board)).max();
         let (mut record, mut board) = largest.expect("the first board is in some situation");
         for _ in 0..CLIMBING_STEPS {

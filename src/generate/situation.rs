@@ -77,7 +77,10 @@ fn shape(tree: &Tree, route: &[usize], found: &mut Found) {
         .get(depth)
         .map(|&at| bites[..at].iter().filter(|bite| usize::from(bite.depth) == depth));
     found.add(Family::Width, [width, passes.map_or(2, |earlier| 2 * earlier.count() / width)]);
-    found.add(Family::Shortcut, [usize::from(tree.complexity().1) - route.len(), route.len() / 4]);
+    found.add(
+        Family::Shortcut,
+        [usize::from(tree.complexity().depth) - route.len(), route.len() / 4],
+    );
     let other_ends = (0..bites.len()).filter(|&at| at != last && bites[at].options == 0);
     if let Some(second) = other_ends.max_by_key(|&at| bites[at].score) {
         let margin = usize::from(bites[last].score.get() - bites[second].score.get());

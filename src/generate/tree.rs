@@ -59,6 +59,15 @@ pub(super) struct Swim {
     pub most_arrivals: u8,
 }
 
+/// How much a person must follow. Trees compare by their bites first.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+pub(crate) struct Complexity {
+    /// In the whole tree.
+    pub bites: usize,
+    /// The bites on its longest route.
+    pub depth: u8,
+}
+
 /// The bites in the order of a search that tries the nearest first.
 pub(crate) struct Tree {
     pub(super) bites: Vec<Bite>,
@@ -71,9 +80,9 @@ impl Tree {
         tree
     }
 
-    /// All bites in the tree, then those on its longest route: what a person must follow.
-    pub fn complexity(&self) -> (usize, u8) {
-        (self.bites.len(), self.bites.iter().map(|bite| bite.depth + 1).max().unwrap_or(0))
+    pub fn complexity(&self) -> Complexity {
+        let depth = self.bites.iter().map(|bite| bite.depth + 1).max().unwrap_or(0);
+        Complexity { bites: self.bites.len(), depth }
     }
 
     /// The bites from the first to `last`, as indices.

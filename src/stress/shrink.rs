@@ -7,7 +7,7 @@ use std::collections::HashSet;
 use rayon::prelude::*;
 
 use crate::board::{Board, Fish};
-use crate::generate::{Dice, Stream, Tree, mutate};
+use crate::generate::{Complexity, Dice, Stream, Tree, mutate};
 use crate::judge::{JudgeError, Outcome, Runner, Verdict};
 use crate::mistakes::Rules;
 use crate::solver::best_route;
@@ -26,7 +26,7 @@ const MUTANTS: usize = 1500;
 /// The most runs that may cost a time limit or flood memory.
 const SLOW_RUNS: usize = 6;
 
-fn complexity(board: &Board) -> (usize, u8) {
+fn complexity(board: &Board) -> Complexity {
     Tree::of(board).complexity()
 }
 
@@ -49,7 +49,7 @@ pub(super) fn by_trial(
         if search.try_in_order(candidates)? {
             improved(&search.simplest);
         }
-        let has_two_bites_at_most = complexity(&search.simplest.board).1 <= 2;
+        let has_two_bites_at_most = complexity(&search.simplest.board).depth <= 2;
         if search.slow_runs_left == 0 || has_two_bites_at_most {
             break;
         }
@@ -97,7 +97,7 @@ impl Shrinker<'_> {
 fn small_boards() -> Vec<Board> {
     let of_size = |(size, count): (usize, usize)| {
         let boards = (0..).map(|index| Stream::Uniform.board(0, index));
-        boards.filter(move |board| complexity(board).0 == size).take(count)
+        boards.filter(move |board| complexity(board).bites == size).take(count)
     };
     BOARDS_BY_BITES.into_iter().flat_map(of_size).collect()
 }
@@ -118,7 +118,7 @@ fn simpler_mutants(board: &Board, dice: &mut Dice) -> Vec<Board> {
     simpler.dedup();
     let mut others = simpler.split_off(simpler.len().min(CANDIDATES_OF_A_SORT));
     // A shark that faces the wall makes the smallest tree of all, and round 0 has tried that.
-    others.retain(|mutant| complexity(mutant).0 > 1);
+    others.retain(|mutant| complexity(mutant).bites > 1);
     others.sort_by_cached_key(complexity);
     simpler.extend(others.into_iter().take(CANDIDATES_OF_A_SORT));
     simpler.sort_by_cached_key(complexity);

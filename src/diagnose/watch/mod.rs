@@ -75,7 +75,7 @@ impl Runner<'_> {
     /// silence.
     pub fn watch(&self, outcomes: &[Outcome], others: OtherBoards) -> Watched {
         const MOST_FAILURES: usize = 3;
-        let size = |outcome: &Outcome| Tree::of(&outcome.board).complexity().0;
+        let size = |outcome: &Outcome| Tree::of(&outcome.board).complexity().bites;
         let mut failures = Vec::from_iter(outcomes.iter().filter(|it| is_wrong(it)).cloned());
         failures.sort_by_cached_key(size);
         failures.dedup_by_key(|outcome| size(outcome));

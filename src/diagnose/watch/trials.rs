@@ -35,7 +35,7 @@ impl Spent {
 /// Boards with no pattern and a few branches, all of whose moves a right program must make.
 pub(super) static SMALL_BOARDS: LazyLock<Vec<Board>> = LazyLock::new(|| {
     let is_telling = |board: &Board| {
-        (4..=6).contains(&Tree::of(board).complexity().0) && {
+        (4..=6).contains(&Tree::of(board).complexity().bites) && {
             let rounds = Game::of(board).rounds;
             let first_moves = 1..rounds[0].frames.len();
             rounds[2].nearer == 1
