@@ -27,7 +27,8 @@ impl fmt::Display for Silence {
         match self {
             Self::NoRecorder => write!(
                 f,
-                "Only sources in Python, C, C++, Java and JavaScript are watched. {PRINT}"
+                "Only sources in Python, C, C++, Java and JavaScript are watched, if they are given \
+                 with -s. {PRINT}"
             ),
             Self::DoesNotBuild => {
                 write!(f, "A copy that records its variables could not be built. {PRINT}")
