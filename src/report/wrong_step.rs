@@ -31,20 +31,33 @@ pub(super) fn heading(step: &WrongStep) -> String {
 pub(super) fn sentences(step: &WrongStep) -> Vec<String> {
     let right = &step.difference.right;
     let mut said = match &step.difference.observation {
-        Observation::WrongMove(seen) => vec![
-            right_move(right),
-            format!(
-                "`{}` had every fish in its right cell before this move. {}",
-                seen.variable,
-                holds("After", seen, right)
-            ),
-        ],
+        Observation::WrongMove { seen, out_of_turn } => {
+            let mut said = vec![
+                right_move(right),
+                format!(
+                    "`{}` had every fish in its right cell before this move. {}",
+                    seen.variable,
+                    holds("After", seen, right)
+                ),
+            ];
+            if let Some(fish) = *out_of_turn {
+                let past = if is_living(right, fish) { "had its turn" } else { "been eaten" };
+                said.push(format!("Fish {fish} has {past}, yet its place changes here."));
+            }
+            said
+        }
         Observation::NoMove { variable } => vec![
             right_move(right),
             format!(
                 "`{variable}` had every fish in its right cell before this move, but no variable was seen to hold the board after it."
             ),
         ],
+        // It has every fish in its right cell only because it has one of them twice.
+        Observation::Disagreement { made_in, seen, is_inherited: false }
+            if *made_in == seen.variable && matches!(seen.entries[..], [Entry::Cells(..)]) =>
+        {
+            vec![right_move(right), holds("After", seen, right)]
+        }
         Observation::Disagreement { made_in, seen, is_inherited: false } => {
             vec![
                 right_move(right),
@@ -120,6 +133,10 @@ pub(super) fn sentences(step: &WrongStep) -> Vec<String> {
     let place = if step.verdict == Verdict::WrongAnswer { said.len() } else { 0 };
     said.insert(place, format!("On this board: {}.", step.message.trim_end_matches('.')));
     said
+}
+
+fn is_living(frame: &Frame, fish: Fish) -> bool {
+    Cell::all().any(|cell| frame.fish_in(cell) == Some(fish))
 }
 
 fn right_move(frame: &Frame) -> String {
@@ -225,7 +242,7 @@ pub(super) fn sides(step: &WrongStep) -> Vec<Side> {
         Observation::NotPrinted { next: Some(seen) } => {
             ("Its first board that differs".into(), seen)
         }
-        Observation::WrongMove(seen)
+        Observation::WrongMove { seen, .. }
         | Observation::Disagreement { seen, .. }
         | Observation::Bite { changed: Some(seen), .. }
             if !seen.fish.is_empty() =>
@@ -234,11 +251,10 @@ pub(super) fn sides(step: &WrongStep) -> Vec<Side> {
         }
         _ => return sides,
     };
-    let is_living = |fish: Fish| Cell::all().any(|cell| right.fish_in(cell) == Some(fish));
     let squares = Cell::all().map(|cell| {
         let here = seen.fish.iter().filter(|(_, at, _)| *at == cell);
         let (living, eaten): (Vec<_>, Vec<_>) =
-            here.copied().partition(|&(fish, ..)| is_living(fish));
+            here.copied().partition(|&(fish, ..)| is_living(right, fish));
         match (&living[..], right.fish[cell.index()]) {
             ([], right) => Square {
                 text: eaten.first().map_or(String::new(), |(fish, ..)| format!("({fish})")),

@@ -245,6 +245,45 @@ fn an_eaten_fish_that_the_program_still_holds_is_drawn() {
 }
 
 #[test]
+fn a_fish_that_vanishes_far_from_the_move_is_no_wrong_move() {
+    if has("python3") {
+        let eats_two = "twin = copy.deepcopy(sea)\n            twin[y][x] = None\n            \
+                        twin[3][3] = None";
+        let program =
+            edited("nested_lists.py", &[("hunt(copy.deepcopy(sea), y, x, score)", eats_two)]);
+        assert_says(&program.explained(""), "can eat fish 12");
+    }
+}
+
+#[test]
+fn a_fish_that_moves_out_of_turn_is_named() {
+    if has("python3") {
+        let never_eaten = [("    sea[r][c] = None\n", ""), ("and sea[y][x]:", "and score < 30:")];
+        assert_says(
+            &edited("nested_lists.py", &never_eaten).explained(""),
+            "Fish 7 has been eaten",
+        );
+        assert_says(&edited("wrong/moves_twice.py", &[]).explained(""), "Fish 2 has had its turn");
+    }
+}
+
+#[test]
+fn a_variable_is_not_mixed_up_with_another_of_its_name() {
+    if has("python3") {
+        let on_a_copy = ("hunt(sea, 0,", "hunt(copy.deepcopy(sea), 0,");
+        let slip = ("sea[r][c], sea[y][x] =", "sea[r][c], sea[r][x] =");
+        let out = edited("nested_lists.py", &[on_a_copy, slip]).explained("");
+        assert_says(&out, "3↑ 15↘ 1↗* 10↑");
+    }
+    if has("gcc") {
+        let inner = "{\n for (int to = 0; to < 77; to++) saved[0] = WALL;\n hunt(to, score); }";
+        let edits = [("hunt(to, score);", inner), ("facing[i] = ways[i];", ";")];
+        let out = edited("padded_flat.c", &edits).explained("");
+        assert_says(&out, "hunt(to, score); } | └ to = 21, score = 7");
+    }
+}
+
+#[test]
 fn a_line_that_takes_a_row_for_a_column_comes_first() {
     if has("python3") {
         let slip = ("hunt(copy.deepcopy(sea), y, x,", "hunt(copy.deepcopy(sea), y, c,");

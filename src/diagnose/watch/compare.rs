@@ -131,7 +131,8 @@ impl<'a> Comparison<'a> {
         let visits = &self.record.visits[moments];
         let is_in_use = |holder: &&Holder| {
             let Variable { name, owner } = holder.variable;
-            let mut own = visits.iter().filter(|visit| owner.is_none_or(|call| call == visit.call));
+            let mut own =
+                visits.iter().filter(|visit| self.record.owner(name, visit.call) == owner);
             owner.is_none_or(|call| self.record.calls[call].open.contains(&now))
                 && holder.index_at(now).is_some()
                 && own.any(|visit| self.outline.at(visit.line).mentions(name))

@@ -53,7 +53,12 @@ impl<'a> Comparison<'a> {
                 let goes_on = self.record.visits[end + 1..].iter().any(|visit| !visit.is_resumed);
                 // After the search has gone deeper, a change belongs to another round.
                 let has_gone_deeper = missing > 1 && self.record.recurses_in(last_right..end + 1);
-                if holder.is_evidence(after, before) && goes_on && !is_right && !has_gone_deeper {
+                // Fish that only vanish, and have no part in this move, may have been eaten.
+                let is_bite = holder.wrong_fish(after, before).into_iter().all(|fish| {
+                    holder.cells(after, fish).is_empty() && !round.is_moved_by(missing, fish)
+                });
+                let is_move = holder.is_evidence(after, before) && !is_bite && !has_gone_deeper;
+                if is_move && goes_on && !is_right {
                     found.push(Departure { holder, before: held_at, start, end });
                 }
             }
@@ -110,15 +115,17 @@ impl<'a> Comparison<'a> {
             !cells.is_empty()
                 && holder.at(before).is_some_and(|old| holder.cells(old, eaten) != cells)
         };
+        let eaten = round.route.iter().copied().find(has_swum);
+        let last_mover = round.mover(missing - 1).filter(|fish| moved.contains(fish));
         let symptom = if is_in_place
             || is_begun && moved.iter().any(|&fish| holder.cells(reading, fish).len() != 1)
         {
             Sign::HalfMade
         } else if moved.contains(&mover) {
             Sign::Elsewhere
-        } else if round.route.iter().any(has_swum) {
+        } else if eaten.is_some() {
             Sign::EatenMoves
-        } else if round.mover(missing - 1).is_some_and(|fish| moved.contains(&fish)) {
+        } else if last_mover.is_some() {
             Sign::MovesAgain
         } else {
             Sign::Stays
@@ -133,7 +140,9 @@ impl<'a> Comparison<'a> {
         let seen = self.seen(holder, start..end + 1, right, &told, before)?;
         let since = if missing == 1 { before } else { self.held[id][missing - 1] };
         let scene = self.move_scene(id, missing, symptom, since, start..end + 1);
-        Some((round.difference(missing, Observation::WrongMove(seen)), scene))
+        let out_of_turn =
+            eaten.or(last_mover).filter(|_| matches!(symptom, Sign::EatenMoves | Sign::MovesAgain));
+        Some((round.difference(missing, Observation::WrongMove { seen, out_of_turn }), scene))
     }
 
     pub fn no_move(&self, id: RoundId, missing: usize) -> Option<(Difference, Scene)> {

@@ -8,7 +8,6 @@ use super::record::Moment;
 use super::rounds::RoundId;
 use super::scene::{Scene, Sign};
 use crate::board::Fish;
-use crate::mistakes::Step;
 
 impl<'a> Comparison<'a> {
     /// A fish that swims wrongly has often had a wrong direction, or a wrong place in a table, for
@@ -31,8 +30,8 @@ impl<'a> Comparison<'a> {
         if (id, frame) == (0, 1) && wrong.len() > 2 {
             return None;
         }
-        let Step::Swim { from, to, .. } = right.step else { return None };
-        let has_moved = [from, to].iter().any(|&cell| right.fish_in(cell) == Some(fish));
+        round.mover(frame)?;
+        let has_moved = round.is_moved_by(frame, fish);
         let was_wrong = holder
             .at(start - 1)
             .is_some_and(|old| holder.wrong_fish(old, round.start()).contains(&fish));

@@ -38,7 +38,11 @@ pub(crate) struct Difference {
 #[derive(Clone, Debug)]
 pub(crate) enum Observation {
     /// A variable held the board before this move, and its next change made something else.
-    WrongMove(Seen),
+    WrongMove {
+        seen: Seen,
+        /// A fish whose place changed instead, though it has just moved or has been eaten.
+        out_of_turn: Option<Fish>,
+    },
     /// This variable held the board before this move, and none ever held the board after it.
     NoMove { variable: String },
     /// The move is `made_in` one variable, but one that is in use disagrees. If that

@@ -7,6 +7,8 @@
 //!
 //! No line is added, so each keeps its number. What the grammar cannot read is left as it is.
 
+use std::collections::BTreeSet;
+
 use tree_sitter::Node;
 
 use super::outline::{self, DECLARATIONS, JUMPS, Statement, children, declared, line_of};
@@ -29,6 +31,8 @@ struct Prober<'a> {
     /// Text to insert, and the byte before which it goes.
     insertions: Vec<(usize, String)>,
     scope: Vec<(&'a str, Storage)>,
+    /// The variables that an inner one of the same name has hidden for a while.
+    hidden: BTreeSet<&'a str>,
     /// Every name so far. C and C++ know a variable by its place here.
     names: Vec<&'a str>,
     /// A macro may stand for several statements or half of one, and braces would change it.
@@ -43,6 +47,7 @@ pub(super) fn add_probes(root: Node, source: &str, syntax: Syntax) -> String {
         syntax,
         insertions: Vec::new(),
         scope: Vec::new(),
+        hidden: BTreeSet::new(),
         names: Vec::new(),
         macros: Vec::new(),
         is_recorded: syntax == Syntax::JavaScript,
@@ -224,9 +229,13 @@ impl<'a> Prober<'a> {
         if !self.is_recorded || is_macro || is_bare || node.has_error() {
             return self.visit_children(node);
         }
-        let see = self.see(Some(&Statement::of(node, self.source)));
+        let statement = Statement::of(node, self.source);
+        let see = self.see(Some(&statement));
         let [before, after] = if JUMPS.contains(&node.kind()) {
             [format!("{see}; "), String::new()]
+        } else if statement.has_call && self.hidden.iter().any(|name| statement.mentions(name)) {
+            // Until the call returns, the record would have the value of the inner variable.
+            [format!("{see}; "), format!("; {see};")]
         } else {
             [String::new(), format!("; {see};")]
         };
@@ -320,6 +329,7 @@ impl<'a> Prober<'a> {
         let mut arguments = Vec::new();
         for (at, &(name, storage)) in self.scope.iter().enumerate() {
             let is_hidden = self.scope[at + 1..].iter().any(|&(later, _)| later == name);
+            self.hidden.extend(is_hidden.then_some(name));
             if is_hidden || self.macros.contains(&name) || only.is_some_and(|it| !it.mentions(name))
             {
                 continue;

@@ -114,6 +114,11 @@ impl<'a> Record<'a> {
         self.calls.push(Call { function, parent, open, recursed_from, branch });
     }
 
+    /// Whose variable a name means in a call: its own, which hides a global of that name.
+    pub fn owner(&self, name: &'a str, call: CallId) -> Option<CallId> {
+        self.values.contains_key(&Variable { name, owner: Some(call) }).then_some(call)
+    }
+
     /// What `name` held at a moment, for the line that was running then.
     pub fn value(&self, name: &'a str, moment: Moment) -> Option<&'a str> {
         [Some(self.visits[moment].call), None].into_iter().find_map(|owner| {

@@ -40,6 +40,12 @@ impl Round {
         }
     }
 
+    /// Whether this fish makes that move, or is the one that it swaps with.
+    pub fn is_moved_by(&self, frame: usize, fish: Fish) -> bool {
+        let Step::Swim { from, to, .. } = self.frames[frame].step else { return false };
+        [from, to].iter().any(|&cell| self.frames[frame].fish_in(cell) == Some(fish))
+    }
+
     /// A right program may skip the moves once the shark faces a wall.
     pub fn must_be_played(&self) -> bool {
         self.frames.len() > 1 && self.start().shark.neighbour(self.start().heading).is_some()
