@@ -43,7 +43,7 @@ impl fmt::Display for Silence {
             ),
             Self::TooLong => f.write_str(
                 "It ran too long to be recorded to its end, and no wrong move was seen until then. \
-                 `stress` looks for a smaller board that it fails.",
+                 If `stress` finds no smaller board, compare its rounds with those that `explain` draws.",
             ),
             Self::Unfinished => f.write_str(
                 "On some boards it crashes or never ends, and no wrong move was seen before that. \
