@@ -284,6 +284,33 @@ fn a_variable_is_not_mixed_up_with_another_of_its_name() {
 }
 
 #[test]
+fn a_number_that_is_kept_in_the_sharks_cell_is_no_fish() {
+    if has("python3") {
+        let edits = [
+            ("sea[r][c] = None", "sea[r][c] = [prey + 2, way]"),
+            ("[0] == fish]", "[0] == fish and (r, c) != shark]"),
+            ("    for far in", "    sea[r][c] = None\n    for far in"),
+            ("[1] + turns)", "[1] + turns + (fish == 5))"),
+        ];
+        let out = edited("nested_lists.py", &edits).explained("");
+        assert_says(&out, "`sea` has fish 5 at row 4, column 2; fish 8 at row 4, column 3.");
+        assert_says(&out, "│ . 2↙ 1↗ 9↗ │");
+    }
+}
+
+#[test]
+fn no_arrow_is_drawn_from_a_saved_copy() {
+    if has("python3") {
+        let edits = [
+            ("def swim(", "saved = copy.deepcopy(sea)\ndef swim("),
+            ("and (y, x) != shark", "and (y, x) != shark and saved"),
+            ("[1] + turns)", "[1] + turns + 3)"),
+        ];
+        assert_says(&edited("nested_lists.py", &edits).explained(""), "│ 1 * 3 * 14→ 10↑ │");
+    }
+}
+
+#[test]
 fn a_line_that_takes_a_row_for_a_column_comes_first() {
     if has("python3") {
         let slip = ("hunt(copy.deepcopy(sea), y, x,", "hunt(copy.deepcopy(sea), y, c,");

@@ -13,7 +13,7 @@ use super::outline::Outline;
 use super::record::{Moment, Record, Variable};
 use super::rounds::{Game, RoundId};
 use super::scene::Scene;
-use crate::board::{Cell, Fish};
+use crate::board::Fish;
 use crate::mistakes::Frame;
 
 /// How far past the last right board a search for one fish's move can reach.
@@ -167,7 +167,7 @@ impl<'a> Comparison<'a> {
     }
 
     /// What a holder has after some `stores`. Its picture takes the places or the directions that
-    /// it lacks from a holder that has been in use `since` a moment.
+    /// it lacks from the same variable, or else from one that has been in use `since` a moment.
     pub fn seen(
         &self,
         holder: &Holder<'a>,
@@ -179,20 +179,37 @@ impl<'a> Comparison<'a> {
         let at = stores.end - 1;
         let mut others = self.in_use(since..stores.end, at);
         others.retain(|other| other.has_directions() != holder.has_directions());
+        if others.iter().any(|other| other.variable == holder.variable) {
+            others.retain(|other| other.variable == holder.variable);
+        }
         let other = self.nearest(&others, at, right);
         let [places, directions] =
             if holder.has_directions() { [other, Some(holder)] } else { [Some(holder), other] };
+        let cells_of = |places: &Holder, fish: Fish| {
+            let [before, mut cells] = [since, at]
+                .map(|moment| places.at(moment).map_or(Vec::new(), |it| places.cells(it, fish)));
+            // A number that already stood in the shark's cell is its mark, such as its score.
+            if before.len() > 1 && before.contains(&right.shark) {
+                cells.retain(|&cell| cell != right.shark);
+            }
+            cells
+        };
         let mut fish = Vec::new();
         for number in Fish::all() {
-            let cells = places.and_then(|it| Some(it.cells(it.at(at)?, number)));
-            let facing = |cell: Cell| directions.and_then(|it| it.facing(it.at(at)?, number, cell));
-            fish.extend(cells.into_iter().flatten().map(|cell| (number, cell, facing(cell))));
+            for cell in places.map_or(Vec::new(), |it| cells_of(it, number)) {
+                let facing = |it: &Holder| it.facing(it.at(at)?, number, cell);
+                let drawn = directions.and_then(facing);
+                // Where two variables differ, one is a saved copy, and it is not known which.
+                let is_sure =
+                    holder.has_directions() || others.iter().all(|it| facing(it) == drawn);
+                fish.push((number, cell, drawn.filter(|_| is_sure)));
+            }
         }
         let reading = holder.at(at)?;
         let entry = |told: &Fish| {
             let (fish, cell, facing) = living(right).find(|(fish, ..)| fish == told)?;
             if !holder.has_directions() {
-                return Some(Entry::Cells(fish, holder.cells(reading, fish)));
+                return Some(Entry::Cells(fish, cells_of(holder, fish)));
             }
             let (index, number) = holder.layout.entry((fish, cell, facing));
             let first = holder.layout.first;

@@ -38,7 +38,7 @@ impl<'a> Comparison<'a> {
                 let [(held_at, held), (start, changed)] = [pair[0], pair[1]];
                 // Half a swap can also hide the prey, by holding another fish twice.
                 let was_right = holder.shows(&held, round, missing - 1)
-                    && (missing > 1 || holder.wrong_fish(&held, before).is_empty());
+                    && (missing > 1 || !living(before).any(|it| holder.is_doubled(&held, it.0)));
                 if !was_right || holder.fits(&changed, before) || self.is_no_move(holder, start) {
                     continue;
                 }

@@ -62,10 +62,8 @@ impl<'a> Comparison<'a> {
         let end = self.record.end_of_pass(last_move);
         let has_copy = |holder: &&Holder| {
             holder.at(end).is_some_and(|reading| {
-                // A program may keep any number in the shark's cell.
-                let mut doubled = holder.wrong_fish(reading, round.end()).into_iter();
                 holder.fits(reading, round.end())
-                    && doubled.any(|it| !holder.cells(reading, it).contains(&round.end().shark))
+                    && !holder.wrong_fish(reading, round.end()).is_empty()
             })
         };
         self.in_use(last_move..end + 1, end).into_iter().find(has_copy)?;

@@ -121,14 +121,18 @@ impl<'a> Holder<'a> {
         self.layout.means(reading[index], right)
     }
 
-    /// The living fish that a reading has wrong, or has twice.
+    /// The living fish that a reading has wrong, or has twice. A program may keep any number in the
+    /// shark's cell.
     pub fn wrong_fish(&self, reading: &Reading, frame: &Frame) -> Vec<Fish> {
-        let is_wrong =
-            |&fish: &Living| !self.has(reading, fish) || self.is_doubled(reading, fish.0);
+        let is_wrong = |&fish: &Living| {
+            !self.has(reading, fish)
+                || self.is_doubled(reading, fish.0)
+                    && !self.cells(reading, fish.0).contains(&frame.shark)
+        };
         living(frame).filter(is_wrong).map(|(fish, ..)| fish).collect()
     }
 
-    fn is_doubled(&self, reading: &Reading, fish: Fish) -> bool {
+    pub fn is_doubled(&self, reading: &Reading, fish: Fish) -> bool {
         // A stored 0 may as well be an empty cell.
         self.cells(reading, fish).len() > 1 && (self.layout.first > 0 || fish.index() > 0)
     }
