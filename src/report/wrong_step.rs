@@ -113,9 +113,9 @@ pub(super) fn sentences(step: &WrongStep) -> Vec<String> {
             match rounds {
                 0 => {}
                 1 => said
-                    .push("Its boards include the right one for the one round that was compared.".into()),
+                    .push("The program held the right board for the one round that was compared.".into()),
                 _ => said.push(format!(
-                    "Its boards include the right one for each of the {rounds} rounds that were compared."
+                    "The program held the right board for each of the {rounds} rounds that were compared."
                 )),
             }
             said.extend(

@@ -299,6 +299,22 @@ fn a_number_that_is_kept_in_the_sharks_cell_is_no_fish() {
 }
 
 #[test]
+fn a_fish_that_is_swapped_into_the_sharks_cell_is_shown_there() {
+    if has("python3") {
+        let indent = " ".repeat(20);
+        let two_stores =
+            format!("mover = sea[r][c]; sea[r][c] = sea[y][x]\n{indent}sea[y][x] = mover");
+        let edits = [
+            ("    sea[r][c] = None\n", ""),
+            ("and sea[y][x]:", "and score < 30:"),
+            ("sea[r][c], sea[y][x] = sea[y][x], sea[r][c]", &two_stores),
+        ];
+        let out = edited("nested_lists.py", &edits).explained("");
+        assert_says(&out, "fish 15 at row 1, column 1");
+    }
+}
+
+#[test]
 fn no_arrow_is_drawn_from_a_saved_copy() {
     if has("python3") {
         let edits = [

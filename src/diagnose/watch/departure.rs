@@ -137,8 +137,8 @@ impl<'a> Comparison<'a> {
                 .into_iter()
                 .filter(|fish| *fish != mover && (is_in_place || moved.contains(fish))),
         );
-        let seen = self.seen(holder, start..end + 1, right, &told, before)?;
         let since = if missing == 1 { before } else { self.held[id][missing - 1] };
+        let seen = self.seen(holder, start..end + 1, right, &told, since)?;
         let scene = self.move_scene(id, missing, symptom, since, start..end + 1);
         let out_of_turn =
             eaten.or(last_mover).filter(|_| matches!(symptom, Sign::EatenMoves | Sign::MovesAgain));
