@@ -265,10 +265,11 @@ pub(super) fn sides(step: &WrongStep) -> Vec<Side> {
                 differs: right
                     .is_none_or(|right| right.0 != *fish || facing.is_some_and(|it| it != right.1)),
             },
-            // A table can put two fish in one cell.
-            ([first, second, ..], _) => {
+            // A table can put several fish in one cell.
+            ([first, second], _) => {
                 Square { text: format!("{}+{}", first.0, second.0), differs: true }
             }
+            ([first, ..], _) => Square { text: format!("{}+…", first.0), differs: true },
         }
     });
     sides.push(Side { title, squares: squares.collect() });

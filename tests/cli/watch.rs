@@ -157,6 +157,8 @@ fn right_moves_with_a_wrong_number_are_about_the_score() {
         let out = edited(name, &[(old, new)]).explained("--time-limit 5");
         assert_says(&out, "No wrong move was seen");
         assert_says(&out, "The best hunt is 7 → 15 → 11, for 33.");
+        // Three more rounds begin with the shark facing a wall.
+        assert_says(&out, "each of the 3 rounds that were compared");
     }
 }
 
@@ -311,6 +313,22 @@ fn a_fish_that_is_swapped_into_the_sharks_cell_is_shown_there() {
         ];
         let out = edited("nested_lists.py", &edits).explained("");
         assert_says(&out, "fish 15 at row 1, column 1");
+    }
+}
+
+#[test]
+fn a_table_is_drawn_with_all_its_fish_and_without_the_grids_arrows() {
+    if has("python3") {
+        let table = "    cells = {sea[r][c][0]: (r, c) for r in range(4) for c in range(4) if sea[r][c]}\n    for fish in";
+        let edits = [
+            ("    for fish in", table),
+            (
+                "in found:",
+                "in [cells[fish]] if found and sea[cells[fish][0]][cells[fish][1]] else []:",
+            ),
+            ("x], sea[r][c]", "x], sea[r][c]; cells[fish] = cells[15] = cells[14] = (y, x)"),
+        ];
+        assert_says(&edited("nested_lists.py", &edits).explained(""), "│ 2+…* . * . * 10 │");
     }
 }
 

@@ -8,7 +8,7 @@ use std::ops::Range;
 
 use super::finding::{Difference, Entry, Seen};
 use super::holder::{FEWEST_FISH, Holder};
-use super::layout::{Layout, Reading, living};
+use super::layout::{Layout, Meaning, Reading, living};
 use super::outline::Outline;
 use super::record::{Moment, Record, Variable};
 use super::rounds::{Game, RoundId};
@@ -179,6 +179,11 @@ impl<'a> Comparison<'a> {
         let at = stores.end - 1;
         let mut others = self.in_use(since..stores.end, at);
         others.retain(|other| other.has_directions() != holder.has_directions());
+        // A grid's direction is that of the fish in its own cell, which a table may put elsewhere.
+        others.retain(|other| {
+            let meanings = [holder.layout.meaning, other.layout.meaning];
+            !meanings.contains(&Meaning::DirectionByCell) || meanings.contains(&Meaning::FishByCell)
+        });
         if others.iter().any(|other| other.variable == holder.variable) {
             others.retain(|other| other.variable == holder.variable);
         }

@@ -189,7 +189,10 @@ impl Watcher<'_> {
             if !has_finished || run.failures().next().is_some() {
                 return Err(silence(Silence::Unclear));
             }
-            let rounds = run.ended.iter().flatten().count();
+            // A round that need not be played proves nothing: a sibling's board may look the same.
+            let rounds = game.rounds.iter().zip(&run.ended);
+            let rounds =
+                rounds.filter(|(round, end)| round.must_be_played() && end.is_some()).count();
             let (lines, held) = ranker.for_score(game.best().start().score);
             return Ok((Clarity::Score, game.score(rounds, held), lines));
         };
