@@ -42,7 +42,7 @@ impl fmt::Display for Silence {
                 "A board of the right game was never seen, but the step at fault is unclear. {PRINT}"
             ),
             Self::TooLong => f.write_str(
-                "It ran too long to be recorded to its end, and no wrong move was seen until then. \
+                "It ran too long to be recorded to its end, so no step can be named. \
                  If `stress` finds no smaller board, compare its rounds with those that `explain` draws.",
             ),
             Self::Unfinished => f.write_str(
