@@ -333,6 +333,15 @@ fn a_table_is_drawn_with_all_its_fish_and_without_the_grids_arrows() {
 }
 
 #[test]
+fn a_direction_out_of_range_is_not_drawn_as_an_arrow() {
+    if has("python3") {
+        let edits =
+            [("[1] = way", "[1] = way + 8"), ("[1] + turns)", "[1] + turns + (fish == 5))")];
+        assert_says(&edited("nested_lists.py", &edits).explained(""), "│ . 2 1 9↗ │");
+    }
+}
+
+#[test]
 fn no_arrow_is_drawn_from_a_saved_copy() {
     if has("python3") {
         let edits = [

@@ -146,9 +146,13 @@ impl<'a> Holder<'a> {
         Cell::all().filter(holds).collect()
     }
 
-    /// The direction that a reading of directions gives the fish in a cell.
+    /// The direction that a reading of directions gives the fish in a cell. A number out of range
+    /// gives none, since the program may not take it modulo 8.
     pub fn facing(&self, reading: &Reading, fish: Fish, cell: Cell) -> Option<Direction> {
         let mut directions = (0..8).map(Direction::from_index);
-        directions.find(|&facing| self.has(reading, (fish, cell, facing)))
+        directions.find(|&facing| {
+            let (index, number) = self.layout.entry((fish, cell, facing));
+            reading[index] == Some(number)
+        })
     }
 }
