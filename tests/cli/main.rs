@@ -2,6 +2,7 @@
 
 mod bench;
 mod explain;
+mod field_files;
 mod generate;
 mod grade_tests;
 mod keep_columns;
@@ -15,6 +16,8 @@ mod support;
 
 #[cfg(target_os = "linux")]
 mod confinement;
+#[cfg(target_os = "linux")]
+mod field_programs;
 #[cfg(unix)]
 mod habits;
 #[cfg(unix)]

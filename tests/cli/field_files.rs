@@ -1,0 +1,1 @@
+//! Files as people and their tools really save them.
