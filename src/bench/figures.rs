@@ -10,9 +10,6 @@ use serde::{Deserialize, Serialize};
 
 use crate::board::Board;
 
-/// The machines for which a speed-up is estimated.
-pub(crate) const ESTIMATED_CORES: [u32; 2] = [16, 64];
-
 #[derive(Serialize, Deserialize)]
 pub(crate) struct Benchmark {
     pub cpu: String,
@@ -85,8 +82,9 @@ pub(crate) struct Row {
     pub samples: usize,
     /// How many times as fast it is as the same case on one thread.
     pub scaling: Option<f64>,
-    /// For a run from file to file on one thread.
-    pub serial: Option<Serial>,
+    /// Always null. Version 3 of the format has the key, with estimates that are not read back.
+    #[serde(skip_deserializing)]
+    pub serial: (),
     /// How many times as fast it is as the user's first solver, turn by turn.
     pub ratio: Option<Quartiles>,
 }
@@ -96,20 +94,6 @@ pub(crate) struct Quartiles {
     pub low: f64,
     pub median: f64,
     pub high: f64,
-}
-
-/// The shares of a run's time that more threads cannot shorten.
-#[derive(Serialize, Deserialize)]
-pub(crate) struct Serial {
-    pub joining: f64,
-    pub writing: f64,
-    pub estimates: [Estimate; ESTIMATED_CORES.len()],
-}
-
-#[derive(Serialize, Deserialize)]
-pub(crate) struct Estimate {
-    pub cores: u32,
-    pub speed_up: f64,
 }
 
 impl Benchmark {

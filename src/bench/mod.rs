@@ -12,7 +12,7 @@ mod timing;
 mod workload;
 
 pub(crate) use change::{Comparison, Difference, SpeedChange, Trend};
-pub(crate) use figures::{Benchmark, Case, ESTIMATED_CORES, Row, Stage};
+pub(crate) use figures::{Benchmark, Case, Row, Stage};
 pub(crate) use solvers::Solvers;
 pub(crate) use stages::Stages;
 pub use stages::each_benchmark;

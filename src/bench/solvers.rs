@@ -6,7 +6,6 @@ use std::rc::Rc;
 use std::time::Duration;
 
 use super::stages::own_case;
-use super::timing::Sample;
 use super::{BenchError, Case, Contender, Stage, Workload};
 use crate::judge::{Ending, Judge, Limits, Program, Runner, Submission};
 use crate::solver::Split;
@@ -64,7 +63,7 @@ impl<'a> Solvers<'a> {
             self.boards = most.min(FIRST_BOARDS.max(self.boards * GROWTH as usize));
             let mut longest = Duration::ZERO;
             for (contender, start_up) in self.contenders().iter().zip(&mut start_up) {
-                let took = (contender.run)()?.took;
+                let took = (contender.run)()?;
                 *start_up = took.min(*start_up);
                 longest_work = longest_work.max(took - *start_up);
                 longest = longest.max(took);
@@ -91,11 +90,11 @@ impl<'a> Solvers<'a> {
     }
 
     /// One run, with every answer checked.
-    fn time(&self, case: &Case, runner: &Runner, input: &str) -> Result<Sample, BenchError> {
+    fn time(&self, case: &Case, runner: &Runner, input: &str) -> Result<Duration, BenchError> {
         let run = runner.feed(input, None)?;
         let fault = match run.ending {
             Ending::Exited(0) => match self.first_fault(&String::from_utf8_lossy(&run.output)) {
-                None => return Ok(Sample { took: run.wall, ..Sample::default() }),
+                None => return Ok(run.wall),
                 Some(fault) => fault,
             },
             Ending::Stopped(_) => format!(

@@ -3,14 +3,12 @@
 use std::fs::{self, File};
 use std::io::Write;
 use std::path::{Path, PathBuf};
-use std::sync::Arc;
 use std::time::{Duration, Instant};
 
 use rayon::prelude::*;
 use rayon::{ThreadPool, ThreadPoolBuilder};
 
 use super::layouts::{LAYOUTS, LINES, Writes};
-use super::timing::Sample;
 use super::workload::LARGEST;
 use super::{BenchError, Case, Contender, Stage, Workload};
 use crate::batch::{Batch, Reading, SolveJob};
@@ -35,7 +33,7 @@ pub fn each_benchmark(mut visit: impl FnMut(&str, usize, &mut dyn FnMut() -> Dur
     let workload = Workload::generated(Stream::Uniform);
     let stages = Stages::new(&workload, folder.path(), rayon::current_num_threads());
     for Contender { case, boards, run } in stages.as_ref().expect("a file").all().expect("files") {
-        visit(&case.to_string(), boards, &mut || run().expect("a right result").took);
+        visit(&case.to_string(), boards, &mut || run().expect("a right result"));
     }
 }
 
@@ -188,14 +186,9 @@ impl FileRun {
         let path = folder.join("answers");
         let run = move || {
             let mut output = File::create_new(&path)?;
-            let reading = reading(&file);
-            let tally = Arc::clone(&reading.tally);
-            let mut writing = Duration::ZERO;
             let start = Instant::now();
-            for solved in job.run(pool, reading) {
-                let write_start = Instant::now();
+            for solved in job.run(pool, reading(&file)) {
                 output.write_all(&solved.text)?;
-                writing += write_start.elapsed();
             }
             let took = start.elapsed();
             drop(output);
@@ -208,7 +201,7 @@ impl FileRun {
             {
                 return Err(BenchError::Failed(wrong.clone()));
             }
-            Ok(Sample { took, joining: tally.serial_time(), writing })
+            Ok(took)
         };
         Contender { case, boards: self.expected.lines().count(), run: Box::new(run) }
     }
@@ -222,7 +215,7 @@ fn in_memory<'a>(case: Case, boards: usize, is_right: impl Fn() -> bool + 'a) ->
         if !is_right() {
             return Err(BenchError::Failed(wrong.clone()));
         }
-        Ok(Sample { took: start.elapsed(), ..Sample::default() })
+        Ok(start.elapsed())
     };
     Contender { case, boards, run: Box::new(run) }
 }

@@ -2,25 +2,16 @@
 
 use std::time::{Duration, Instant};
 
-use super::figures::{Estimate, Quartiles, Serial};
-use super::{BenchError, Case, ESTIMATED_CORES, Row, Stage};
+use super::figures::Quartiles;
+use super::{BenchError, Case, Row, Stage};
 
 const LEAST_SAMPLES: usize = 3;
-
-/// One run whose result was right.
-#[derive(Clone, Copy, Default)]
-pub(super) struct Sample {
-    pub took: Duration,
-    /// The parts of it that only one thread can do at a time. Zero unless it wrote a file.
-    pub joining: Duration,
-    pub writing: Duration,
-}
 
 pub(crate) struct Contender<'a> {
     pub(super) case: Case,
     pub(super) boards: usize,
-    /// Does the work once, and checks it.
-    pub(super) run: Box<dyn Fn() -> Result<Sample, BenchError> + 'a>,
+    /// Does the work once, checks it, and says how long it took.
+    pub(super) run: Box<dyn Fn() -> Result<Duration, BenchError> + 'a>,
 }
 
 /// Spends about `time`, and tells `progress` what share of it has gone.
@@ -30,7 +21,7 @@ pub(crate) fn race(
     progress: impl Fn(f64),
 ) -> Result<Vec<Row>, BenchError> {
     let start = Instant::now();
-    let mut samples: Vec<Vec<Sample>> = vec![Vec::new(); contenders.len()];
+    let mut samples: Vec<Vec<Duration>> = vec![Vec::new(); contenders.len()];
     let mut order: Vec<usize> = (0..contenders.len()).collect();
     while samples[0].len() <= LEAST_SAMPLES || start.elapsed() < time {
         for &at in &order {
@@ -59,16 +50,12 @@ pub(crate) fn race(
 }
 
 impl Contender<'_> {
-    fn ns_per_board(&self, sample: &Sample) -> f64 {
-        sample.took.as_secs_f64() * 1e9 / self.boards as f64
+    fn ns_per_board(&self, sample: &Duration) -> f64 {
+        sample.as_secs_f64() * 1e9 / self.boards as f64
     }
 
-    fn summarise(&self, samples: &[Sample]) -> Row {
+    fn summarise(&self, samples: &[Duration]) -> Row {
         let times = quartiles(samples.iter().map(|sample| self.ns_per_board(sample)));
-        let share = |part: fn(&Sample) -> Duration| {
-            quartiles(samples.iter().map(|one| part(one).div_duration_f64(one.took))).median
-        };
-        let serial = serial(share(|sample| sample.joining), share(|sample| sample.writing));
         Row {
             case: self.case.clone(),
             ns_per_board: times.median,
@@ -76,8 +63,7 @@ impl Contender<'_> {
             boards_per_second: 1e9 / times.median,
             samples: samples.len(),
             scaling: None,
-            // Amdahl's law starts from the shares of a run on one thread.
-            serial: Some(serial).filter(|one| one.writing > 0.0 && self.case.threads == Some(1)),
+            serial: (),
             ratio: None,
         }
     }
@@ -88,14 +74,6 @@ fn quartiles(values: impl Iterator<Item = f64>) -> Quartiles {
     values.sort_by(f64::total_cmp);
     let [low, median, high] = [1, 2, 3].map(|quarter| values[values.len() * quarter / 4]);
     Quartiles { low, median, high }
-}
-
-/// Applies Amdahl's law to the sum of the two shares, as if they never overlapped.
-fn serial(joining: f64, writing: f64) -> Serial {
-    let share = (joining + writing).min(1.0);
-    let estimate =
-        |cores: u32| Estimate { cores, speed_up: 1.0 / (share + (1.0 - share) / f64::from(cores)) };
-    Serial { joining, writing, estimates: ESTIMATED_CORES.map(estimate) }
 }
 
 #[cfg(test)]
@@ -111,7 +89,7 @@ mod tests {
             let run = move || {
                 let turn = log.borrow().len() / 2;
                 log.borrow_mut().push(stage);
-                Ok(Sample { took: Duration::from_secs(seconds[turn]), ..Sample::default() })
+                Ok(Duration::from_secs(seconds[turn]))
             };
             Contender { case: Case { stage, ..Case::default() }, boards, run: Box::new(run) }
         };

@@ -42,7 +42,7 @@ pub(super) struct Flags {
     /// Such a solver as a command, run with no shell and no confinement
     #[arg(short, long = "command", value_name = "COMMAND")]
     commands: Vec<String>,
-    /// Also show the parts of a run, each layout, and estimates for more cores
+    /// Also show the parts of a run, and each layout
     #[arg(long)]
     stages: bool,
     /// How long to measure

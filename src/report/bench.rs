@@ -6,9 +6,7 @@ use serde_json::json;
 use super::terminal::Column::{Number, Wraps};
 use super::terminal::{self, paragraph};
 use super::words::counted;
-use crate::bench::{
-    Benchmark, Case, Comparison, Difference, ESTIMATED_CORES, Row, SpeedChange, Stage, Trend,
-};
+use crate::bench::{Benchmark, Case, Comparison, Difference, Row, SpeedChange, Stage, Trend};
 use crate::write::one_line;
 
 pub(crate) fn json(benchmark: &Benchmark, comparison: Option<&Comparison>) -> String {
@@ -44,9 +42,6 @@ pub(crate) fn table(
         figures(&["boards a second", "ns a board", "speed-up"], rows.map(rate)),
         paragraph("", &method),
     ];
-    if stages {
-        parts.push(estimates(benchmark));
-    }
     parts.extend(comparison.map(|comparison| changes(comparison, is_shown)));
     parts.join("\n")
 }
@@ -89,20 +84,6 @@ fn rate(row: &Row) -> [String; 4] {
         format!("{:.1} ±{spread:2.0}%", row.ns_per_board),
         speed_up.map(|times| format!("{times:.2}×")).unwrap_or_default(),
     ]
-}
-
-fn estimates(benchmark: &Benchmark) -> String {
-    let cells = |row: &Row| {
-        let serial = row.serial.as_ref()?;
-        let [joining, writing] =
-            [serial.joining, serial.writing].map(|share| format!("{:.1}%", 100.0 * share));
-        let [fewer, more] = serial.estimates.each_ref().map(|one| format!("{:.1}×", one.speed_up));
-        Some([name(&row.case), joining, writing, fewer, more])
-    };
-    let [fewer, more] = ESTIMATED_CORES.map(|cores| format!("{cores} cores*"));
-    figures(&["joining", "writing", &fewer, &more], benchmark.results.iter().filter_map(cells))
-        + "\nJoining chunks and writing are the shares that only one thread can do.\n\
-           * An estimate by Amdahl's law from those two shares, not a measurement.\n"
 }
 
 fn changes(comparison: &Comparison, is_shown: impl Fn(&Case) -> bool) -> String {

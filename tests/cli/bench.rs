@@ -21,14 +21,14 @@ fn plain_bench_gives_a_rate_for_each_number_of_threads_and_no_inner_stage() {
     let table = workdir_with_boards().run(&format!("{QUICK} -j3")).exits(0).out;
     let names = table.lines().filter_map(|line| line.strip_prefix("file to file, "));
     assert_eq!(String::from_iter(names.map(|rest| &rest[..1])), "123", "{table}");
-    assert!(table.lines().count() < 12 && !table.contains("Amdahl"), "{table}");
+    assert!(table.lines().count() < 12, "{table}");
 }
 
 #[test]
-fn with_stages_every_layout_has_its_serial_shares_and_an_estimate_from_them() {
+fn with_stages_every_layout_is_timed_and_saved() {
     let workdir = workdir_with_boards();
     let table = workdir.run(&format!("{QUICK} -j2 --stages -o run.json")).exits(0).out;
-    for text in ["An estimate by Amdahl's law", "lines with routes, 2 threads", "parse/given"] {
+    for text in ["lines with routes, 2 threads", "parse/given"] {
         assert!(table.contains(text), "{table}");
     }
     assert!(table.lines().all(|line| line.chars().count() <= 80), "{table}");
@@ -42,10 +42,7 @@ fn with_stages_every_layout_has_its_serial_shares_and_an_estimate_from_them() {
     assert_eq!(laid_out.clone().count(), 17);
     for row in laid_out {
         assert!(manual.contains(&format!("`{}`", row["layout"].as_str().unwrap())), "{row}");
-        let serial = &row["serial"];
-        let share = serial["joining"].as_f64().unwrap() + serial["writing"].as_f64().unwrap();
-        let on_64_cores = 1.0 / (share.min(1.0) * 63.0 / 64.0 + 1.0 / 64.0);
-        assert!((serial["estimates"][1]["speed_up"].as_f64().unwrap() - on_64_cores).abs() < 1e-6);
+        assert_eq!(row.get("serial"), Some(&Value::Null));
     }
 }
 
