@@ -107,7 +107,7 @@ impl Cutter {
             let mut chunk = self.chunks.take();
             match opened {
                 Ok(mut stream) => {
-                    self.tally.serially(|| stream.read_into(&mut chunk, size));
+                    stream.read_into(&mut chunk, size);
                     if !chunk.is_last() {
                         unread = Some(Ok(stream));
                     }

@@ -11,7 +11,6 @@
 use std::cell::RefCell;
 use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 use std::sync::{Arc, PoisonError};
-use std::time::{Duration, Instant};
 
 use rayon::ThreadPool;
 
@@ -33,21 +32,6 @@ pub(crate) struct Reading {
 pub(crate) struct Tally {
     /// As stored, for a progress bar.
     pub bytes: AtomicU64,
-    serial_nanos: AtomicU64,
-}
-
-impl Tally {
-    /// Times a step that only one thread can take at a time.
-    pub fn serially<R>(&self, step: impl FnOnce() -> R) -> R {
-        let start = Instant::now();
-        let result = step();
-        self.serial_nanos.fetch_add(start.elapsed().as_nanos() as u64, Relaxed);
-        result
-    }
-
-    pub fn serial_time(&self) -> Duration {
-        Duration::from_nanos(self.serial_nanos.load(Relaxed))
-    }
 }
 
 /// The boards of one chunk of one input.
@@ -149,7 +133,7 @@ impl Workspace {
             None => Parser::new(options),
         };
         let was_done = parser.is_done();
-        tally.serially(|| parser.read(chunk, run, records));
+        parser.read(chunk, run, records);
         let is_last = parser.is_done() && !was_done;
         *latest_stencil() = parser.stencil();
         source.is_done.store(parser.is_done(), Relaxed);
