@@ -10,6 +10,8 @@ use indicatif::{HumanCount, ProgressBar, ProgressDrawTarget, ProgressFinish, Pro
 
 use super::progress_line::ProgressLine;
 use crate::progress::Progress;
+use crate::read::Skipped;
+use crate::report::counted;
 use crate::write::one_line;
 
 #[derive(Clone)]
@@ -39,6 +41,14 @@ impl Console {
         self.stop();
         if !self.quiet {
             self.print(&format!("{text}\n"));
+        }
+    }
+
+    pub fn report_skipped(&self, skipped: &Skipped) {
+        if let Some(first) = &skipped.first {
+            let lines = counted(skipped.lines, "line");
+            let first = one_line(first);
+            self.summary(format_args!("Skipped {lines} with no board or answer, first {first}"));
         }
     }
 
@@ -103,5 +113,5 @@ pub(super) fn throughput(boards: u64, time: Duration) -> String {
     } else {
         HumanCount(rate.round() as u64).to_string()
     };
-    format!("{}, {rate} a second", crate::report::counted(boards, "board"))
+    format!("{}, {rate} a second", counted(boards, "board"))
 }

@@ -131,7 +131,7 @@ impl Flags {
         for stray in &grading.checked.passed_over {
             console.note(stray);
         }
-        super::solve::report_skipped(&grading.checked.skipped, console);
+        console.report_skipped(&grading.checked.skipped);
         if let Some(earlier) = &earlier {
             let missing = earlier.compare(&mut grading.submissions);
             if let Some(first) = missing.first() {

@@ -19,7 +19,7 @@ use crate::progress::Progress;
 use crate::read::{KeptLayout, ReadOptions, Skipped};
 use crate::report::{Spread, counted};
 use crate::solver::{Engine, Solver, Split};
-use crate::write::{ResultFormat, ResultWriter, one_line, printable};
+use crate::write::{ResultFormat, ResultWriter, printable};
 
 const FORMATS: [(&str, ResultFormat); 4] = [
     ("plain", ResultFormat::Plain),
@@ -243,22 +243,12 @@ impl Totals {
             line += &format!("; {}", counted(self.errors, "error"));
         }
         console.summary(line);
-        report_skipped(&self.skipped, console);
+        console.report_skipped(&self.skipped);
         if self.guarded_cells > 0 {
             console.summary(format_args!(
                 "Put an apostrophe before {} that a spreadsheet could run (--no-guard changes none)",
                 counted(self.guarded_cells, "cell")
             ));
         }
-    }
-}
-
-pub(super) fn report_skipped(skipped: &Skipped, console: &Console) {
-    if let Some(first) = &skipped.first {
-        let lines = counted(skipped.lines, "line");
-        console.summary(format_args!(
-            "Skipped {lines} with no board or answer, first {}",
-            one_line(first)
-        ));
     }
 }

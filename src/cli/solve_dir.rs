@@ -5,7 +5,6 @@ use std::path::{Path, PathBuf};
 use anyhow::ensure;
 
 use super::output::{self, Force, MOST_TESTS};
-use super::solve::report_skipped;
 use super::{Context, Status};
 use crate::batch::{Batch, Reading};
 use crate::files::{Role, find_boards};
@@ -53,6 +52,6 @@ pub(super) fn run(
     let tests = counted(boards.len(), "test");
     output::write_numbered(place, 1, boards, force)?;
     console.summary(format_args!("Wrote {tests} in {}", one_line(&place.to_string_lossy())));
-    report_skipped(&skipped, console);
+    console.report_skipped(&skipped);
     Ok(status)
 }
