@@ -33,6 +33,3 @@ pub(crate) enum BenchError {
     #[error(transparent)]
     Pool(#[from] rayon::ThreadPoolBuildError),
 }
-
-// Goes with `Tally::serial_time`, which nothing calls.
-const _: fn(&crate::batch::Tally) -> std::time::Duration = crate::batch::Tally::serial_time;
