@@ -1,99 +1,119 @@
-//! Reads a zip into memory. Nothing is extracted, so no member's name can lead anywhere.
+//! Lists a zip, and streams its members. Nothing is extracted, so no name can lead anywhere.
 
 use std::collections::HashSet;
 use std::fs::File;
-use std::io::{self, Read};
+use std::io::{self, BufReader, Read};
 use std::path::{Path, PathBuf};
+use std::sync::Arc;
 
 use encoding_rs::Encoding;
-use flate2::read::{DeflateDecoder, MultiGzDecoder};
-use rawzip::{CompressionMethod, FileReader, ZipArchive, ZipFileHeaderRecord};
+use flate2::CrcReader;
+use flate2::bufread::DeflateDecoder;
+use zip::read::{Config, OwnedZipFileEntry};
+use zip::unstable::format::flags::ZipFlags;
+use zip::unstable::read::ZipIterable;
+use zip::{CompressionMethod, ZipReadOptions};
 
+use super::input::{Input, Origin};
 use super::names::{is_housekeeping, spell};
-use super::{Input, Role, is_gzip, role};
+use super::stored::{Span, StoredFile};
 
+/// A small zip can claim to hold petabytes, which would take for ever.
 const MOST_BYTES: u64 = 256 << 20;
-const MOST_MEMBERS: u64 = 200_000;
+const MOST_MEMBERS: usize = 200_000;
 
-/// A document or a picture is cut off here. No source is so long, but a notebook with its pictures.
-const MOST_OTHER_BYTES: u64 = 1 << 20;
+/// The `zip` crate's reader borrows its archive, so threads read members from these facts instead.
+#[derive(Clone, Debug)]
+pub(super) struct Member {
+    packed: Span,
+    is_deflated: bool,
+    pub size: u64,
+    checksum: u32,
+}
 
 /// The members in natural order. One that cannot be unpacked is an error only when it is opened.
-/// `encoding` is that of the names that are not UTF-8.
+/// Names that are not UTF-8 are in `encoding`, or else in CP949, as Korean Windows writes them.
 pub(super) fn members(path: &Path, encoding: Option<&'static Encoding>) -> io::Result<Vec<Input>> {
-    let too_large =
-        || io::Error::other("it expands to over 256 MB or 200,000 files: unpack it yourself");
-    let mut buffer = vec![0; rawzip::RECOMMENDED_BUFFER_SIZE];
-    let archive =
-        ZipArchive::from_file(File::open(path)?, &mut buffer).map_err(io::Error::other)?;
-    let mut entries = archive.entries(&mut buffer);
-    let mut members = Vec::new();
-    let mut names = HashSet::new();
-    let mut listed = 0;
+    let file = File::open(path)?;
+    let stored = Arc::new(StoredFile { opened: file.metadata()?, file });
+    // Unlike `ZipArchive`, this lists both of two members that have one name.
+    let mut zip = ZipIterable::try_new(BufReader::new(File::open(path)?), Config::default())?;
+    let mut listed = Vec::new();
     let mut room = MOST_BYTES;
-    while let Some(entry) = entries.next_entry().map_err(io::Error::other)? {
-        listed += 1;
-        if listed > MOST_MEMBERS {
-            return Err(too_large());
-        }
-        let raw_name = entry.file_path().as_bytes();
-        let name = name(raw_name, encoding);
-        if raw_name.ends_with(b"/") || raw_name.ends_with(b"\\") || name.iter().any(is_housekeeping)
-        {
+    for entry in zip.files()? {
+        let entry = OwnedZipFileEntry::from(entry?);
+        room = room.checked_sub(entry.size()).filter(|_| listed.len() < MOST_MEMBERS).ok_or_else(
+            || io::Error::other("it expands to over 256 MB or 200,000 files: unpack it yourself"),
+        )?;
+        let origin = locate(&entry, &stored).map_or_else(Origin::Sealed, Origin::Zip);
+        // The crate has put the Unicode path field in the name's place, and set the flag.
+        let is_utf8 = entry.flags().matching(ZipFlags::LanguageEncoding);
+        listed.push((entry.name_raw().to_vec(), is_utf8, origin));
+    }
+    // A short CP949 name can be UTF-8 by chance, so all the names decide together.
+    let is_all_utf8 = listed.iter().all(|(name, ..)| str::from_utf8(name).is_ok());
+    let encoding = encoding.filter(|given| given.is_ascii_compatible());
+    let mut names = HashSet::new();
+    let mut members = Vec::new();
+    for (raw, is_utf8, mut origin) in listed {
+        let encoding = encoding.or(Some(encoding_rs::EUC_KR)).filter(|_| !is_utf8 && !is_all_utf8);
+        let name =
+            encoding.and_then(|by| by.decode_without_bom_handling_and_without_replacement(&raw));
+        let name = name.map_or_else(|| spell(&raw), String::from);
+        let parts = name.split(['/', '\\']);
+        let inside: PathBuf = parts
+            .filter(|part| !matches!(*part, "" | "." | "..") && !part.ends_with(':'))
+            .collect();
+        if name.ends_with(['/', '\\']) || inside.iter().any(is_housekeeping) {
             continue;
         }
-        // The sizes that an archive declares may be lies, so count what really comes out.
-        let is_cut =
-            role(&name) == Role::Other && name.extension().is_none_or(|end| end != "ipynb");
-        let most = if is_cut { MOST_OTHER_BYTES.min(room) } else { room + 1 };
-        let mut bytes = Vec::new();
-        let read = if names.insert(name.clone()) {
-            unpack(&archive, &entry, &name)
-                .and_then(|member| member.take(most).read_to_end(&mut bytes))
-        } else {
-            Err(io::Error::other("the zip holds two files of this name: remove or rename one"))
-        };
-        room = room.checked_sub(bytes.len() as u64).ok_or_else(too_large)?;
-        members.push(Input::member(path.join(name), read.map(|_| bytes)));
-    }
-    if listed < archive.entries_hint() {
-        return Err(io::Error::other("its list of files is cut short: make the zip again"));
+        if !names.insert(inside.clone()) {
+            let cause = "the zip holds two files of this name: remove or rename one";
+            origin = Origin::Sealed(cause.into());
+        }
+        members.push(Input::new(path.join(inside), origin));
     }
     members.sort_by(|a, b| alphanumeric_sort::compare_path(&a.path, &b.path));
     Ok(members)
 }
 
-/// A member's bytes. Its checksum is compared when their end is read.
-fn unpack<'a>(
-    archive: &'a ZipArchive<FileReader>,
-    entry: &ZipFileHeaderRecord,
-    name: &Path,
-) -> io::Result<Box<dyn Read + 'a>> {
-    if entry.flags().is_encrypted() {
-        return Err(io::Error::other("it is encrypted: unpack the zip yourself"));
+fn locate(entry: &OwnedZipFileEntry, zip: &Arc<StoredFile>) -> Result<Member, String> {
+    if entry.is_symlink() {
+        return Err("it is a symbolic link: zip the file that it leads to".into());
     }
-    if entry.mode().is_symlink() {
-        return Err(io::Error::other("it is a symbolic link: zip the file that it leads to"));
-    }
-    let stored = archive.get_entry(entry.wayfinder()).map_err(io::Error::other)?;
-    let unpacked: Box<dyn Read> = match entry.compression_method() {
-        CompressionMethod::STORE => Box::new(stored.reader()),
-        CompressionMethod::DEFLATE => Box::new(DeflateDecoder::new(stored.reader())),
-        _ => {
-            return Err(io::Error::other("it is not packed with Deflate: unpack the zip yourself"));
-        }
+    let is_deflated = match entry.compression() {
+        CompressionMethod::Stored => false,
+        CompressionMethod::Deflated => true,
+        _ => return Err("it is not packed with Deflate: unpack the zip yourself".into()),
     };
-    let checked = stored.verifying_reader(unpacked);
-    Ok(if is_gzip(name) { Box::new(MultiGzDecoder::new(checked)) } else { Box::new(checked) })
+    let mut file = &zip.file;
+    let opened = entry.as_ref().with_reader(&mut file, ZipReadOptions::new());
+    let opened = opened.map_err(|cause| format!("{cause}: unpack the zip yourself"))?;
+    let start = opened.data_start().unwrap_or_default();
+    let packed = Span(Arc::clone(zip), start..start.saturating_add(entry.compressed_size()));
+    Ok(Member { packed, is_deflated, size: entry.size(), checksum: entry.crc32() })
 }
 
-fn name(raw: &[u8], encoding: Option<&'static Encoding>) -> PathBuf {
-    let encoding =
-        encoding.filter(|encoding| encoding.is_ascii_compatible() && str::from_utf8(raw).is_err());
-    let decoded = encoding
-        .and_then(|encoding| encoding.decode_without_bom_handling_and_without_replacement(raw));
-    let name = decoded.map_or_else(|| spell(raw), String::from);
-    name.split(['/', '\\'])
-        .filter(|part| !matches!(*part, "" | "." | "..") && !part.ends_with(':'))
-        .collect()
+impl Member {
+    pub fn open(&self) -> impl Read + Send + use<> {
+        let mut bytes: Box<dyn Read + Send> = Box::new(self.packed.clone());
+        if self.is_deflated {
+            bytes = Box::new(DeflateDecoder::new(BufReader::new(bytes)));
+        }
+        Verified(CrcReader::new(bytes.take(self.size)), self.checksum)
+    }
+}
+
+/// Compares a member's checksum when its end is read.
+struct Verified<R>(CrcReader<R>, u32);
+
+impl<R: Read> Read for Verified<R> {
+    fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
+        match self.0.read(buffer)? {
+            0 if !buffer.is_empty() && self.0.crc().sum() != self.1 => {
+                Err(io::Error::other("its checksum is wrong: make the zip again"))
+            }
+            count => Ok(count),
+        }
+    }
 }

@@ -4,34 +4,30 @@ use std::collections::HashSet;
 use std::io;
 use std::path::{Path, PathBuf};
 
+use anyhow::{Context as _, ensure};
 use encoding_rs::Encoding;
+use walkdir::{DirEntry, WalkDir};
 
-use super::names::{is_hidden, is_housekeeping};
-use super::{Input, Role, TestFile, archive};
+use super::input::Origin;
+use super::names::{is_hidden, is_housekeeping, is_side_of_tests};
+use super::strays::Standing;
+use super::{Input, Role, TestFile, archive, role};
 
-#[derive(Debug, thiserror::Error)]
-pub(crate) enum FindError {
-    #[error("{path}: cannot read: {cause}")]
-    Unreadable { path: PathBuf, cause: io::Error },
-    #[error("{0}: no test files in it (to grade the programs in a folder, put -s before it)")]
-    Empty(PathBuf),
-}
+/// The file that stands in a folder for as long as `--dir` is writing there.
+pub(crate) const UNFINISHED: &str = ".teenshark-unfinished";
 
 /// For `solve`, which reads no answers. A path that cannot be read is an error in its place.
 pub(crate) fn find_boards(paths: &[PathBuf], encoding: Option<&'static Encoding>) -> Vec<Input> {
     let mut inputs = Vec::new();
     for path in paths {
         match files_in(path, encoding) {
-            None => inputs.push(Input::named(path)),
-            Some(Err(cause)) => inputs.push(Input::unreadable(path, &cause)),
-            Some(Ok(files)) => {
+            Ok(None) => inputs.push(Input::named(path)),
+            Err(cause) => inputs.push(Input::new(path.clone(), Origin::Sealed(cause.to_string()))),
+            Ok(Some(files)) => {
                 for TestFile { boards, answers } in TestFile::pair(files, Vec::new()) {
                     inputs.push(boards);
-                    inputs.extend(
-                        answers
-                            .into_iter()
-                            .filter_map(|file| file.left_out("it is named as an answer")),
-                    );
+                    let left_out = |file: Input| file.left_out("it is named as an answer");
+                    inputs.extend(answers.into_iter().filter_map(left_out));
                 }
             }
         }
@@ -42,81 +38,143 @@ pub(crate) fn find_boards(paths: &[PathBuf], encoding: Option<&'static Encoding>
 pub(crate) fn find_tests(
     paths: &[PathBuf],
     encoding: Option<&'static Encoding>,
-) -> Result<Vec<TestFile>, FindError> {
+) -> anyhow::Result<Vec<TestFile>> {
     let mut files = Vec::new();
     let mut neighbours = Vec::new();
     let mut listed = HashSet::new();
     for path in paths {
-        let unreadable = |cause: io::Error| FindError::Unreadable { path: path.clone(), cause };
-        if let Some(found) = files_in(path, encoding) {
-            let found = found.map_err(unreadable)?;
-            if found.is_empty() {
-                return Err(FindError::Empty(path.clone()));
-            }
+        let unreadable = || format!("{}: cannot read", path.display());
+        if let Some(found) = files_in(path, encoding).with_context(unreadable)? {
+            ensure!(
+                found.iter().any(|file| role(&file.path) != Role::Other || file.holds_boards()),
+                "{}: no test files in it (to grade the programs in a folder, put -s before it)",
+                path.display()
+            );
             files.extend(found);
-        } else {
-            let mut file = Input::named(path);
-            let folder = path.parent().unwrap_or(Path::new(""));
-            if !file.is_stdin() {
-                path.metadata().map_err(unreadable)?;
-                if listed.insert(folder) {
-                    neighbours.extend(answers_beside(path));
-                }
-            }
-            // Whatever its name says, it was asked for.
-            if file.role == Role::Other {
-                file.role = Role::Data;
-            }
-            files.push(file);
+            continue;
         }
+        if path != "-" {
+            path.metadata().with_context(unreadable)?;
+            if listed.insert(folder_of(path)) {
+                neighbours.extend(files_directly_in(folder_of(path)));
+            }
+        }
+        files.push(Input::named(path));
     }
     Ok(TestFile::pair(files, neighbours))
 }
 
-/// The files of a folder or a zip that are not hidden. `None` for any other path.
+/// The files of boards whose answers this file is, beside it or in the folder beside its own.
+#[allow(dead_code)]
+pub(crate) fn tests_answered_by(answers: &Path) -> Vec<PathBuf> {
+    let answers = std::path::absolute(answers).unwrap_or_else(|_| answers.to_owned());
+    let folder = folder_of(&answers);
+    let mut folders = vec![folder.to_owned()];
+    if is_side_of_tests(folder) {
+        folders = paths_in(folder_of(folder)).filter(|other| is_side_of_tests(other)).collect();
+    }
+    let files = folders.iter().flat_map(|folder| files_directly_in(folder)).collect();
+    let is_answered = |test: &TestFile| {
+        test.answers.iter().any(|file| file.path == answers)
+            && (role(&test.boards.path) == Role::Test || test.boards.holds_boards())
+    };
+    let tests = TestFile::pair(files, Vec::new()).into_iter();
+    tests.filter(is_answered).map(|test| test.boards.path).collect()
+}
+
+/// The members of a zip. `None` for any other path.
 pub(crate) fn find_sources(
     path: &Path,
     encoding: Option<&'static Encoding>,
 ) -> Option<io::Result<Vec<Input>>> {
+    let is_zip = path.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("zip"));
     if path.is_dir() {
-        return Some(Input::walk(path, is_hidden));
+        let shown = |file: &Input| {
+            !file.path.strip_prefix(path).is_ok_and(|inside| inside.iter().any(is_hidden))
+        };
+        return Some(walk(path).map(|files| files.into_iter().filter(shown).collect()));
     }
-    if !is_zip(path) {
-        return None;
+    is_zip.then(|| archive::members(path, encoding))
+}
+
+/// The files of a folder or a zip. `None` for any other path.
+fn files_in(path: &Path, encoding: Option<&'static Encoding>) -> io::Result<Option<Vec<Input>>> {
+    let files = if path.is_dir() { Some(walk(path)) } else { find_sources(path, encoding) };
+    let Some(files) = files.transpose()? else {
+        return if path == "-" {
+            Ok(None)
+        } else {
+            refuse_unfinished(folder_of(path)).map(|()| None)
+        };
+    };
+    let sift = |mut file: Input| {
+        if file.path.strip_prefix(path).is_ok_and(|inside| inside.iter().any(is_hidden)) {
+            return file.left_out("it is hidden");
+        }
+        file.standing = Standing::Found;
+        Some(file)
+    };
+    Ok(Some(files.into_iter().filter_map(sift).collect()))
+}
+
+fn refuse_unfinished(folder: &Path) -> io::Result<()> {
+    if !folder.join(UNFINISHED).exists() {
+        return Ok(());
     }
-    let is_shown = |file: &Input| !is_hidden_in(path, file);
-    Some(
-        archive::members(path, encoding)
-            .map(|members| members.into_iter().filter(is_shown).collect()),
-    )
+    Err(io::Error::other(format!(
+        "the tests in {} are still being written, or their writing was killed: run that command \
+         again",
+        if folder == "" { Path::new(".") } else { folder }.display()
+    )))
 }
 
-fn is_zip(path: &Path) -> bool {
-    path.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("zip"))
+/// Every file under a folder, in natural order. One that cannot be listed is an error in its place,
+/// if it is ever opened.
+fn walk(folder: &Path) -> io::Result<Vec<Input>> {
+    folder.read_dir()?;
+    let is_walked = |entry: &DirEntry| entry.depth() == 0 || !is_housekeeping(entry.file_name());
+    let entries = WalkDir::new(folder)
+        .follow_links(true)
+        .sort_by(|a, b| alphanumeric_sort::compare_os_str(a.file_name(), b.file_name()));
+    let mut files = Vec::new();
+    for entry in entries.into_iter().filter_entry(is_walked) {
+        match entry {
+            Ok(entry) if entry.file_type().is_dir() => refuse_unfinished(entry.path())?,
+            Ok(entry) if entry.file_type().is_file() => files.push(Input::named(entry.path())),
+            // Opening a pipe could wait for ever.
+            Ok(entry) => {
+                let cause = "it is a pipe, a socket or a device: name it by itself".to_owned();
+                files.push(Input::new(entry.into_path(), Origin::Sealed(cause)));
+            }
+            Err(error) => {
+                let path = error.path().unwrap_or(folder).to_owned();
+                let cause =
+                    error.io_error().map_or_else(|| error.to_string(), io::Error::to_string);
+                files.push(Input::new(path, Origin::Sealed(cause)));
+            }
+        }
+    }
+    Ok(files)
 }
 
-fn is_hidden_in(folder: &Path, file: &Input) -> bool {
-    file.path.strip_prefix(folder).is_ok_and(|inside| inside.iter().any(is_hidden))
+fn folder_of(path: &Path) -> &Path {
+    path.parent().unwrap_or(Path::new(""))
 }
 
-/// What may be boards or answers in a folder or a zip. `None` for any other path.
-fn files_in(path: &Path, encoding: Option<&'static Encoding>) -> Option<io::Result<Vec<Input>>> {
-    let files = if path.is_dir() {
-        Input::walk(path, is_housekeeping)
-    } else if is_zip(path) {
-        archive::members(path, encoding)
-    } else {
-        return None;
-    };
-    let sift = |file: Input| match file.role {
-        _ if is_hidden_in(path, &file) => file.left_out("it is hidden"),
-        Role::Other => file.left_out("it is named as a document or a program"),
-        _ => Some(file),
-    };
-    Some(files.map(|files| files.into_iter().filter_map(sift).collect()))
+fn paths_in(folder: &Path) -> impl Iterator<Item = PathBuf> {
+    let entries = Path::new(".").join(folder).read_dir().into_iter().flatten().flatten();
+    entries.map(|entry| folder.join(entry.file_name()))
 }
 
-/// The answer files beside a file that was named on its own.
-fn answers_beside(path: &Path) -> impl Iterator<Item = Input> {
-    Input::beside(path).into_iter().filter(|file| file.role == Role::Answer)
+fn files_directly_in(folder: &Path) -> Vec<Input> {
+    let files = paths_in(folder).map(|path| Input::new(path, Origin::File));
+    let mut files: Vec<Input> = files.filter(Input::is_on_disk).collect();
+    files.sort_by(|a, b| a.path.cmp(&b.path));
+    files
+}
+
+impl Input {
+    pub fn beside(path: &Path) -> Vec<Self> {
+        files_directly_in(folder_of(path))
+    }
 }

@@ -118,9 +118,15 @@ fn a_zip_cannot_write_anywhere_or_expand_without_limit() {
     workdir.run("grade tests.zip").exits(0);
     assert_eq!(workdir.files(""), ["tests.zip"]);
 
-    let mut packer = flate2::write::GzEncoder::new(Vec::new(), flate2::Compression::fast());
-    packer.write_all(&vec![b'\n'; 1 << 20]).unwrap();
-    zip(&workdir, &[("bomb.in.gz", &packer.finish().unwrap().repeat(257))]);
+    zip(&workdir, &[("bomb.in", SAMPLE.as_bytes())]);
+    let mut bytes = std::fs::read(workdir.path("tests.zip")).unwrap();
+    let size = memchr::memmem::rfind(&bytes, b"PK\x01\x02").unwrap() + 24;
+    // A member that holds more than it declares is read no further than that.
+    bytes[size] = 3;
+    workdir.write("tests.zip", &bytes);
+    workdir.run("grade tests.zip").complains("checksum");
+    bytes[size + 3] = 17;
+    workdir.write("tests.zip", &bytes);
     workdir.run("grade tests.zip").complains("over 256 MB");
     workdir.write("tests.zip", &std::fs::read(workdir.path("tests.zip")).unwrap()[..100]);
     workdir.run("grade tests.zip").complains("tests.zip: cannot read");
@@ -175,7 +181,7 @@ fn files_as_other_tools_save_them_give_the_expected_results() {
 }
 
 #[test]
-fn cp949_names_in_a_zip_are_shown_when_their_encoding_is_given() {
+fn cp949_names_in_a_zip_need_no_flag() {
     let workdir = Workdir::new();
     workdir.copy("tests/fixtures/collections/korean_windows.zip", "k.zip");
     let names = |flags| {
@@ -183,11 +189,9 @@ fn cp949_names_in_a_zip_are_shown_when_their_encoding_is_given() {
         workdir.run(&line).json()["faulty_tests"].to_string()
     };
     let is_hangul = |letter| ('가'..='힣').contains(&letter);
-    assert!(names("").contains('%') && !names("").contains(is_hangul));
-    assert!(
-        names("--encoding euc-kr").contains(is_hangul) && !names("--encoding euc-kr").contains('%')
-    );
-    assert_all_right(&workdir, "k.zip --encoding euc-kr", 3);
+    assert!(names("").contains(is_hangul) && !names("").contains('%'));
+    assert_eq!(names("--encoding euc-kr"), names(""));
+    assert_all_right(&workdir, "k.zip", 3);
 }
 
 #[test]

@@ -67,7 +67,7 @@ fn grade_finds_every_test_and_every_answer() {
 
 #[test]
 fn an_answer_that_pairs_with_nothing_fails_the_tests() {
-    for (name, text) in [("2.out", "34\n"), ("2.OUT", ""), ("1.sol", "34\n"), ("x/1.ans", "many")] {
+    for (name, text) in [("2.out", "34\n"), ("2.OUT", ""), ("2.sol", "34\n"), ("x/1.ans", "many")] {
         let workdir = Workdir::new();
         workdir.write("t/1.in", SAMPLE);
         workdir.write("t/1.out", "33\n");

@@ -1,0 +1,81 @@
+//! Bytes as a disk holds them: a file that must not change while it is read, and gzip.
+
+use std::fs::{File, Metadata};
+use std::io::{self, BufRead, Read};
+use std::ops::Range;
+use std::sync::Arc;
+
+use flate2::bufread::GzDecoder;
+
+/// The first byte of gzip, with which no text starts.
+pub(super) const GZIP_START: u8 = 0x1f;
+
+/// A regular file, which any number of threads may read at once.
+#[derive(Debug)]
+pub(crate) struct StoredFile {
+    pub(super) file: File,
+    /// As it was when it was opened.
+    pub(super) opened: Metadata,
+}
+
+pub(crate) fn read_exact_at(file: &File, buffer: &mut [u8], offset: u64) -> io::Result<()> {
+    StoredFile { file: file.try_clone()?, opened: file.metadata()? }.read_exact_at(buffer, offset)
+}
+
+impl StoredFile {
+    /// Fails if the file has been written to, since its parts would be those of two files.
+    pub fn read_exact_at(&self, buffer: &mut [u8], offset: u64) -> io::Result<()> {
+        let changed = || io::Error::other("it changed while it was being read: run this again");
+        let mut filled = 0;
+        while filled < buffer.len() {
+            let (rest, at) = (&mut buffer[filled..], offset + filled as u64);
+            #[cfg(unix)]
+            let read = std::os::unix::fs::FileExt::read_at(&self.file, rest, at);
+            #[cfg(windows)]
+            let read = std::os::windows::fs::FileExt::seek_read(&self.file, rest, at);
+            match read? {
+                0 => return Err(changed()),
+                count if count as u64 == self.opened.len() => return Ok(()),
+                count => filled += count,
+            }
+        }
+        let stamp = |metadata: &Metadata| (metadata.len(), metadata.modified().ok());
+        if stamp(&self.file.metadata()?) == stamp(&self.opened) { Ok(()) } else { Err(changed()) }
+    }
+}
+
+/// Reads these bytes of a file.
+#[derive(Clone, Debug)]
+pub(super) struct Span(pub Arc<StoredFile>, pub Range<u64>);
+
+impl Read for Span {
+    fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
+        let Self(file, unread) = self;
+        let len = unread.end.saturating_sub(unread.start).min(buffer.len() as u64);
+        if len > 0 {
+            file.read_exact_at(&mut buffer[..len as usize], unread.start)?;
+            unread.start += len;
+        }
+        Ok(len as usize)
+    }
+}
+
+/// Unpacks one gzip stream after another. Zeros may follow each, as `dd` and tapes leave them.
+pub(super) struct Gunzip(pub GzDecoder<Box<dyn BufRead + Send>>);
+
+impl Read for Gunzip {
+    fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
+        loop {
+            let count = self.0.read(buffer)?;
+            if count > 0 || buffer.is_empty() {
+                return Ok(count);
+            }
+            let packed = self.0.get_mut();
+            match packed.fill_buf()?.first() {
+                None => return Ok(0),
+                Some(0) => packed.consume(1),
+                Some(_) => self.0 = GzDecoder::new(std::mem::replace(packed, Box::new(&[][..]))),
+            }
+        }
+    }
+}
