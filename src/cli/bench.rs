@@ -8,7 +8,7 @@ use clap::{Args, ValueEnum};
 use tempfile::TempDir;
 
 use super::flags::{JudgeFlags, ReadFlags, seconds};
-use super::output::{Output, files_of_program, format_for};
+use super::output::{Force, Output, OutputForm, files_of_program, format_for};
 use super::saved::read_saved;
 use super::{Context, Status, interrupt};
 use crate::bench::{BenchError, Benchmark, Comparison, Row, Solvers, Stages, Workload, race};
@@ -58,6 +58,8 @@ pub(super) struct Flags {
     #[arg(long, default_value = "table")]
     format: Format,
     #[command(flatten)]
+    force: Force,
+    #[command(flatten)]
     judge: JudgeFlags,
     #[command(flatten)]
     read: ReadFlags,
@@ -86,7 +88,10 @@ impl Flags {
         format_for(self.output.as_deref(), None, &[("json", ())])?;
         let mut read = Vec::from_iter(self.path.clone());
         read.extend(solvers.iter().flat_map(files_of_program));
-        let file = self.output.as_deref().map(|path| Output::for_report(Some(path), &read));
+        let file = self
+            .output
+            .as_deref()
+            .map(|path| Output::create(Some(path), OutputForm::Benchmark, &read, self.force));
         let file = file.transpose()?;
 
         let benchmark = match self.measure(&solvers, saved.as_ref(), context) {

@@ -8,7 +8,7 @@ use clap::{Args, ValueEnum};
 
 use super::console::Console;
 use super::flags::{new_seed, one_of};
-use super::output::{self, Contents, Force, MOST_TESTS, NewFiles, Output, Reader};
+use super::output::{self, DirFlags, Force, MOST_TESTS, Numbering, Output, OutputForm, Reader};
 use super::{Context, Status};
 use crate::batch::ranges_in_order;
 use crate::board::Board;
@@ -38,6 +38,7 @@ pub(super) struct Flags {
     seed: Option<u64>,
     /// Leave out the first K boards, to share a run between machines
     #[arg(long, value_name = "K", default_value_t = 0)]
+    #[arg(help_heading = "Less common", hide_short_help = true)]
     skip: u64,
     /// Unbiased boards, boards that hang on rare situations, or the built-in tests
     /// [default: uniform]
@@ -45,6 +46,7 @@ pub(super) struct Flags {
     kind: Option<Kind>,
     /// With --kind suite, just the boards with these numbers, as in 3,17,42
     #[arg(long, value_name = "N,...", value_delimiter = ',', conflicts_with_all = ["count", "skip"])]
+    #[arg(help_heading = "Less common", hide_short_help = true)]
     only: Vec<usize>,
     /// The N boards of the suite that catch the most bugs between them
     #[arg(long, value_name = "N", value_parser = clap::value_parser!(u64).range(1..))]
@@ -59,12 +61,10 @@ pub(super) struct Flags {
     /// Write to this file
     #[arg(short, long, value_name = "FILE")]
     output: Option<PathBuf>,
-    /// Write N.in and N.out for each board, as the judge has them, in this folder or zip
-    #[arg(long, conflicts_with = "output")]
-    dir: Option<PathBuf>,
-    /// Replace a file that is otherwise protected, or the numbered tests in --dir
-    #[arg(long)]
-    force: bool,
+    #[command(flatten)]
+    tests: DirFlags,
+    #[command(flatten)]
+    force: Force,
 }
 
 #[derive(Clone, Copy, ValueEnum)]
@@ -101,7 +101,7 @@ impl Flags {
         let layout = self.layout()?;
         let (source, indices) = context.pool.install(|| self.choose(&context.console))?;
         let best = self.best.map(|_| source.boards(indices.clone()));
-        match &self.dir {
+        match &self.tests.dir {
             Some(place) => self.write_tests(place, source, indices, context)?,
             None => self.write_boards(layout, source, indices, context)?,
         }
@@ -113,7 +113,8 @@ impl Flags {
     }
 
     fn layout(&self) -> anyhow::Result<BoardLayout> {
-        if self.dir.is_some() && self.layout.is_some_and(|asked| asked != BoardLayout::Judge) {
+        if self.tests.dir.is_some() && self.layout.is_some_and(|asked| asked != BoardLayout::Judge)
+        {
             bail!("--dir writes the judge's layout: leave --layout out, or use -o");
         }
         let path = self.output.as_deref();
@@ -176,8 +177,8 @@ impl Flags {
         indices: Range<u64>,
         Context { pool, console }: &Context,
     ) -> anyhow::Result<()> {
-        let force = Force::from_flag(self.force);
-        let mut output = Output::open(self.output.as_deref(), Contents::Boards, &[], force)?;
+        let mut output =
+            Output::create(self.output.as_deref(), OutputForm::Boards, &[], self.force)?;
         output.header = layout.header(self.answers);
         if !output.is_terminal() {
             console.start(Some(indices.end - indices.start), "{human_pos} boards");
@@ -215,16 +216,13 @@ impl Flags {
             console.advance(piece.len() as u64);
             boards.extend(piece);
         }
-        let force = Force::from_flag(self.force);
-        if self.only.is_empty() {
-            output::write_numbered(place, self.skip + 1, boards, force)?;
+        let names = if self.only.is_empty() {
+            Numbering::From(self.skip + 1)
         } else {
             // Picked boards join other tests, so they must not take the usual names.
-            let names = self.only.iter().map(|number| format!("suite-{number}"));
-            let mut files = NewFiles::new(force);
-            files.add_tests(place, &names.zip(boards).collect::<Vec<_>>())?;
-            files.publish()?;
-        }
+            Numbering::Named(self.only.iter().map(|number| format!("suite-{number}")).collect())
+        };
+        output::write_test_set(place, &boards, names, &self.tests.answer_extension, self.force)?;
         let place = place.to_string_lossy();
         console.summary(format_args!("Wrote {} in {}", counted(count, "test"), one_line(&place)));
         Ok(())

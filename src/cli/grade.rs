@@ -8,7 +8,7 @@ use clap::{Args, ValueEnum};
 
 use super::console::Console;
 use super::flags::{JudgeFlags, ReadFlags, shell_line};
-use super::output::{self, Force, NewFiles, Output};
+use super::output::{self, Force, NewFiles, Output, OutputForm};
 use super::saved::read_saved;
 use super::sources::{SourceFlags, advice};
 use super::{Context, Status, interrupt};
@@ -52,6 +52,8 @@ pub(super) struct Flags {
     /// Write a report to this file; give it again for another format
     #[arg(short, long, value_name = "FILE")]
     output: Vec<PathBuf>,
+    #[command(flatten)]
+    force: Force,
     #[command(flatten)]
     judge: JudgeFlags,
     #[command(flatten)]
@@ -164,7 +166,7 @@ impl Flags {
         let options = self.read.options();
         let mut files = find_tests(&self.tests, options.encoding)?;
         if self.write_answers {
-            write_answers(&mut files, options, console)?;
+            write_answers(&mut files, options, self.force, console)?;
         }
         if self.strict {
             for TestFile { boards, .. } in &mut files {
@@ -199,7 +201,10 @@ impl Flags {
             }
             let named = output::format_for(Some(path), asked, &Format::BY_EXTENSION)?;
             let format = named.or(self.format).unwrap_or(Format::Table);
-            reports.push((format, Output::for_report(Some(path), &read)?));
+            reports.push((
+                format,
+                Output::create(Some(path), OutputForm::Grading, &read, self.force)?,
+            ));
         }
         Ok(reports)
     }
@@ -255,9 +260,10 @@ fn status(Grading { checked, submissions, not_graded, .. }: &Grading) -> anyhow:
 fn write_answers(
     files: &mut [TestFile],
     options: ReadOptions,
+    force: Force,
     console: &Console,
 ) -> anyhow::Result<()> {
-    let mut new_files = NewFiles::new(Force::NotOffered);
+    let mut new_files = NewFiles::new(force);
     let mut written = 0_usize;
     for file in files {
         let Some(text) = missing_answers(file, options) else { continue };

@@ -4,10 +4,10 @@ use std::path::{Path, PathBuf};
 
 use anyhow::ensure;
 
-use super::output::{self, Force, MOST_TESTS};
+use super::output::{self, Force, MOST_TESTS, Numbering};
 use super::{Context, Status};
 use crate::batch::{Batch, Reading};
-use crate::files::{Role, find_boards};
+use crate::files::{Role, find_boards, role};
 use crate::read::{ReadOptions, Skipped};
 use crate::report::counted;
 use crate::write::one_line;
@@ -24,7 +24,7 @@ pub(super) fn run(
     let inputs = find_boards(paths, options.encoding);
     // Numbering a folder's tests anew would overwrite one with another.
     let mut read = paths.to_vec();
-    for test in inputs.iter().filter(|input| input.role == Role::Test) {
+    for test in inputs.iter().filter(|input| role(&input.path) == Role::Test) {
         read.push(Path::new(".").join(&test.path).with_file_name("."));
     }
     output::refuse_input(place, &read)?;
@@ -50,7 +50,7 @@ pub(super) fn run(
     }
     ensure!(!boards.is_empty(), "no boards found in {}", paths[0].display());
     let tests = counted(boards.len(), "test");
-    output::write_numbered(place, 1, boards, force)?;
+    output::write_test_set(place, &boards, Numbering::From(1), "out", force)?;
     console.summary(format_args!("Wrote {tests} in {}", one_line(&place.to_string_lossy())));
     console.report_skipped(&skipped);
     Ok(status)

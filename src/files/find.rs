@@ -65,7 +65,6 @@ pub(crate) fn find_tests(
 }
 
 /// The files of boards whose answers this file is, beside it or in the folder beside its own.
-#[allow(dead_code)]
 pub(crate) fn tests_answered_by(answers: &Path) -> Vec<PathBuf> {
     let answers = std::path::absolute(answers).unwrap_or_else(|_| answers.to_owned());
     let folder = folder_of(&answers);

@@ -8,9 +8,7 @@ mod pairs;
 mod stored;
 mod strays;
 
-#[expect(unused_imports)]
-pub(crate) use find::{UNFINISHED, tests_answered_by};
-pub(crate) use find::{find_boards, find_sources, find_tests};
+pub(crate) use find::{UNFINISHED, find_boards, find_sources, find_tests, tests_answered_by};
 pub(crate) use input::Input;
 pub(crate) use names::{Role, is_gzip, role};
 pub(crate) use pairs::TestFile;

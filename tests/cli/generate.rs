@@ -99,6 +99,77 @@ fn a_folder_of_other_tests_is_refused_and_force_replaces_the_numbered_set() {
 }
 
 #[test]
+fn force_removes_only_numbered_tests() {
+    let workdir = Workdir::new();
+    let kept = ["19236.out", "2024.answers.txt", "3.in.bak", "9.in.txt", "notes.out", "sample.in"];
+    for name in kept.iter().chain(&["03.in", "7.in", "7.ans"]) {
+        workdir.write(&format!("t/{name}"), "mine");
+    }
+    workdir.write("t/8.in/mine", "mine");
+    workdir.run("gen --dir t --force").exits(0);
+    let mut expected = [&kept[..], &["1.in", "1.out", "8.in"]].concat();
+    expected.sort_unstable();
+    assert_eq!(workdir.files("t"), expected);
+}
+
+#[test]
+fn of_two_runs_into_one_place_one_is_refused() {
+    let workdir = Workdir::new();
+    for place in ["t", "t.zip"] {
+        let runs = [1, 2]
+            .map(|seed| workdir.start(&format!("gen --seed {seed} --count 500 --dir {place}")));
+        let codes = runs.map(|run| finish(run).code.unwrap());
+        assert!(codes == [0, 2] || codes == [2, 0], "{place}: {codes:?}");
+        let winner = if codes[0] == 0 { 1 } else { 2 };
+        workdir.run(&format!("gen --seed {winner} --count 500 --dir {place}")).exits(0);
+    }
+    assert_eq!((workdir.files("").len(), workdir.files("t").len()), (2, 1000));
+
+    let lock = std::fs::File::create(workdir.path("t/.teenshark-unfinished")).unwrap();
+    lock.lock().unwrap();
+    workdir.run("gen --dir t --force").complains("another run is writing");
+    assert_eq!(workdir.files("t").len(), 1001);
+}
+
+#[test]
+fn a_set_whose_writing_was_killed_is_an_error_until_it_is_written_again() {
+    let workdir = Workdir::new();
+    workdir.run("gen --seed 1 --count 2 --dir t").exits(0);
+    let mut killed = workdir.start("gen --seed 2 --count 200000 --dir t --force");
+    eventually(|| {
+        workdir.path("t/.teenshark-drafts").read_dir().is_ok_and(|drafts| drafts.count() > 2)
+    });
+    killed.kill().unwrap();
+    killed.wait().unwrap();
+    workdir.run("gen --seed 3 --count 2 --dir t").complains("--force");
+    assert!(!workdir.path("t/.teenshark-drafts").exists());
+    for line in ["grade t", "grade .", "grade t/1.in", "solve t"] {
+        workdir.run(line).complains("killed");
+    }
+    workdir.run("gen --seed 1 --count 2 --dir t").exits(0);
+    assert_eq!(workdir.files("t"), ["1.in", "1.out", "2.in", "2.out"]);
+    workdir.run("grade t").exits(0);
+}
+
+#[test]
+fn answer_files_take_the_extension_that_a_judge_wants() {
+    let workdir = Workdir::new();
+    workdir.run("gen --seed 1 --dir t").exits(0);
+    workdir.run("gen --seed 1 --dir t --answer-extension ans").complains("such as 1.out");
+    workdir.run("gen --seed 1 --dir t --answer-extension .ans --force").exits(0);
+    assert_eq!(workdir.files("t"), ["1.ans", "1.in"]);
+    workdir.run("gen --best 1 --dir t.zip --answer-extension ans").exits(0);
+    let zip = zip::ZipArchive::new(std::fs::File::open(workdir.path("t.zip")).unwrap()).unwrap();
+    assert!(zip.len() == 2 && zip.index_for_name("1.ans").is_some());
+    assert!(workdir.run("grade t t.zip").exits(0).out.contains("2 right"));
+    for extension in ["in", "''", "../x.out", "gz", "py"] {
+        let line = format!("gen --dir u --answer-extension {extension}");
+        workdir.run(&line).complains("such as out, ans or a");
+    }
+    workdir.run("gen --answer-extension ans").complains("--dir");
+}
+
+#[test]
 fn a_hidden_file_such_as_a_draft_is_not_taken_for_another_test() {
     let workdir = Workdir::new();
     workdir.write("t/.teenshark-523iN0", SAMPLE);

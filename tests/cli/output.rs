@@ -1,5 +1,8 @@
 use crate::support::*;
 
+/// An earlier output of `solve`, longer than the sample's.
+const OLD: &str = "43\n76\n39\n";
+
 #[test]
 fn the_extension_chooses_the_format() {
     let workdir = Workdir::with_sample();
@@ -37,114 +40,200 @@ fn a_file_never_belies_its_extension() {
 #[test]
 fn a_run_that_solves_no_board_leaves_the_old_file() {
     let workdir = Workdir::new();
-    workdir.write("good.csv", "old");
+    workdir.write("good.csv", "file,id,answer\n");
     workdir.write("sheet.xlsx", b"PK\x03\x04\0\0\0\0");
     workdir.write("bad.csv", "id,board\na,1 2 3\n");
     for input in ["sheet.xlsx", "bad.csv"] {
         for flag in ["--keep-columns", "--keep-going"] {
             workdir.run(&format!("solve {input} {flag} -o good.csv")).exits(2);
-            assert_eq!(workdir.read("good.csv"), "old");
+            assert_eq!(workdir.read("good.csv"), "file,id,answer\n");
         }
     }
 }
 
+/// Refused with the file left as it was, and then done with `--force`.
+#[track_caller]
+fn needs_force(workdir: &Workdir, line: &str, victim: &str, reason: &str) {
+    let before = std::fs::read(workdir.path(victim)).unwrap();
+    let refused = workdir.run(line);
+    assert!(
+        refused.err.contains(reason) && refused.err.contains("--force"),
+        "{line}: {}",
+        refused.err
+    );
+    refused.exits(2);
+    assert_eq!(std::fs::read(workdir.path(victim)).unwrap(), before, "{line}");
+    workdir.run(&format!("{line} --force")).exits(0);
+    assert_ne!(std::fs::read(workdir.path(victim)).unwrap(), before, "{line}");
+}
+
 #[test]
-fn the_users_own_work_is_replaced_only_by_force() {
+fn a_file_that_the_command_did_not_write_is_replaced_only_by_force() {
     let board = SAMPLE.replace('\n', " ");
     let sheet = format!("id,board,answer\na,{board},33\n");
-    let twice = format!("id,before,after\na,{board},{board}\n");
-    let files = [
-        ("x1.csv", &twice[..]),
-        ("x2.csv", &twice),
-        ("t/1.in", SAMPLE),
-        ("t/1.out", "33\n"),
-        ("t/in/2.txt", SAMPLE),
-        ("t/out/2.txt", "33\n"),
-        ("w1.txt", SAMPLE),
-        ("w2.txt", SAMPLE),
-        ("w1.csv", &sheet),
-        ("w2.csv", &sheet),
-        ("a.py", "print(33)"),
-        ("run", "echo 33"),
-    ];
-    for (line, victim, reason) in [
-        ("solve t -o t/1.out", "t/1.out", "is a test's answer"),
-        ("solve t -o t/out/2.txt", "t/out/2.txt", "is a test's answer"),
-        ("solve t/1.in w1.txt -o t/1.out", "t/1.out", "is a test's answer"),
-        ("solve w1.txt --route -o t/1.out", "t/1.out", "is a test's answer"),
-        ("gen -o t/1.out", "t/1.out", "is a test's answer"),
-        ("grade w1.txt -o t/1.out", "t/1.out", "is a test's answer"),
-        ("solve -o w1.txt w2.txt", "w1.txt", "holds boards"),
-        ("solve --keep-columns -o w1.csv w2.csv", "w1.csv", "holds boards"),
-        ("solve --board-column after -o x1.csv x2.csv", "x1.csv", "holds boards"),
-        ("solve w1.txt -o a.py", "a.py", "is named as a program"),
-        ("gen -o a.py", "a.py", "is named as a program"),
-        ("grade t -c 'python3 a.py' -o a.py", "a.py", "a.py is "),
-        ("grade t -c 'sh run' -o run", "run", "is also an input"),
-        ("grade -o w1.txt t", "w1.txt", "holds boards"),
-        ("explain -o w1.txt w2.txt", "w1.txt", "holds boards"),
+    let with_notes = format!("answer,board,error,note\n33,{board},,\n");
+    let headless = format!("a,{}\n", board.replace(' ', ","));
+    let summary = "1 test: 1 right, 0 wrong, 0 missing, 0 invalid\n";
+    let workdir = Workdir::new();
+    workdir.write("sheet.csv", &sheet);
+    for (command, victim, text) in [
+        ("grade", "README.md", "# Our study group\n"),
+        ("grade", "week.md", &format!("## {summary}\nAsk Kim about test 3.\n")),
+        ("grade", "index.html", "<!doctype html>\n<title>Teenage Shark: my notes</title>\n"),
+        ("grade", "pom.xml", "<?xml version=\"1.0\"?>\n<project/>\n"),
+        ("grade", "marks.csv", "name,problem,stated,answer,message,mark\n"),
+        ("grade", "notes.json", "{\"todo\": \"faulty_tests\"}\n"),
+        ("grade", "notes.txt", &format!("Last week:\n{summary}")),
+        ("grade", "boards.txt", SAMPLE),
+        ("grade", "answers.txt", "33\n"),
+        ("solve", "package.json", "{\"name\": \"shark\"}\n"),
+        ("solve", "a.py", "print(33)\n"),
+        ("solve", "boards.txt", SAMPLE),
+        ("solve", "years.txt", "2024\n2025\n"),
+        ("solve", "checked.txt", "33\n43 by hand\n"),
+        ("solve", "noted.csv", "file,id,answer,note\nw.csv,1,33,hard\n"),
+        ("solve", "noted.jsonl", "{\"file\":\"w\",\"id\":\"1\",\"answer\":33,\"note\":1}\n"),
+        ("solve", "broken.txt.gz", "not gzip"),
+        ("solve --keep-columns", "mine.csv", &sheet),
+        ("solve --keep-columns", "mine.csv", &with_notes),
+        ("solve --keep-columns", "mine.csv", &headless),
+        ("gen", "notes.txt", "Thursday, room 4\n"),
+        ("gen", "cases.txt", &format!("{SAMPLE}the first sample\n")),
+        ("gen", "mine.csv", &sheet),
+        ("gen", "1.out", "33\n"),
+        ("bench --duration 0.001 -j1", "package.json", "{\"cpu\": [\"x64\"]}\n"),
     ] {
-        let workdir = Workdir::new();
-        for (name, text) in files {
-            workdir.write(name, text);
-        }
-        let before = workdir.read(victim);
-        let said = workdir.run(line).complains(reason).err;
-        assert_eq!(workdir.read(victim), before, "{line}");
-        if line.starts_with("solve") || line.starts_with("gen") {
-            assert!(said.contains("--force"), "{said}");
-            workdir.run(&format!("{line} --force")).exits(0);
-            assert_ne!(workdir.read(victim), before, "{line}");
-        }
+        workdir.write(victim, text);
+        let input = if command == "gen" { "" } else { "sheet.csv" };
+        let line = format!("{command} {input} -o {victim}");
+        needs_force(&workdir, &line, victim, "is not what this command writes");
     }
 }
 
 #[test]
-fn a_sheet_that_only_mentions_answers_and_errors_is_not_taken_for_an_earlier_result() {
+fn a_tests_answer_is_replaced_only_by_that_tests() {
     let workdir = Workdir::new();
-    let sheet = format!("answer,board,note\n33,{:?},an error\n", SAMPLE.replace('\n', " "));
-    workdir.write("mine.csv", &sheet);
-    workdir.write("other.csv", &sheet);
-    workdir.run("solve other.csv --keep-columns -o mine.csv").complains("holds boards");
-    assert_eq!(workdir.read("mine.csv"), sheet);
+    workdir.run("gen --seed 1 -o other.txt").exits(0);
+    workdir.write("t/1.in", SAMPLE);
+    workdir.write("t/in/2.txt", SAMPLE);
+    for (inputs, answer) in [
+        ("t", "t/1.out"),
+        ("t", "t/out/2.txt"),
+        ("t/1.in other.txt", "t/1.out"),
+        ("other.txt", "t/1.out"),
+        ("other.txt", "t/out/2.txt"),
+    ] {
+        workdir.write("t/1.out", "33\n");
+        workdir.write("t/out/2.txt", "33\n");
+        let line = format!("solve {inputs} -o {answer}");
+        needs_force(&workdir, &line, answer, "is the answer of");
+        workdir.run(&line).exits(0);
+    }
+    workdir.write("t/1.out", "34");
+    workdir.feed("solve -o t/1.out", &workdir.read("other.txt")).complains("is the answer of");
+    workdir.feed("solve -o t/1.out", SAMPLE).exits(0);
+    assert_eq!(workdir.read("t/1.out"), "33\n");
+    workdir.run("solve t/in/2.txt -o t/out/2.txt").exits(0);
+    assert_eq!(workdir.read("t/out/2.txt"), "33\n");
 }
 
 #[test]
-fn every_command_replaces_its_own_earlier_result() {
+fn force_never_replaces_a_program_that_is_run() {
     let workdir = Workdir::with_sample();
-    workdir.write("sheet.jsonl", format!("{{\"board\": {:?}}}\n", SAMPLE));
-    workdir.write("wrong.py", "print(1)");
-    let mut lines = vec![
-        "gen --count 3 -o boards.txt".to_owned(),
-        "gen --count 3 -o boards.csv".into(),
-        "solve boards.csv --keep-columns -o joined.csv".into(),
-        "solve sheet.jsonl --keep-columns -o joined.jsonl".into(),
-        "solve boards.txt boards.csv --route -o answers.txt".into(),
-        "solve sample.in -o sample.out".into(),
-        "explain sample.in -o steps.txt".into(),
-    ];
+    workdir.write("run", "echo 33");
+    workdir.run("grade sample.in -c 'sh run' -o run --force").complains("is also an input");
+}
+
+#[test]
+fn every_command_replaces_its_own_earlier_output() {
+    let workdir = Workdir::with_sample();
+    let numbers = Vec::from_iter(SAMPLE.split_whitespace()).join(",");
+    workdir.write("sheet.jsonl", format!("{{\"board\": [{numbers}], \"answer\": 1}}\n\n[1]\n"));
+    workdir.write("headless.csv", format!("{numbers}\n"));
+    workdir.write("bad-first.csv", format!("1{numbers}\n{numbers}\n"));
+    workdir.write("sheet.tsv", format!("answer\tboard\r\n1\t{numbers}\r\n"));
+    workdir.write("bad.txt", "1 2 3\n");
+    workdir.write("wrong.txt", format!("{SAMPLE}=> 34\n"));
+    let reports = "-o r.txt -o r.csv -o r.json -o r.xml -o r.html -o r.md";
+    let mut lines = Vec::from(
+        [
+            "gen --seed 1 --count 3 --answers -o boards.txt",
+            "gen --seed 1 --count 3 --answers -o boards.csv",
+            // Past what is read of it, and cut there in the middle of a board.
+            "gen --seed 1 --count 16000 --layout judge -o many.txt.gz",
+            "gen --seed 1 --count 16000 --layout judge --answers -o many.txt.gz",
+            "solve many.txt.gz --route -o many.json",
+            "solve boards.csv --keep-columns --bom --route -o joined.csv",
+            "solve headless.csv --keep-columns --route -o joined.csv",
+            "solve bad-first.csv --keep-columns -o joined.csv",
+            "solve sheet.tsv --keep-columns -o joined.tsv",
+            "solve sheet.jsonl --keep-columns -o joined.jsonl",
+            "solve sheet.jsonl --keep-columns --route -o joined.json",
+            "solve boards.txt bad.txt --keep-going --route -o answers.txt",
+            "solve boards.txt bad.txt --keep-going --bom -o answers.csv",
+            "solve boards.txt bad.txt --keep-going --route -o answers.jsonl",
+            "solve sample.in -o sample.out",
+            "explain sample.in -o steps.txt",
+            "explain sample.in --tree -o steps.txt",
+            "explain sample.in --mistake clockwise -o steps.txt",
+            "explain sample.in -o steps.html",
+            "grade wrong.txt --format github -o github.txt",
+            "grade sample.in --strength -o r.txt -o r.md",
+            "bench sample.in -j1 --duration 0.001 -o run.json",
+        ]
+        .map(String::from),
+    );
+    lines.push(format!("grade sample.in {reports}"));
+    lines.push(format!("grade wrong.txt {reports}"));
+    lines.push(format!("grade sample.in -c {} {reports}", right_command()));
     if has("python3") {
-        let reports = "-o r.txt -o r.csv -o r.json -o r.xml -o r.html -o r.md";
+        workdir.write("wrong.py", "print(1)");
+        workdir.write("silent.py", "pass");
+        workdir.write("broken.py", "print(");
         lines.push(format!("grade sample.in -s wrong.py {reports}"));
-        lines.push(format!("grade sample.in -c {} {reports}", right_command()));
-        lines.push("explain sample.in -s wrong.py -o steps.txt".into());
+        lines.extend(
+            ["wrong", "silent", "broken"]
+                .map(|name| format!("explain sample.in -s {name}.py -o steps.txt")),
+        );
     }
     for line in lines {
-        for _ in 0..2 {
-            let done = workdir.run(&line);
-            assert_ne!(done.code, Some(2), "{line}: {}", done.err);
+        let first = workdir.run(&line);
+        let second = workdir.run(&line);
+        assert!(!(first.err + &second.err).contains("--force"), "{line}: {}", second.err);
+        assert!(workdir.path(line.rsplit(' ').next().unwrap()).exists(), "{line}: {}", second.err);
+    }
+}
+
+#[test]
+fn an_empty_file_and_the_output_of_an_earlier_release_are_replaced() {
+    let workdir = Workdir::with_sample();
+    workdir.write("sample.out", "33\n");
+    for (command, stored) in [
+        ("solve sample.in", "answers.txt answers.csv answers.jsonl"),
+        ("gen", "lines.txt lines.txt.gz judge.txt boards.csv"),
+        ("grade sample.in", "report.json"),
+        ("bench sample.in -j1 --duration 0.001", "bench.json"),
+    ] {
+        for name in stored.split(' ') {
+            workdir.copy(&format!("tests/fixtures/released/{name}"), name);
+            workdir.run(&format!("{command} -o {name}")).exits(0);
         }
+    }
+    let utf16 = Vec::from_iter("\u{feff}33\r\n43\r\n".encode_utf16().flat_map(u16::to_le_bytes));
+    for saved in [&b""[..], b"33\r\n", b"\xef\xbb\xbf33", &utf16] {
+        workdir.write("saved.txt", saved);
+        workdir.run("solve sample.in -o saved.txt").exits(0);
     }
 }
 
 #[test]
 fn a_file_is_replaced_only_by_a_finished_run() {
     let workdir = Workdir::new();
-    workdir.write("out", "old");
+    workdir.write("out", OLD);
     let input = format!("{SAMPLE}\n1 2 3 4\n");
     workdir.feed("solve -o out", &input).exits(2);
     workdir.run("solve mistyped.txt --keep-going -o out").exits(2);
-    assert_eq!((workdir.read("out"), workdir.files("")), ("old".into(), vec!["out".into()]));
+    assert_eq!((workdir.read("out"), workdir.files("")), (OLD.into(), vec!["out".into()]));
     workdir.feed("solve -o out --keep-going", &input).exits(2);
     assert_eq!(workdir.read("out"), "33\nerror\n");
 }
@@ -174,12 +263,14 @@ fn an_input_is_never_overwritten() {
 #[test]
 fn every_name_of_a_file_gets_the_output_of_a_finished_run() {
     let workdir = Workdir::with_sample();
-    workdir.write("out", "a longer text");
+    workdir.write("out", OLD);
     std::fs::hard_link(workdir.path("out"), workdir.path("alias")).unwrap();
     workdir.feed("solve -o out", &format!("{SAMPLE}\n1 2 3 4\n")).exits(2);
-    assert_eq!(workdir.read("alias"), "a longer text");
+    assert_eq!(workdir.read("alias"), OLD);
     workdir.run("solve sample.in -o out").exits(0);
     assert_eq!((workdir.read("alias"), workdir.files("").len()), ("33\n".into(), 3));
+    workdir.run("solve sample.in --route -o out").exits(0);
+    assert_eq!(workdir.read("alias"), workdir.run("solve sample.in --route").out);
 }
 
 #[test]
@@ -210,27 +301,27 @@ mod unix {
     #[test]
     fn an_interrupted_run_leaves_the_old_file_even_if_its_input_ends_at_once() {
         let workdir = Workdir::new();
-        workdir.write("out", "old");
+        workdir.write("out", OLD);
         let mut child = workdir.start("solve -o out");
         child.stdin.as_mut().unwrap().write_all(SAMPLE.as_bytes()).unwrap();
         eventually(|| workdir.files("").len() == 2);
         kill_process(Pid::from_child(&child), Signal::INT).unwrap();
         assert_eq!(finish(child).code, None);
-        assert_eq!((workdir.read("out"), workdir.files("").len()), ("old".into(), 1));
+        assert_eq!((workdir.read("out"), workdir.files("").len()), (OLD.into(), 1));
     }
 
     #[test]
     fn a_failed_write_leaves_the_old_file() {
         let workdir = Workdir::with_sample();
         workdir.run("solve sample.in -o /dev/full").complains("cannot write");
-        workdir.write("out", "old");
+        workdir.write("out", SAMPLE);
         let script = "ulimit -f 8; exec \"$0\" gen --seed 1 --count 9999 -o out";
         let limited = Command::new("sh")
             .args(["-c", script, env!("CARGO_BIN_EXE_teenshark")])
             .current_dir(workdir.path(""))
             .output();
         assert_eq!(limited.unwrap().status.code(), Some(2));
-        assert_eq!((workdir.read("out"), workdir.files("").len()), ("old".into(), 2));
+        assert_eq!((workdir.read("out"), workdir.files("").len()), (SAMPLE.into(), 2));
     }
 
     #[test]
@@ -241,7 +332,7 @@ mod unix {
         let child = workdir.start("solve sample.in -o pipe");
         assert_eq!(workdir.read("pipe"), "33\n");
         finish(child).exits(0);
-        workdir.write("target", "old");
+        workdir.write("target", OLD);
         symlink("target", workdir.path("link")).unwrap();
         workdir.run("solve sample.in -o link").exits(0);
         assert_eq!(workdir.read("target"), "33\n");
@@ -292,7 +383,7 @@ mod unix {
         ] {
             assert_eq!(full(line), Some(2), "{line}");
             assert_eq!(workdir.files(""), ["new", "old"]);
-            assert!(workdir.files("new").is_empty());
+            assert_eq!(workdir.files("new"), [""; 0]);
             assert_eq!(workdir.files("old"), ["1.in"]);
             assert_eq!(workdir.read("old/1.in"), SAMPLE);
         }
@@ -315,14 +406,31 @@ mod unix {
     #[test]
     fn a_mounted_file_is_written_in_place() {
         let workdir = Workdir::with_sample();
-        workdir.write("real", "a longer text");
-        workdir.write("out", "beneath");
+        workdir.write("real", OLD);
+        workdir.write("out", "1\n");
         let mount = "mount --bind real out";
         if can_test(under(&workdir, "unshare -rm", mount) == Some(0), "no private mounts") {
             let script = format!("{mount} && \"$0\" solve -q sample.in -o out");
             assert_eq!(under(&workdir, "unshare -rm", &script), Some(0));
-            assert_eq!([workdir.read("real"), workdir.read("out")], ["33\n", "beneath"]);
+            assert_eq!([workdir.read("real"), workdir.read("out")], ["33\n", "1\n"]);
             assert_eq!(workdir.files("").len(), 3);
+        }
+    }
+
+    #[test]
+    fn a_disk_with_room_for_the_draft_alone_leaves_a_hard_linked_file_as_it_was() {
+        let workdir = Workdir::with_sample();
+        fs::create_dir(workdir.path("disk")).unwrap();
+        let mount = "mount -t tmpfs -o size=1m none disk";
+        if can_test(under(&workdir, "unshare -rm", mount) == Some(0), "no private mounts") {
+            let script = format!(
+                "{mount} && cp sample.in disk/boards && ln disk/boards disk/alias || exit 9
+                 \"$0\" gen --seed 1 --count 10000 -o disk/boards 2> said; code=$?
+                 cp disk/alias left; ls -A disk > listed; exit $code"
+            );
+            assert_eq!(under(&workdir, "unshare -rm", &script), Some(2));
+            assert!(workdir.read("said").contains("No space left"));
+            assert_eq!([workdir.read("left"), workdir.read("listed")], [SAMPLE, "alias\nboards\n"]);
         }
     }
 
@@ -337,7 +445,7 @@ mod unix {
             chown(workdir.path(name), Some(OTHER), Some(OTHER)).is_ok()
         };
         let files = [("open", 0o666, 0), ("theirs/open", 0o666, 0), ("closed", 0o644, 2)];
-        files.iter().for_each(|(name, ..)| workdir.write(name, "old"));
+        files.iter().for_each(|(name, ..)| workdir.write(name, OLD));
         let is_set_up = files.iter().all(|&(name, mode, _)| give(name, mode))
             && give("theirs", 0o755)
             && under(&workdir, ORDINARY, "true") == Some(0);
@@ -347,7 +455,7 @@ mod unix {
         for (name, mode, code) in files {
             let script = format!("\"$0\" solve -q sample.in -o {name} 2> /dev/null");
             assert_eq!(under(&workdir, ORDINARY, &script), Some(code), "{name}");
-            assert_eq!(workdir.read(name), if code == 0 { "33\n" } else { "old" });
+            assert_eq!(workdir.read(name), if code == 0 { "33\n" } else { OLD });
             let kept = fs::metadata(workdir.path(name)).unwrap();
             assert_eq!((kept.uid(), kept.gid(), kept.mode() & 0o777), (OTHER, OTHER, mode));
         }

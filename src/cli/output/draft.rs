@@ -4,7 +4,8 @@
 //! has other names or another owner, or is a mount point), the draft is copied into it instead.
 
 use std::fs::File;
-use std::io::{self, ErrorKind, Seek};
+use std::io::{self, ErrorKind, Read, Seek, SeekFrom};
+use std::ops::Range;
 use std::path::{Path, PathBuf};
 
 use tempfile::{Builder, NamedTempFile};
@@ -15,7 +16,7 @@ const PREFIX: &str = ".teenshark-";
 
 pub(super) struct Draft {
     file: NamedTempFile,
-    target: PathBuf,
+    pub target: PathBuf,
     /// The target, open for writing, if it exists.
     old: Option<File>,
     may_rename: bool,
@@ -55,6 +56,10 @@ pub(super) fn in_folder(folder: &Path) -> io::Result<NamedTempFile> {
 }
 
 impl Draft {
+    pub fn path(&self) -> &Path {
+        self.file.path()
+    }
+
     pub fn publish(self) -> io::Result<()> {
         let Self { mut file, target, old, may_rename } = self;
         let Some(mut old) = old else {
@@ -67,13 +72,26 @@ impl Draft {
                 Err(refused) => file = refused.file,
             }
         }
-        file.rewind()?;
-        let copied = io::copy(file.as_file_mut(), &mut old).and_then(|bytes| old.set_len(bytes));
+        let new = file.as_file_mut();
+        let [old_len, new_len] = [old.metadata()?.len(), new.metadata()?.len()];
+        // Only what lies beyond the old end needs room on the disk. So that goes first, while a
+        // failure can still be taken back.
+        let grown = copy_part(new, &mut old, old_len..new_len).and_then(|()| old.sync_data());
+        if grown.is_err() {
+            return old.set_len(old_len).and(grown);
+        }
+        let copied = copy_part(new, &mut old, 0..old_len).and_then(|()| old.set_len(new_len));
         copied.map_err(|error| {
             file.disable_cleanup(true);
             io::Error::other(format!("{error}; the whole output is in {}", file.path().display()))
         })
     }
+}
+
+fn copy_part(from: &mut File, to: &mut File, part: Range<u64>) -> io::Result<()> {
+    from.seek(SeekFrom::Start(part.start))?;
+    to.seek(SeekFrom::Start(part.start))?;
+    io::copy(&mut from.take(part.end.saturating_sub(part.start)), to).map(drop)
 }
 
 fn is_forbidden(error: &io::Error) -> bool {

@@ -1,26 +1,49 @@
 //! The one place that opens outputs. Three rules hold for all of them: a file is what its name says
-//! (`format`), it never replaces the user's own work (`protect`), and it appears whole (`draft`).
+//! (`format`), it replaces only the command's own output (`form`), and it appears whole (`draft`).
 
 mod draft;
+mod form;
 mod format;
-mod protect;
+mod inputs;
 mod test_files;
+mod test_set;
 
-use std::fs::File;
+use std::fs::{self, File};
 use std::io::{self, ErrorKind, IsTerminal, Write};
 use std::path::{Path, PathBuf};
 
-use anyhow::Context;
+use anyhow::{Context, ensure};
+use clap::Args;
 use flate2::Compression;
 use flate2::write::GzEncoder;
 use same_file::Handle;
 
 use super::interrupt;
-use crate::files::is_gzip;
+use crate::files::{Input, is_gzip, tests_answered_by};
+use crate::read::{Boards, ReadOptions};
+use crate::solver::solve;
 use draft::Draft;
+pub(super) use form::OutputForm;
 pub(super) use format::{extension, format_for};
-pub(super) use protect::{Contents, Force, files_of_program, refuse_input};
-pub(super) use test_files::{MOST_TESTS, NewFiles, write_numbered};
+pub(super) use inputs::{files_of_program, refuse_input};
+pub(super) use test_files::NewFiles;
+pub(super) use test_set::{DirFlags, MOST_TESTS, Numbering, write_test_set};
+
+#[derive(Args, Clone, Copy)]
+pub(super) struct Force {
+    /// Replace a file that is not this command's own earlier output
+    #[arg(long)]
+    force: bool,
+}
+
+impl Force {
+    /// Fails unless the flag was given. `action` is what the flag would do.
+    fn permit(self, path: &Path, reason: &str, action: &str) -> anyhow::Result<()> {
+        let path = path.display();
+        ensure!(self.force, "{path} {reason}: write elsewhere, or add --force to {action}");
+        Ok(())
+    }
+}
 
 enum Sink {
     Stdout,
@@ -32,6 +55,8 @@ pub(super) struct Output {
     sink: Sink,
     name: String,
     draft: Option<Draft>,
+    /// The test whose answers the old file states, unless that test is plainly the input.
+    answered_test: Option<PathBuf>,
     /// Written before the first row, so that a run with none prints nothing.
     pub header: String,
 }
@@ -49,13 +74,13 @@ impl Output {
     }
 
     fn new(sink: Sink, name: String, draft: Option<Draft>) -> Self {
-        Self { sink, name, draft, header: String::new() }
+        Self { sink, name, draft, answered_test: None, header: String::new() }
     }
 
-    /// Opens `path`, unless it is one of the `inputs` or otherwise the user's own work.
-    pub fn open(
+    /// Opens `path` for output of this `form`, unless it is one of the `inputs` or holds anything else.
+    pub fn create(
         path: Option<&Path>,
-        contents: Contents,
+        form: OutputForm,
         inputs: &[PathBuf],
         force: Force,
     ) -> anyhow::Result<Self> {
@@ -63,11 +88,22 @@ impl Output {
             return Ok(Self::stdout());
         };
         refuse_input(path, inputs)?;
-        if protect::is_stream(path, Handle::stdout()) {
+        if inputs::is_stream(path, Handle::stdout()) {
             return Ok(Self::stdout());
         }
-        if let Some(reason) = protect::own_work(path, contents) {
-            force.permit(path, reason, "replace it")?;
+        let mut answered_test = None;
+        if !force.force && path.metadata().is_ok_and(|old| old.is_file() && old.len() > 0) {
+            if !form.fits(path) {
+                force.permit(path, "is not what this command writes", "replace it")?;
+            }
+            let is_solved =
+                |test: &PathBuf| matches!(inputs, [only] if inputs::is_input(test, only));
+            let tests = tests_answered_by(&path.canonicalize().unwrap_or_else(|_| path.into()));
+            if matches!(form, OutputForm::Answers | OutputForm::KeptRecords)
+                && !tests.iter().any(is_solved)
+            {
+                answered_test = tests.into_iter().next();
+            }
         }
         let name = path.display().to_string();
         let (file, draft) = draft::create(path).with_context(|| format!("{name}: cannot write"))?;
@@ -76,11 +112,7 @@ impl Output {
         } else {
             Sink::File(file)
         };
-        Ok(Self::new(sink, name, draft))
-    }
-
-    pub fn for_report(path: Option<&Path>, inputs: &[PathBuf]) -> anyhow::Result<Self> {
-        Self::open(path, Contents::Report, inputs, Force::NotOffered)
+        Ok(Self { answered_test, ..Self::new(sink, name, draft) })
     }
 
     pub fn is_terminal(&self) -> bool {
@@ -112,6 +144,14 @@ impl Output {
             sink => drop(sink),
         }
         let Some(draft) = self.draft else { return Ok(()) };
+        if let Some(test) = &self.answered_test {
+            // Only now can we tell: a pipe may have held that test, or this may be a second run.
+            let new = fs::read(draft.path()).with_context(cannot_write)?;
+            if new != fs::read(&draft.target)? && Some(new) != answers_of(test) {
+                let reason = format!("is the answer of {}", test.display());
+                Force { force: false }.permit(Path::new(&self.name), &reason, "replace it")?;
+            }
+        }
         interrupt::commit(|| draft.publish()).with_context(cannot_write)
     }
 
@@ -125,5 +165,60 @@ impl Output {
             self.write(anstream::adapter::strip_str(text).to_string().as_bytes())?;
         }
         self.finish()
+    }
+}
+
+/// What `solve` prints for a test.
+fn answers_of(test: &Path) -> Option<Vec<u8>> {
+    let mut text = Vec::new();
+    for record in Boards::new(Input::named(test).open().ok()?, ReadOptions::default()) {
+        writeln!(text, "{}", solve(&record.ok()?.board)).ok()?;
+    }
+    Some(text)
+}
+
+// The interface that the commands are leaving.
+
+#[derive(Clone, Copy)]
+#[allow(dead_code)]
+pub(super) enum Contents<'a> {
+    KeptRecords(ReadOptions),
+    Answers(&'a [PathBuf], ReadOptions),
+}
+
+#[allow(dead_code, non_upper_case_globals)]
+impl Force {
+    pub const NotOffered: Self = Self { force: false };
+
+    pub fn from_flag(force: bool) -> Self {
+        Self { force }
+    }
+}
+
+#[allow(dead_code)]
+impl Output {
+    pub fn open(
+        path: Option<&Path>,
+        contents: Contents,
+        inputs: &[PathBuf],
+        force: Force,
+    ) -> anyhow::Result<Self> {
+        let is_kept = matches!(contents, Contents::KeptRecords(_));
+        Self::create(
+            path,
+            if is_kept { OutputForm::KeptRecords } else { OutputForm::Answers },
+            inputs,
+            force,
+        )
+    }
+
+    pub fn for_report(path: Option<&Path>, inputs: &[PathBuf]) -> anyhow::Result<Self> {
+        let is_hunt = path.is_some_and(|path| path.is_file() && OutputForm::Hunt.fits(path));
+        Self::create(
+            path,
+            if is_hunt { OutputForm::Hunt } else { OutputForm::Grading },
+            inputs,
+            Force::NotOffered,
+        )
     }
 }

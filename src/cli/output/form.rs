@@ -1,0 +1,126 @@
+//! What each command's output looks like, in this release and in the earlier ones. A command
+//! replaces a file only if that is empty or looks so, which leaves everybody else's files alone.
+
+use std::io::Read;
+use std::path::Path;
+
+use encoding_rs_io::DecodeReaderBytesBuilder;
+use regex::Regex;
+
+use crate::files::Input;
+
+/// The kind of file that a command writes, in any of its formats.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(in crate::cli) enum OutputForm {
+    Answers,
+    /// The user's records, each with its answer added.
+    KeptRecords,
+    Boards,
+    Grading,
+    Hunt,
+    Benchmark,
+}
+
+// Each pattern must match a whole file, and `REST` is any text.
+
+const ANSWERS: &[&str] = &[
+    r"((SCORE(\t[\d ]+)?|error)\n)+",
+    r"file,id,answer(,route)?(,error)?\nREST",
+    r#"(\[\n)?(\{"file":.*,"id":.*JSON_ANSWER(JSON_ERROR)?\},?\n)+(\]\n)?"#,
+];
+
+const KEPT_RECORDS: &[&str] = &[
+    r"(.*\n)*.*COMMA(teenshark_)?answer(COMMA(teenshark_)?route)?COMMA(teenshark_)?error\nREST",
+    // A table with no header, whose first row is good or bad.
+    r"(#.*\n)*.*(?-u:\b)(\d+[^\d\n]+[1-8][^\d\n]+){16}(.*COMMA)?SCORE(COMMA[\d ]+)?COMMA\nREST",
+    r#"(#.*\n)*.*COMMACOMMA"?line \d+.*\nREST"#,
+    r"(\[\n)?((\{.*JSON_ANSWERJSON_ERROR\},?)?\n)+(\]\n)?",
+];
+
+const BOARDS: &[&str] = &[
+    r"((\d+ [1-8][ \n]){16}(=> SCORE\n)?\n?)+((\d+ [1-8] ?){4}\n){0,3}",
+    r"id(,fish\d+,dir\d+){16}(,expected)?\n([\d,]+\n)+",
+];
+
+const GRADING: &[&str] = &[
+    r#"\{"faulty_tests":.*\n"#,
+    r"name,problem,stated,answer,message\nREST",
+    r"name,verdict,passed,skipped,total,cpu_ms,memory_kb,first_failure,diagnosis,message,hints(,change)?\nREST",
+    r#"<\?xml.*\n<testsuites name="teenshark"REST"#,
+    r"PAGE_STARTgrading report</title>REST",
+    r"## SUMMARY\n(REST(```|\|)\n)?",
+    r"(::(error|warning|notice) .*\n)*SUMMARY\n",
+    // The table comes after any sections, of which one opens the file.
+    r"((SECTION)REST\n)?(SUMMARY\n|submission +verdict +passed REST)",
+];
+
+const HUNT: &[&str] = &[
+    r"PAGE_STARTone hunt</title>REST",
+    r"(<S> shark |Each line is a bite|Mistake: .*\n  Does: |CE It does not compile)REST",
+    r"(Its (output|standard error)\n|First (wrong step|right board)|No wrong move was seen)REST",
+    r"VERDICT: REST│\nREST",
+];
+
+const BENCHMARK: &[&str] = &[r#"\{.*"cpu":.*"results":\[\{.*"ns_per_board":.*\n"#];
+
+/// The words in capitals above. One may use those that come after it.
+const PARTS: [(&str, &str); 9] = [
+    ("JSON_ANSWER", r#","(teenshark_)?answer":(SCORE|null)(,"(teenshark_)?route":[^"]+)?"#),
+    ("JSON_ERROR", r#","(teenshark_)?error":(null|"([^"\\]|\\.)*")"#),
+    ("PAGE_START", r"<!doctype html>\n(<.*\n)*<title>Teenage Shark: "),
+    (
+        "SUMMARY",
+        r"([\d,]+ tests?: [\d,]+ right|\d+ of [\d,]+ submissions? passed|No solution of).*",
+    ),
+    (
+        "SECTION",
+        "Faulty tests|Not graded:|VERDICT |Known bugs that|Mistakes that can|Rare situations \
+         that|Families of situations|Tests that add|These tests catch",
+    ),
+    ("VERDICT", "AC|LOCAL|WA|TLE|MLE|RE|OLE|CE"),
+    ("SCORE", r"[1-9]\d?|1[0-2]\d|13[0-6]"),
+    ("COMMA", r"[,;|\t]"),
+    ("REST", "(?s).*"),
+];
+
+impl OutputForm {
+    /// The patterns, and how much of a file is held against them: all of any report, but only the
+    /// first rows of what may be gigabytes.
+    fn patterns(self) -> (Vec<&'static str>, usize) {
+        const ROWS_BYTES: usize = 1 << 20;
+        const REPORT_BYTES: usize = 64 << 20;
+        match self {
+            Self::Answers => (ANSWERS.into(), ROWS_BYTES),
+            Self::KeptRecords => ([ANSWERS, KEPT_RECORDS].concat(), ROWS_BYTES),
+            Self::Boards => (BOARDS.into(), ROWS_BYTES),
+            Self::Grading => (GRADING.into(), REPORT_BYTES),
+            Self::Hunt => (HUNT.into(), REPORT_BYTES),
+            Self::Benchmark => (BENCHMARK.into(), REPORT_BYTES),
+        }
+    }
+
+    /// Whether a file is in this form. One that cannot be read is not.
+    pub(super) fn fits(self, path: &Path) -> bool {
+        let (patterns, most_bytes) = self.patterns();
+        let mut whole_file = format!(r"\A({})\z", patterns.join("|"));
+        for (name, part) in PARTS {
+            whole_file = whole_file.replace(name, &format!("({part})"));
+        }
+        // Digits of other scripts would only make it slower to build.
+        let whole_file = whole_file.replace(r"\d", "[0-9]");
+        let whole_file = Regex::new(&whole_file).expect("the patterns are well formed");
+        first_lines(path, most_bytes).is_ok_and(|text| whole_file.is_match(&text))
+    }
+}
+
+/// As we wrote them, even if PowerShell, Git or an editor has saved them since.
+fn first_lines(path: &Path, most_bytes: usize) -> std::io::Result<String> {
+    let decoded = DecodeReaderBytesBuilder::new().build(Input::named(path).open()?);
+    let mut bytes = Vec::new();
+    let is_cut = decoded.take(most_bytes as u64).read_to_end(&mut bytes)? == most_bytes;
+    if is_cut && let Some(last_line_end) = memchr::memrchr(b'\n', &bytes) {
+        bytes.truncate(last_line_end);
+    }
+    Ok(String::from_utf8_lossy(&bytes).replace("\r\n", "\n").trim_end_matches('\n').to_owned()
+        + "\n")
+}
