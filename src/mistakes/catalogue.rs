@@ -3,11 +3,9 @@
 //! Everything else reads this list: `--mistake`, the diagnosis, `--strength` and the suite's search.
 
 use super::rules::{
-    Cleared, Displaced, Ghosts, Order, Parts, Reach, Recorded, Rules, Saved, Scoring, Style, Undo,
+    Cleared, Displaced, Form, Ghosts, Order, Parts, Reach, Recorded, Rules, Saved, Scoring, Style,
+    Undo,
 };
-
-/// One way to make a mistake, as a change to the rules.
-pub(super) type Form = fn(&mut Rules);
 
 #[derive(Debug)]
 pub(crate) struct Mistake {
@@ -23,6 +21,13 @@ pub(crate) struct Mistake {
 impl PartialEq for Mistake {
     fn eq(&self, other: &Self) -> bool {
         self.id == other.id
+    }
+}
+
+impl Rules {
+    /// Every form of a mistake, in every style that can matter, the commonest first.
+    pub fn with(mistake: &Mistake) -> impl Iterator<Item = Self> {
+        mistake.forms.iter().flat_map(|form| Self::in_each_style(std::slice::from_ref(form)))
     }
 }
 

@@ -9,7 +9,7 @@ use std::collections::HashSet;
 
 use rayon::prelude::*;
 
-use super::suspect::Suspect;
+use super::suspect::{Reply, Suspect};
 use super::{Mistake, Rules};
 use crate::board::Board;
 use crate::solver::solve;
@@ -29,19 +29,6 @@ const MOST_ROUNDS: usize = 6;
 
 /// Two rule sets that score alike and agree on this many boards are taken to agree on all.
 const MOST_BOARDS_COMPARED: usize = 1500;
-
-/// A board and the number that a program printed for it.
-#[derive(Clone, Copy, Debug)]
-pub(crate) struct Reply {
-    pub board: Board,
-    pub answer: i64,
-}
-
-impl Reply {
-    pub(super) fn is(&self, answer: Option<u32>) -> bool {
-        answer.map(i64::from) == Some(self.answer)
-    }
-}
 
 #[derive(Clone, Debug)]
 pub(crate) struct Diagnosis {
@@ -115,7 +102,8 @@ pub(crate) fn diagnose<E>(
 /// Some sets together keep the shark from ever biting twice. They would fit any program whose
 /// search never runs, for whatever reason.
 fn bites_twice(rules: &Rules, boards: &[Board]) -> bool {
-    boards.iter().take(100).filter(|board| rules.score_a_second_bite(board)).nth(10).is_some()
+    // Under the right rules, most boards have a second bite. This asks it of a tenth of a sample.
+    boards.iter().take(100).filter(|board| rules.score_a_second_bite(board)).count() > 10
 }
 
 /// Whether each of the suspect's mistakes is needed to explain so many of the replies.

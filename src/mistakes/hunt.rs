@@ -29,18 +29,18 @@ pub(super) struct Shark {
 }
 
 /// Sees the search as it goes. The unit type sees nothing, at no cost.
-pub(super) trait Watcher {
+pub(super) trait Onlooker {
     fn bit(&mut self, _before: &ProgramState, _after: &ProgramState, _shark: Shark) {}
     fn swam(&mut self, _state: &ProgramState, _fish: Fish, _from: Cell, _to: Cell) {}
     /// The branch of the latest unfinished bite is over.
     fn returned(&mut self, _counted: bool) {}
 }
 
-impl Watcher for () {}
+impl Onlooker for () {}
 
 struct Hunt<'a, W> {
     rules: &'a Rules,
-    watcher: &'a mut W,
+    onlooker: &'a mut W,
     state: ProgramState,
     /// The one snapshot of a program that shares it between depths.
     snapshot: ProgramState,
@@ -64,12 +64,12 @@ impl Rules {
         &self,
         board: &Board,
         budget: Budget,
-        watcher: &mut impl Watcher,
+        onlooker: &mut impl Onlooker,
     ) -> Option<u32> {
         let state = ProgramState::new(board);
         let (first_prey, _) = board.at(Cell::START);
         let mut hunt =
-            Hunt { rules: self, watcher, state, snapshot: state, board, best: 0, budget };
+            Hunt { rules: self, onlooker, state, snapshot: state, board, best: 0, budget };
         hunt.bite(None, Cell::START, first_prey, 0)?;
         Some(hunt.best)
     }
@@ -79,7 +79,7 @@ impl Rules {
     }
 }
 
-impl<W: Watcher> Hunt<'_, W> {
+impl<W: Onlooker> Hunt<'_, W> {
     /// Searches the branch of one bite, after `previous`. `None` if the budget runs out.
     fn bite(&mut self, previous: Option<Shark>, cell: Cell, prey: Fish, depth: u32) -> Option<()> {
         if self.budget.bites == 0 || depth > self.budget.depth {
@@ -107,18 +107,20 @@ impl<W: Watcher> Hunt<'_, W> {
         if rules.style.scans {
             self.state.cell_of[prey.index()] = cell;
         }
-        self.watcher.bit(&before, &self.state, shark);
+        self.onlooker.bit(&before, &self.state, shark);
 
         let backup = self.state;
         self.save(Saved::BeforeSwim);
         if rules.swims_again || depth == 0 {
-            self.state.swim(&Round { rules, shark: cell, board: self.board }, self.watcher);
+            let round = Round { rules, shark: cell, board: self.board };
+            self.state
+                .swim(&round, |state, fish, from, to| self.onlooker.swam(state, fish, from, to));
         }
         let counted = self.choose(shark, depth)?;
         if counted {
             self.best = self.best.max(score);
         }
-        self.watcher.returned(counted);
+        self.onlooker.returned(counted);
 
         match rules.undo.one_snapshot {
             None => self.state.restore(&backup, rules.undo.swim),

@@ -15,7 +15,8 @@ mod tests;
 mod trace;
 
 pub(crate) use catalogue::Mistake;
-pub(crate) use diagnose::{Diagnosis, Reply, diagnose};
+pub(crate) use diagnose::{Diagnosis, diagnose};
 pub(crate) use explanation::{Explanation, Side};
 pub(crate) use rules::Rules;
+pub(crate) use suspect::Reply;
 pub(crate) use trace::{Branch, Choice, Frame, Search, Step};

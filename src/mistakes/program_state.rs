@@ -3,7 +3,6 @@
 //! The grid and the table say the same thing twice. Wrong programs let them drift apart, and their
 //! answers can be reproduced only by drifting in the same way.
 
-use super::hunt::Watcher;
 use super::rules::{Displaced, Ghosts, Order, Parts, Rules};
 use crate::board::{Board, Cell, Direction, Fish};
 
@@ -73,8 +72,8 @@ impl ProgramState {
         };
     }
 
-    /// Gives every fish its turn.
-    pub fn swim(&mut self, round: &Round, watcher: &mut impl Watcher) {
+    /// Gives every fish its turn. `swam` is told of each move: who made it, from where and to where.
+    pub fn swim(&mut self, round: &Round, mut swam: impl FnMut(&Self, Fish, Cell, Cell)) {
         let rules = round.rules;
         if rules.displaced == Displaced::FoundEachRound {
             for cell in Cell::all() {
@@ -100,7 +99,7 @@ impl ProgramState {
             if let Some(from) = self.find(round, &before, fish)
                 && let Some(to) = self.move_fish(round, fish, from)
             {
-                watcher.swam(self, fish, from, to);
+                swam(self, fish, from, to);
             }
         }
     }

@@ -1,7 +1,7 @@
 //! The settings that turn the right game into a wrong one. `hunt` and `program_state` obey them.
 
-use super::Mistake;
-use super::catalogue::Form;
+/// One way to make a mistake, as a change to the rules.
+pub(super) type Form = fn(&mut Rules);
 
 /// How a program keeps its state. All styles play the right game alike; they part only when a
 /// mistake has set the grid and the table of fish at odds.
@@ -38,7 +38,9 @@ impl Style {
     };
     const MARKING: Self = Self { marks_shark: true, clears_flag: true, ..Self::COPYING };
 
-    pub const ALL: [Self; 16] = [
+    /// Ways in which ordinary code combines the eight habits, the commonest first. Trying all 256
+    /// would make every diagnosis sixteen times as slow, and a match by chance that much likelier.
+    pub const ALL: &[Self] = &[
         Self::COPYING,
         Self { writes: true, ..Self::COPYING },
         Self { mover_first: true, ..Self::COPYING },
@@ -229,11 +231,6 @@ impl Rules {
         greedy: false,
     };
 
-    /// Every form of a mistake, in every style that can matter, the commonest first.
-    pub fn with(mistake: &Mistake) -> impl Iterator<Item = Self> {
-        mistake.forms.iter().flat_map(|form| Self::in_each_style(std::slice::from_ref(form)))
-    }
-
     pub(super) fn of(forms: &[Form], style: Style) -> Self {
         let mut rules = Self { style, ..Self::RIGHT };
         for form in forms {
@@ -250,7 +247,7 @@ impl Rules {
             || rules.displaced != Displaced::Followed
             || rules.start_blocks
             || !rules.shark_blocks;
-        let styles = if style_matters { &Style::ALL[..] } else { &Style::ALL[..1] };
+        let styles = if style_matters { Style::ALL } else { &Style::ALL[..1] };
         styles.iter().map(|&style| Self::of(forms, style))
     }
 }

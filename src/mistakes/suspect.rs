@@ -2,10 +2,23 @@
 
 use rayon::prelude::*;
 
-use super::catalogue::Form;
 use super::hunt::Budget;
-use super::{Mistake, Reply, Rules};
+use super::rules::Form;
+use super::{Mistake, Rules};
 use crate::board::Board;
+
+/// A board and the number that a program printed for it.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Reply {
+    pub board: Board,
+    pub answer: i64,
+}
+
+impl Reply {
+    pub(super) fn is(&self, answer: Option<u32>) -> bool {
+        answer.map(i64::from) == Some(self.answer)
+    }
+}
 
 #[derive(Clone)]
 pub(super) struct Suspect {

@@ -27,7 +27,7 @@ fn diagnosis_of(program: impl Fn(&Board) -> Option<u32>) -> Option<Vec<&'static 
 #[test]
 fn without_a_mistake_every_style_plays_the_right_game() {
     for board in Stream::Hard.boards(1, 0..150) {
-        for style in Style::ALL {
+        for &style in Style::ALL {
             assert_eq!(
                 Rules { style, ..Rules::RIGHT }.answer(&board),
                 Some(solve(&board).get().into())

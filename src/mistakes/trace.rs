@@ -4,7 +4,7 @@
 //! odd, such as the turn of an eaten fish, so it holds all that a caption needs to say so.
 
 use super::Rules;
-use super::hunt::{Budget, Shark, Watcher};
+use super::hunt::{Budget, Onlooker, Shark};
 use super::program_state::ProgramState;
 use crate::board::{Board, Cell, Direction, Fish};
 
@@ -194,7 +194,7 @@ impl Recorder<'_> {
     }
 }
 
-impl Watcher for Recorder<'_> {
+impl Onlooker for Recorder<'_> {
     fn bit(&mut self, before: &ProgramState, after: &ProgramState, shark: Shark) {
         let Shark { cell, heading, prey, score } = shark;
         let fish = self.grid(after);
