@@ -51,7 +51,7 @@ pub(super) fn cover(
     let mut family_sizes = vec![0_u64; Family::ALL.len()];
     for goal in met.keys() {
         if let Goal::Meet(situation) = goal {
-            family_sizes[situation.family as usize] += 1;
+            family_sizes[situation.family() as usize] += 1;
         }
     }
     let mut chosen = Vec::new();
@@ -60,8 +60,10 @@ pub(super) fn cover(
             (Goal::Catch(_), times) if times < catches.len() => catches[times],
             (Goal::Start(_), 0) => ESSENTIAL,
             (Goal::Meet(situation), 0) if records.contains(situation) => ESSENTIAL,
-            (Goal::Meet(Situation { family, .. }), 0) => {
-                ((family.share() as u64) << 20) / family_sizes[*family as usize]
+            // A family's share is spread over its members, in units fine enough not to round to 0.
+            (Goal::Meet(situation), 0) => {
+                let family = situation.family();
+                ((family.share() as u64) << 20) / family_sizes[family as usize]
             }
             _ => 0,
         };

@@ -8,7 +8,7 @@ use std::collections::HashMap;
 use std::sync::LazyLock;
 
 use super::family::{Family, Situation};
-use super::situation::situations;
+use super::situation::{GIANT_BITES, situations};
 use super::{Dice, Tree, mutate, uniform_board};
 use crate::board::{Board, Cell, Direction, Score};
 use crate::read::read_boards;
@@ -34,7 +34,7 @@ static POOL: LazyLock<ParentPool> = LazyLock::new(|| {
     for record in read_boards(&include_bytes!("../../data/hard-pool.csv")[..], None) {
         let record = record.expect("the pool holds legal boards");
         let situation = Situation::parse(&record.id).expect("the pool names known situations");
-        let family = &mut families[situation.family as usize];
+        let family = &mut families[situation.family() as usize];
         match family.last_mut() {
             Some((last, parents)) if *last == situation => parents.push(record.board),
             _ => family.push((situation, vec![record.board])),
@@ -42,6 +42,7 @@ static POOL: LazyLock<ParentPool> = LazyLock::new(|| {
     }
     let turns = |&family: &Family| (0..family.share()).map(move |turn| (family, turn));
     let mut schedule: Vec<(Family, usize)> = Family::ALL.iter().flat_map(turns).collect();
+    // Each family's turns are spaced evenly over a thousand places.
     schedule.sort_by_key(|&(family, turn)| (2 * turn + 1) * 1000 / family.share());
     ParentPool { families, schedule }
 });
@@ -89,7 +90,7 @@ pub(super) fn records() -> impl Iterator<Item = &'static (Situation, Vec<Board>)
 }
 
 pub(super) fn is_rare(situation: &Situation) -> bool {
-    let members = &POOL.families[situation.family as usize];
+    let members = &POOL.families[situation.family() as usize];
     members.binary_search_by_key(situation, |(member, _)| *member).is_ok()
 }
 
@@ -97,7 +98,7 @@ pub(super) fn is_rare(situation: &Situation) -> bool {
 pub(crate) fn largest_trees(count: usize) -> Vec<Board> {
     let parents = pool().flat_map(|(_, parents)| parents.iter().copied());
     let large: Vec<Board> =
-        parents.filter(|board| Tree::of(board).complexity().bites >= 100).collect();
+        parents.filter(|board| Tree::of(board).complexity().bites >= GIANT_BITES).collect();
     large.into_iter().cycle().take(count).collect()
 }
 

@@ -44,7 +44,7 @@ pub(crate) fn rebuild_pool() -> String {
     let mut met_anyway: HashMap<Situation, usize> = HashMap::new();
     for (situation, boards) in &parents {
         let met = boards.iter().flat_map(distinct_situations);
-        for other in met.filter(|other| other.family != situation.family) {
+        for other in met.filter(|other| other.family() != situation.family()) {
             *met_anyway.entry(other).or_default() += 1;
         }
     }

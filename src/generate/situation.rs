@@ -3,9 +3,13 @@
 //! A bug shows only if it strikes the best route and no other route is as good. So, apart from the
 //! extremes, situations are read off boards with one best route, along that route. They describe
 //! the game and the shapes of search over it, not any known mistake.
+//!
+//! Among the details, a `step` is a jump's place in the route, and a `stage` is a place rounded down
+//! to every second, third or fourth. A `side` is 0 or 1, for the two orders in which a search can
+//! meet the best route and another one.
 
-use super::family::{Family, Situation};
-use super::tree::{Bite, Tree};
+use super::family::Situation;
+use super::tree::{Bite, Swim, Tree};
 use crate::board::Board;
 
 // Amounts are rounded into classes, since a bug that strikes at one amount mostly strikes at its
@@ -18,16 +22,11 @@ const POOR_START_STEP: usize = 6;
 /// A lead of any hunt, however long, can be about twice as large. So is its step.
 const COMEBACK_STEP: usize = 12;
 
+/// With two fish left or fewer, a program may take a shortcut or overrun an array.
+const FEAST_BITES: usize = 14;
+
 /// A tree is a giant from this many bites, which few uniform boards reach.
-const GIANT_BITES: usize = 100;
-
-struct Found(Vec<Situation>);
-
-impl Found {
-    fn add<const N: usize>(&mut self, family: Family, details: [usize; N]) {
-        self.0.push(Situation::new(family, details));
-    }
-}
+pub(super) const GIANT_BITES: usize = 100;
 
 /// Every situation of a board, once each.
 pub(super) fn distinct_situations(board: &Board) -> Vec<Situation> {
@@ -41,13 +40,17 @@ pub(super) fn distinct_situations(board: &Board) -> Vec<Situation> {
 pub(super) fn situations(board: &Board) -> Vec<Situation> {
     let tree = Tree::of(board);
     let bites = &tree.bites;
-    let mut found = Found(Vec::with_capacity(256));
+    let mut found = Vec::with_capacity(256);
     let last = (0..bites.len()).rev().max_by_key(|&at| bites[at].score).unwrap_or(0);
     let end = &bites[last];
-    found.add(Family::Opening, [bites[0].prey.index(), bites[0].heading.index()]);
-    found.add(Family::Answer, [end.score.get().into()]);
-    if end.depth >= 13 {
-        found.add(Family::Feast, [usize::from(end.depth) + 1, end.prey.index()]);
+    found.push(Situation::Opening {
+        fish: bites[0].prey.index(),
+        heading: bites[0].heading.index(),
+    });
+    found.push(Situation::Answer { score: end.score.get().into() });
+    let eaten = usize::from(end.depth) + 1;
+    if eaten >= FEAST_BITES {
+        found.push(Situation::Feast { bites: eaten, last_fish: end.prey.index() });
     }
     if bites.iter().filter(|bite| bite.score == end.score).count() == 1 {
         let indices = tree.route_to(last);
@@ -60,73 +63,70 @@ pub(super) fn situations(board: &Board) -> Vec<Situation> {
         giant(bites, last, &mut found);
         rivals(bites, &indices, &mut found);
     }
-    found.0
+    found
 }
 
 /// The tree around the best route: what overruns a stack or a queue, or ends a search early.
-fn shape(tree: &Tree, route: &[usize], found: &mut Found) {
+fn shape(tree: &Tree, route: &[usize], found: &mut Vec<Situation>) {
     let bites = &tree.bites;
     let last = route[route.len() - 1];
-    found.add(Family::Size, [bites.len() / 10, 4 * last / bites.len()]);
+    let quarter_with_best = 4 * last / bites.len();
+    found.push(Situation::Size { tens_of_bites: bites.len() / 10, quarter_with_best });
     let mut widths = [0; 16];
     for bite in bites {
         widths[usize::from(bite.depth)] += 1;
     }
     let (width, depth) = widths.iter().copied().zip(0..).max().unwrap_or_default();
-    let passes = route
-        .get(depth)
-        .map(|&at| bites[..at].iter().filter(|bite| usize::from(bite.depth) == depth));
-    found.add(Family::Width, [width, passes.map_or(2, |earlier| 2 * earlier.count() / width)]);
-    found.add(
-        Family::Shortcut,
-        [usize::from(tree.complexity().depth) - route.len(), route.len() / 4],
-    );
+    let earlier = |at: usize| bites[..at].iter().filter(|bite| usize::from(bite.depth) == depth);
+    // A route that ends before the widest depth is in neither half of it.
+    let half_with_best = route.get(depth).map_or(2, |&at| 2 * earlier(at).count() / width);
+    found.push(Situation::Width { bites: width, half_with_best });
+    let bites_fewer = usize::from(tree.complexity().depth) - route.len();
+    found.push(Situation::Shortcut { bites_fewer, stage: route.len() / 4 });
     let other_ends = (0..bites.len()).filter(|&at| at != last && bites[at].options == 0);
-    if let Some(second) = other_ends.max_by_key(|&at| bites[at].score) {
-        let margin = usize::from(bites[last].score.get() - bites[second].score.get());
-        let shared = tree.route_to(second).iter().zip(route).filter(|(a, b)| a == b).count();
-        if margin <= 2 {
-            let side = usize::from(second < last);
-            let end = &bites[last];
-            found.add(Family::NearTie, [margin, shared, side]);
-            let since_fork = (route.len() - shared).min(3);
-            let last_bite = 10 * end.jump.length() + end.prey.index() / FISH_IN_A_CLASS;
-            found.add(Family::Finish, [margin, side, since_fork, last_bite]);
-        }
+    let Some(second) = other_ends.max_by_key(|&at| bites[at].score) else { return };
+    let margin = usize::from(bites[last].score.get() - bites[second].score.get());
+    if margin <= 2 {
+        let shared_bites = tree.route_to(second).iter().zip(route).filter(|(a, b)| a == b).count();
+        let side = usize::from(second < last);
+        found.push(Situation::NearTie { margin, shared_bites, side });
+        let since_fork = (route.len() - shared_bites).min(3);
+        let last_length = bites[last].jump.length();
+        let last_size = bites[last].prey.index() / FISH_IN_A_CLASS;
+        found.push(Situation::Finish { margin, side, since_fork, last_length, last_size });
     }
 }
 
-fn steps(route: &[Bite], found: &mut Found) {
-    for (place, [from, to]) in route.array_windows().enumerate() {
-        let jump = to.jump.pattern();
-        found.add(Family::Jump, [place, jump]);
-        found.add(Family::JumpFrom, [from.cell.index(), from.heading.index(), jump]);
-        if place > 0 {
-            let angle = (8 + from.heading.index() - route[place - 1].heading.index()) % 8;
-            found.add(Family::JumpPair, [from.jump.length(), angle, jump]);
+fn steps(route: &[Bite], found: &mut Vec<Situation>) {
+    for (step, [from, to]) in route.array_windows().enumerate() {
+        let (shark, heading, jump) = (from.cell.index(), from.heading.index(), to.jump.pattern());
+        found.push(Situation::Jump { step, jump });
+        found.push(Situation::JumpFrom { cell: shark, heading, jump });
+        if step > 0 {
+            let angle = (8 + heading - route[step - 1].heading.index()) % 8;
+            found.push(Situation::JumpPair { first_length: from.jump.length(), angle, jump });
         }
-        found.add(Family::JumpTo, [jump, to.prey.index()]);
-        found.add(
-            Family::Choice,
-            [place, from.options.count_ones() as usize, larger_options(from, to)],
-        );
+        found.push(Situation::JumpTo { jump, fish: to.prey.index() });
+        let options = from.options.count_ones() as usize;
+        found.push(Situation::Choice { step, options, larger: larger_options(from, to) });
         // A fish's move reaches the answer only through later rounds.
-        if place + 3 < route.len() {
-            let (turns, cell) = from.swim.most_turns;
-            found.add(Family::Turn, [place, turns.into()]);
-            found.add(Family::Crowd, [from.swim.most_arrivals.into(), place / 3]);
+        if step + 3 < route.len() {
+            let Swim { most_turns: (turns, cell), most_arrivals } = from.swim;
+            found.push(Situation::Turn { step, turns: turns.into() });
+            found.push(Situation::Crowd { arrivals: most_arrivals.into(), stage: step / 3 });
             if turns >= 4 {
-                found.add(Family::TurnAt, [turns.into(), cell.into(), from.cell.index()]);
+                found.push(Situation::TurnAt { turns: turns.into(), cell: cell.into(), shark });
             }
         }
     }
     let end = &route[route.len() - 1];
+    let (cell, heading) = (end.cell.index(), end.heading.index());
     let empty_ahead = end.cell.line(end.heading).count();
-    found.add(Family::Ending, [route.len(), empty_ahead]);
-    found.add(Family::EndingAt, [end.cell.index(), end.heading.index(), end.jump.length()]);
+    found.push(Situation::Ending { bites: route.len(), empty_ahead });
+    found.push(Situation::EndingAt { cell, heading, last_length: end.jump.length() });
     if empty_ahead == 3 {
-        found.add(Family::OpenEnding, [0, end.cell.index(), end.heading.index()]);
-        found.add(Family::OpenEnding, [1, 0, end.prey.index()]);
+        found.push(Situation::OpenEndingAt { cell, heading });
+        found.push(Situation::OpenEndingOn { fish: end.prey.index() });
     }
 }
 
@@ -135,7 +135,7 @@ fn larger_options(from: &Bite, to: &Bite) -> usize {
     (from.options >> to.prey.index()).count_ones() as usize - 1
 }
 
-fn habits(route: &[Bite], found: &mut Found) {
+fn habits(route: &[Bite], found: &mut Vec<Situation>) {
     let habits: [fn(&Bite, &Bite) -> bool; 13] = [
         |_, to| to.jump.length() == 1,
         |_, to| to.jump.length() == 2,
@@ -151,12 +151,12 @@ fn habits(route: &[Bite], found: &mut Found) {
         |from, _| from.options.count_ones() == 3,
         |from, _| from.options.count_ones() == 1,
     ];
-    for (kind, habit) in habits.iter().enumerate() {
+    for (habit, has_habit) in habits.iter().enumerate() {
         let mut total = 0;
         let mut longest = 0;
         let mut run = 0;
         for [from, to] in route.array_windows() {
-            if habit(from, to) {
+            if has_habit(from, to) {
                 total += 1;
                 run += 1;
                 longest = longest.max(run);
@@ -164,48 +164,48 @@ fn habits(route: &[Bite], found: &mut Found) {
                 run = 0;
             }
         }
-        found.add(Family::Habit, [kind, total]);
+        found.push(Situation::Habit { habit, times: total });
         if longest >= 2 {
-            found.add(Family::Streak, [0, kind, longest]);
+            found.push(Situation::Streak { habit, times: longest });
         }
     }
     for run in route.chunk_by(|a, b| a.heading == b.heading).filter(|run| run.len() >= 3) {
-        found.add(Family::Streak, [1, run[0].heading.index(), run.len()]);
+        found.push(Situation::SameHeading { heading: run[0].heading.index(), times: run.len() });
     }
 }
 
-fn revisits(route: &[Bite], found: &mut Found) {
+fn revisits(route: &[Bite], found: &mut Vec<Situation>) {
     let mut visits = [0; 16];
     for bite in route {
         visits[bite.cell.index()] += 1;
     }
-    for (cell, &count) in visits.iter().enumerate().filter(|&(_, &count)| count >= 3) {
-        found.add(Family::Revisit, [0, cell, count]);
+    for (cell, times) in visits.into_iter().enumerate().filter(|&(_, times)| times >= 3) {
+        found.push(Situation::SameCell { cell, times });
     }
     let jumps = || route.array_windows().map(|[from, to]| (from.cell, to.cell, to.jump.length()));
     for jump @ (.., length) in jumps() {
-        let count = jumps().filter(|&other| other == jump).count();
-        if count >= 2 {
-            found.add(Family::Revisit, [1, length, count]);
+        let times = jumps().filter(|&other| other == jump).count();
+        if times >= 2 {
+            found.push(Situation::SameJump { length, times });
         }
     }
 }
 
 /// The end of a hunt on a nearly empty board, where a program may take a shortcut.
-fn last_fish(route: &[Bite], found: &mut Found) {
+fn last_fish(route: &[Bite], found: &mut Vec<Situation>) {
     let end = &route[route.len() - 1];
     let alive = 16 - route.len();
-    if alive <= 2 {
-        let swam_into_line = route[route.len() - 2].in_line >> end.prey.index() & 1 == 0;
-        found.add(Family::LastFish, [0, alive, end.jump.length(), swam_into_line.into()]);
+    if route.len() >= FEAST_BITES {
+        let swam_into_line = (route[route.len() - 2].in_line >> end.prey.index() & 1 == 0).into();
+        found.push(Situation::FewLeft { alive, last_length: end.jump.length(), swam_into_line });
     }
     if alive == 1 {
-        found.add(Family::LastFish, [1, 0, 0, end.eaten.trailing_ones() as usize]);
+        found.push(Situation::OneLeft { fish: end.eaten.trailing_ones() as usize });
     }
 }
 
 /// What overruns an array of states or of results. It does harm if the best route is found late.
-fn giant(bites: &[Bite], best: usize, found: &mut Found) {
+fn giant(bites: &[Bite], best: usize, found: &mut Vec<Situation>) {
     if bites.len() < GIANT_BITES {
         return;
     }
@@ -219,15 +219,16 @@ fn giant(bites: &[Bite], best: usize, found: &mut Found) {
         searched_breadth_first / 20,
         bites[..best].iter().filter(is_end).count() / 10,
     ];
-    for (kind, amount) in amounts.into_iter().enumerate() {
-        found.add(Family::Giant, [kind, amount]);
+    for (counted, amount) in amounts.into_iter().enumerate() {
+        found.push(Situation::Giant { counted, amount });
     }
 }
 
 /// The other bites, as they would tempt a search that prunes or remembers.
-fn rivals(bites: &[Bite], route: &[usize], found: &mut Found) {
+fn rivals(bites: &[Bite], route: &[usize], found: &mut Vec<Situation>) {
     for (place, &at) in route.iter().enumerate().skip(1) {
         let ours = &bites[at];
+        let stage = place / 2;
         let lead = |other: &Bite| usize::from(other.score.get().saturating_sub(ours.score.get()));
         // Whatever comes after this branch is searched first by one that starts with the farthest.
         let after = (at + 1..bites.len()).find(|&later| bites[later].depth <= ours.depth);
@@ -235,14 +236,10 @@ fn rivals(bites: &[Bite], route: &[usize], found: &mut Found) {
             [&bites[..at], &bites[after.unwrap_or(bites.len())..]].into_iter().enumerate()
         {
             let level = others.iter().filter(|other| other.depth == ours.depth);
-            found.add(
-                Family::PoorStart,
-                [side, place / 2, level.map(lead).max().unwrap_or(0) / POOR_START_STEP],
-            );
-            found.add(
-                Family::Comeback,
-                [side, place / 2, others.iter().map(lead).max().unwrap_or(0) / COMEBACK_STEP],
-            );
+            let behind = level.map(lead).max().unwrap_or(0) / POOR_START_STEP;
+            found.push(Situation::PoorStart { side, stage, behind });
+            let behind = others.iter().map(lead).max().unwrap_or(0) / COMEBACK_STEP;
+            found.push(Situation::Comeback { side, stage, behind });
             for other in others {
                 let shared = [
                     other.cell == ours.cell,
@@ -254,9 +251,9 @@ fn rivals(bites: &[Bite], route: &[usize], found: &mut Found) {
                     other.empty_cells == ours.empty_cells,
                     other.score >= ours.score,
                 ];
-                let set = shared.iter().fold(0_usize, |set, &same| set << 1 | usize::from(same));
-                if set.count_ones() >= 3 {
-                    found.add(Family::LookAlike, [side, set / 16, set % 16]);
+                let likenesses = shared.iter().fold(0, |bits, &same| bits << 1 | usize::from(same));
+                if likenesses.count_ones() >= 3 {
+                    found.push(Situation::LookAlike { side, likenesses });
                 }
             }
         }

@@ -51,10 +51,10 @@ impl Strength {
         }
         missed.dedup();
 
-        let is_unmet = |family: &Family| met.keys().all(|situation| situation.family != *family);
+        let is_unmet = |family: &Family| met.keys().all(|situation| situation.family() != *family);
         let unmet: Vec<Family> = Family::ALL.iter().copied().filter(is_unmet).collect();
         let families: Vec<HashSet<Family>> = (suite.iter())
-            .map(|&board| first_meetings(&[board]).keys().map(|met| met.family).collect())
+            .map(|&board| first_meetings(&[board]).keys().map(|met| met.family()).collect())
             .collect();
         holes.extend(unmet.iter().map(|family| indices(&families, |met| met.contains(family))));
 

@@ -47,7 +47,7 @@ fn hard_boards_are_legal_varied_and_in_the_situation_that_they_were_made_for() {
         assert_eq!(Board::from_numbers(&board.numbers()), Ok(*board));
         if let Some((situation, _)) = hard::target(5, index) {
             assert!(situations(board).contains(situation), "{situation}: rebuild the pool");
-            families.insert(situation.family);
+            families.insert(situation.family());
         }
     }
     assert_eq!(families.len(), Family::ALL.len());
@@ -70,7 +70,7 @@ fn the_suite_catches_every_form_of_every_mistake_twice_and_meets_every_family() 
         }
     }
     let families: HashSet<_> =
-        suite.iter().flat_map(situations).map(|situation| situation.family).collect();
+        suite.iter().flat_map(situations).map(|situation| situation.family()).collect();
     assert_eq!(families.len(), Family::ALL.len());
 }
 
