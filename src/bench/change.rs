@@ -2,8 +2,7 @@
 
 use serde::Serialize;
 
-use super::workload::LARGEST;
-use super::{Benchmark, Case, Row, Stage};
+use super::{Benchmark, BoardKind, Case, Row};
 
 /// Two runs differ by more than the turns of either show, so no smaller factor is called real.
 const LEAST_NOISE: f64 = 1.1;
@@ -70,7 +69,11 @@ impl<'a> Comparison<'a> {
         }
         let work = |run: &Benchmark, row: &Row| Case {
             // Each kind of boards takes the place of another, but for the fixed `largest` ones.
-            boards: (row.case.boards == LARGEST).to_string(),
+            boards: if row.case.boards == BoardKind::Largest {
+                BoardKind::Largest
+            } else {
+                now.kind()
+            },
             // Version 2 of the format names its one solver only in `command`.
             solver: row
                 .case
@@ -91,7 +94,7 @@ impl<'a> Comparison<'a> {
 }
 
 fn is_solver(row: &Row) -> bool {
-    row.case.stage == Stage::Command
+    row.case.stage.is_users_solver()
 }
 
 impl<'a> SpeedChange<'a> {

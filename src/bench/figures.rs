@@ -9,6 +9,7 @@ use chrono::{DateTime, SecondsFormat, Utc};
 use serde::{Deserialize, Serialize};
 
 use crate::board::Board;
+use crate::solver::Split;
 
 #[derive(Serialize, Deserialize)]
 pub(crate) struct Benchmark {
@@ -54,20 +55,63 @@ pub(crate) enum Stage {
     Process,
     /// A whole process of one of the user's solvers.
     Command,
+    /// One of the user's solvers that reads one board, in a runtime that is up already.
+    Warm,
+    /// The same in a new process for each board.
+    Cold,
+}
+
+impl Stage {
+    pub fn reads_one_board(self) -> bool {
+        matches!(self, Self::Warm | Self::Cold)
+    }
+
+    pub fn is_users_solver(self) -> bool {
+        self == Self::Command || self.reads_one_board()
+    }
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "kebab-case")]
+pub(crate) enum BoardKind {
+    #[default]
+    Uniform,
+    Hard,
+    /// The user's file.
+    Given,
+    /// Fixed boards with the largest trees.
+    Largest,
+}
+
+impl fmt::Display for BoardKind {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        self.serialize(f)
+    }
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub(crate) struct SavedSplit(#[serde(with = "SplitName")] pub Split);
+
+/// Keeps serde out of the library's public type.
+#[derive(Serialize, Deserialize)]
+#[serde(remote = "Split", rename_all = "lowercase")]
+enum SplitName {
+    Branches,
+    Boards,
 }
 
 /// What was measured.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 pub(crate) struct Case {
     pub stage: Stage,
-    /// `uniform`, `hard`, `given` or `largest`.
-    pub boards: String,
+    pub boards: BoardKind,
     /// The user's solver. Nothing is known of its engine or its threads.
     pub solver: Option<String>,
+    /// This and the next are names, since a saved run may have some that this build lacks.
     pub layout: Option<String>,
     /// An instruction set, or `reference`.
     pub engine: Option<String>,
-    pub split: Option<String>,
+    pub split: Option<SavedSplit>,
     pub threads: Option<usize>,
 }
 
@@ -85,12 +129,13 @@ pub(crate) struct Row {
     /// Always null. Version 3 of the format has the key, with estimates that are not read back.
     #[serde(skip_deserializing)]
     pub serial: (),
-    /// How many times as fast it is as the user's first solver, turn by turn.
-    pub ratio: Option<Quartiles>,
+    /// How many times as fast it is as the user's first solver.
+    pub ratio: Option<Ratio>,
 }
 
+/// Of two rows' medians, and the least and the most that their quartiles allow.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
-pub(crate) struct Quartiles {
+pub(crate) struct Ratio {
     pub low: f64,
     pub median: f64,
     pub high: f64,
@@ -115,9 +160,8 @@ impl Benchmark {
         Self { cpu: cpu_name(), boards: boards.len(), setting: Some(setting), command, results }
     }
 
-    /// The kind of boards, as in [`Case::boards`].
-    pub fn kind(&self) -> &str {
-        &self.results[0].case.boards
+    pub fn kind(&self) -> BoardKind {
+        self.results[0].case.boards
     }
 }
 
@@ -136,7 +180,8 @@ impl fmt::Display for Case {
         self.stage.serialize(&mut *f)?;
         write!(f, "/{}", self.boards)?;
         let threads = self.threads.map(|count| count.to_string());
-        for detail in [&self.layout, &self.engine, &self.split, &threads].into_iter().flatten() {
+        let split = self.split.map(|SavedSplit(split)| format!("{split:?}").to_lowercase());
+        for detail in [&self.layout, &self.engine, &split, &threads].into_iter().flatten() {
             write!(f, "/{detail}")?;
         }
         Ok(())

@@ -12,8 +12,8 @@ mod timing;
 mod workload;
 
 pub(crate) use change::{Comparison, Difference, SpeedChange, Trend};
-pub(crate) use figures::{Benchmark, Case, Row, Stage};
-pub(crate) use solvers::Solvers;
+pub(crate) use figures::{Benchmark, BoardKind, Case, Row, SavedSplit, Stage};
+pub(crate) use solvers::{build_solvers, line_up};
 pub(crate) use stages::Stages;
 pub use stages::each_benchmark;
 pub(crate) use timing::{Contender, race};

@@ -1,115 +1,208 @@
-//! The user's solvers beside `teenshark solve`: whole processes on the same boards, started and
-//! held to their limits by the judge.
+//! The user's solvers beside `teenshark solve`, started and held to their limits by the judge.
+//!
+//! A solver that reads many boards is timed on the clock, as a whole process. One that reads a
+//! single board is run once for each, warm where it can be, and its CPU time is added up.
 
 use std::collections::BTreeSet;
-use std::rc::Rc;
-use std::time::Duration;
+use std::time::{Duration, Instant};
 
 use super::stages::own_case;
-use super::{BenchError, Case, Contender, Stage, Workload};
+use super::workload::MOST_BOARDS;
+use super::{BenchError, Benchmark, BoardKind, Case, Contender, Stage, Workload};
+use crate::board::Board;
 use crate::judge::{Ending, Judge, Limits, Program, Runner, Submission};
 use crate::solver::Split;
 use crate::write::BoardLayout;
 
-/// A solver may be a thousand times slower than another, so it is tried on more and more boards.
+/// A solver may be a thousand times slower than another, so it starts on few boards, and their
+/// number doubles.
 const FIRST_BOARDS: usize = 16;
-const GROWTH: u32 = 4;
 
-/// Programs that read boards on standard input, and print an answer for each.
-pub(crate) struct Solvers<'a> {
-    judge: &'a Judge,
-    workload: &'a Workload,
-    programs: Vec<(Case, Program)>,
-    /// How many of the workload's boards each is given.
-    pub boards: usize,
-    /// What a run may take beyond the user's time limit, going by the runs before it.
-    allowance: Duration,
+/// On fewer, `teenshark solve` would spend most of its time starting.
+const OWN_FIRST_BOARDS: usize = 32_768;
+
+/// CPU time may be counted in ticks of 10 or 16 ms, so a turn repeats its boards until it has
+/// taken many ticks.
+const LEAST_CPU: Duration = Duration::from_millis(150);
+const MOST_REPEATS: u32 = 64;
+
+const CONTRACT: &str = "A solver reads one board as on the judge, or a board from each line until \
+    its input ends, and prints only their answers";
+
+/// Builds each of the user's solvers, and adds `teenshark solve` on one thread and on `most_threads`.
+pub(crate) fn build_solvers(
+    judge: &Judge,
+    submissions: &[Submission],
+    workload: &Workload,
+    most_threads: usize,
+) -> Result<Vec<(Case, Program)>, BenchError> {
+    let mut programs = Vec::new();
+    for submission in submissions {
+        let solver = Some(submission.name());
+        let case = Case { stage: Stage::Command, boards: workload.kind, solver, ..Case::default() };
+        match judge.build(submission)?.program {
+            Ok(program) => programs.push((case, program)),
+            Err(said) => return Err(failure(&case, format!("does not compile: {said:.400}"))),
+        }
+    }
+    let own = std::env::current_exe()?.to_string_lossy().into_owned();
+    for threads in BTreeSet::from([1, most_threads]) {
+        let words = vec![own.clone(), "solve".into(), format!("-qj{threads}")];
+        let built = judge.build(&Submission::Command { line: own.clone(), words })?;
+        let case = own_case(Stage::Process, workload, Some(Split::Branches), threads);
+        programs.push((case, built.program.expect("a command is not compiled")));
+    }
+    Ok(programs)
 }
 
-impl<'a> Solvers<'a> {
-    /// Builds each, and adds `teenshark solve` on one thread and on `most_threads`.
-    pub fn new(
-        judge: &'a Judge,
-        submissions: &[Submission],
-        workload: &'a Workload,
-        most_threads: usize,
-    ) -> Result<Self, BenchError> {
-        let mut programs = Vec::new();
-        for submission in submissions {
-            let solver = Some(submission.name());
-            let boards = workload.name.into();
-            let case = Case { stage: Stage::Command, boards, solver, ..Case::default() };
-            match judge.build(submission)?.program {
-                Ok(program) => programs.push((case, program)),
-                Err(said) => return Err(failure(&case, format!("does not compile: {said:.400}"))),
+/// The solvers, each with as many boards as keep the slowest of its kind busy for `turn`. But they
+/// get as many as in the `saved` run, and one that reads many gets all of the user's file.
+pub(crate) fn line_up<'a>(
+    judge: &'a Judge,
+    programs: &'a [(Case, Program)],
+    workload: &'a Workload,
+    turn: Duration,
+    saved: Option<&Benchmark>,
+) -> Result<Vec<Contender<'a>>, BenchError> {
+    let enter = |(case, program): &'a (Case, Program)| {
+        Entrant::new(case, Runner::new(judge, program), workload)
+    };
+    let mut entrants: Vec<Entrant> = programs.iter().map(enter).collect::<Result<_, _>>()?;
+    let all = workload.boards.len();
+    for stage in [Stage::Command, Stage::Cold] {
+        let is_alike = |saved: &&Benchmark| {
+            let Case { stage: theirs, boards, .. } = saved.results[0].case;
+            boards == workload.kind && theirs.reads_one_board() == stage.reads_one_board()
+        };
+        let (most, enough) = match saved.filter(is_alike) {
+            _ if stage == Stage::Command && workload.kind == BoardKind::Given => {
+                (all, Duration::MAX)
             }
+            Some(saved) => (saved.boards.min(all), Duration::MAX),
+            None => (all, turn),
+        };
+        grow(&mut entrants, stage, FIRST_BOARDS, most, enough)?;
+    }
+    grow(&mut entrants, Stage::Process, OWN_FIRST_BOARDS, MOST_BOARDS, turn)?;
+    let contender = |entrant: Entrant<'a>| {
+        let stage = if entrant.runner.is_warm() { Stage::Warm } else { entrant.case.stage };
+        let case = Case { stage, ..entrant.case.clone() };
+        Contender { case, boards: entrant.boards, run: Box::new(move || entrant.time()) }
+    };
+    Ok(entrants.into_iter().map(contender).collect())
+}
+
+/// Doubles the boards of a stage's entrants until there are `most`, or the slowest takes `enough`
+/// beyond its start-up.
+fn grow(
+    entrants: &mut [Entrant],
+    stage: Stage,
+    first: usize,
+    most: usize,
+    enough: Duration,
+) -> Result<(), BenchError> {
+    let mut start_up = Duration::MAX;
+    let mut boards = first.min(most);
+    loop {
+        let mut longest = Duration::ZERO;
+        for entrant in entrants.iter_mut().filter(|entrant| entrant.case.stage == stage) {
+            entrant.boards = boards;
+            let start = Instant::now();
+            entrant.time()?;
+            entrant.last_took = start.elapsed();
+            longest = longest.max(entrant.last_took);
         }
-        let own = std::env::current_exe()?.to_string_lossy().into_owned();
-        for threads in BTreeSet::from([1, most_threads]) {
-            let words = vec![own.clone(), "solve".into(), format!("-qj{threads}")];
-            let built = judge.build(&Submission::Command { line: own.clone(), words })?;
-            let case = own_case(Stage::Process, workload, Some(Split::Branches), threads);
-            programs.push((case, built.program.expect("a command is not compiled")));
+        start_up = start_up.min(longest);
+        if boards == most || longest - start_up >= enough {
+            return Ok(());
         }
-        Ok(Self { judge, workload, programs, boards: 0, allowance: Duration::ZERO })
+        boards = most.min(2 * boards);
+    }
+}
+
+struct Entrant<'a> {
+    case: Case,
+    runner: Runner<'a>,
+    workload: &'a Workload,
+    /// How many it is given. The workload repeats if it has fewer.
+    boards: usize,
+    last_took: Duration,
+}
+
+impl<'a> Entrant<'a> {
+    /// Gives it two boards, a line each. Unless it prints two answers, it is taken to read one.
+    fn new(case: &Case, runner: Runner<'a>, workload: &'a Workload) -> Result<Self, BenchError> {
+        let mut entrant =
+            Self { case: case.clone(), runner, workload, boards: 2, last_took: Duration::ZERO };
+        if case.stage == Stage::Process {
+            return Ok(entrant);
+        }
+        let run = entrant.runner.feed(&entrant.lines(), None)?;
+        let printed = String::from_utf8_lossy(&run.output).split_whitespace().count();
+        if run.ending != Ending::Exited(0) || printed != 2 {
+            entrant.case.stage = Stage::Cold;
+            entrant.runner = entrant.runner.warmed_for_good();
+        }
+        Ok(entrant)
     }
 
-    /// Adds boards until there are `most`, or the slowest solver takes `enough` beyond start-up.
-    pub fn grow(&mut self, most: usize, enough: Duration) -> Result<(), BenchError> {
-        let most = most.min(self.workload.boards.len());
-        let mut start_up = vec![Duration::MAX; self.programs.len()];
-        let mut longest_work = Duration::ZERO;
-        while self.boards < most && longest_work < enough {
-            self.boards = most.min(FIRST_BOARDS.max(self.boards * GROWTH as usize));
-            let mut longest = Duration::ZERO;
-            for (contender, start_up) in self.contenders().iter().zip(&mut start_up) {
-                let took = (contender.run)()?;
-                *start_up = took.min(*start_up);
-                longest_work = longest_work.max(took - *start_up);
-                longest = longest.max(took);
+    fn lines(&self) -> String {
+        let boards: Vec<Board> =
+            self.workload.boards.iter().cycle().take(self.boards).copied().collect();
+        String::from_utf8_lossy(&BoardLayout::Lines.write(&boards, &[], 1, false)).into_owned()
+    }
+
+    /// One turn, with every answer checked.
+    fn time(&self) -> Result<Duration, BenchError> {
+        if self.case.stage == Stage::Cold { self.time_each_board() } else { self.time_process() }
+    }
+
+    fn time_each_board(&self) -> Result<Duration, BenchError> {
+        let mut cpu = Duration::ZERO;
+        let mut repeats = 0;
+        while cpu < LEAST_CPU && repeats < MOST_REPEATS {
+            for &board in &self.workload.boards[..self.boards] {
+                let outcome = self.runner.run(board)?;
+                if !outcome.passed() {
+                    let said = outcome.message.lines().next().unwrap_or_default();
+                    let fault = format!(
+                        "gets {} on {}: {said}. {CONTRACT}",
+                        outcome.verdict,
+                        one_row(&board)
+                    );
+                    return Err(failure(&self.case, fault));
+                }
+                cpu += outcome.cpu;
             }
-            self.allowance = longest * GROWTH * 2;
+            repeats += 1;
         }
-        Ok(())
+        Ok(cpu / repeats)
     }
 
-    pub fn contenders(&self) -> Vec<Contender<'_>> {
-        let boards = &self.workload.boards[..self.boards];
-        let input = BoardLayout::Lines.write(boards, &[], 1, false);
-        let input: Rc<str> = String::from_utf8_lossy(&input).into();
-        let mut contenders = Vec::new();
-        for (case, program) in &self.programs {
-            let limits = self.judge.limits(program.language());
-            let limits = Limits { cpu: limits.cpu + self.allowance, ..limits };
-            let runner = Runner::with_limits(self.judge, program, limits);
-            let input = input.clone();
-            let run = Box::new(move || self.time(case, &runner, &input));
-            contenders.push(Contender { case: case.clone(), boards: self.boards, run });
-        }
-        contenders
-    }
-
-    /// One run, with every answer checked.
-    fn time(&self, case: &Case, runner: &Runner, input: &str) -> Result<Duration, BenchError> {
-        let run = runner.feed(input, None)?;
+    fn time_process(&self) -> Result<Duration, BenchError> {
+        // The user's limit is for the first few boards. Twice as many may take twice as long as the
+        // last time, and a busy machine a few times that.
+        let Runner { judge, program, limits, .. } = self.runner;
+        let limits = Limits { cpu: limits.cpu + 8 * self.last_took, ..limits };
+        let run = Runner::with_limits(judge, program, limits).feed(&self.lines(), None)?;
         let fault = match run.ending {
             Ending::Exited(0) => match self.first_fault(&String::from_utf8_lossy(&run.output)) {
                 None => return Ok(run.wall),
                 Some(fault) => fault,
             },
-            Ending::Stopped(_) => format!(
-                "was {} after {:.1} s on {} boards. {CONTRACT}. If it does, raise --time-limit or --memory-limit",
-                run.ending,
-                run.wall.as_secs_f64(),
-                self.boards
-            ),
+            Ending::Stopped(_) => {
+                format!(
+                    "was {} on {} boards: raise --time-limit or --memory-limit",
+                    run.ending, self.boards
+                )
+            }
             ending => {
                 let errors = String::from_utf8_lossy(&run.errors);
                 let said = errors.lines().map(str::trim).rfind(|line| !line.is_empty());
-                format!("{ending}: {:.200}. {CONTRACT}", said.unwrap_or("it did not say why"))
+                format!("{ending}: {:.200}", said.unwrap_or("it did not say why"))
             }
         };
-        Err(failure(case, fault))
+        Err(failure(&self.case, fault))
     }
 
     fn first_fault(&self, output: &str) -> Option<String> {
@@ -118,16 +211,17 @@ impl<'a> Solvers<'a> {
             let count = answers.len();
             return Some(format!("should print {} answers, not {count}. {CONTRACT}", self.boards));
         }
-        let Workload { boards, expected, .. } = self.workload;
-        let is_right = |at: usize| answers[at].parse().is_ok_and(|got: u8| expected[at].is(got));
-        let at = (0..self.boards).find(|&at| !is_right(at))?;
-        let board = boards[at].to_string().replace('\n', " ");
-        Some(format!("gave {:.40} instead of {} for the board {board}", answers[at], expected[at]))
+        let tests = self.workload.boards.iter().zip(&self.workload.expected).cycle();
+        let ((board, right), got) = tests
+            .zip(answers)
+            .find(|((_, right), got)| !got.parse().is_ok_and(|got: u8| right.is(got)))?;
+        Some(format!("gave {got:.40} instead of {right} for the board {}", one_row(board)))
     }
 }
 
-const CONTRACT: &str = "It must read a board from each line until its input ends, and print only \
-    their answers (`teenshark stress` times a program that reads one board)";
+fn one_row(board: &Board) -> String {
+    board.to_string().replace('\n', " ")
+}
 
 fn failure(case: &Case, fault: String) -> BenchError {
     let name = case.solver.as_deref().unwrap_or("teenshark solve");

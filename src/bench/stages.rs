@@ -9,8 +9,7 @@ use rayon::prelude::*;
 use rayon::{ThreadPool, ThreadPoolBuilder};
 
 use super::layouts::{LAYOUTS, LINES, Writes};
-use super::workload::LARGEST;
-use super::{BenchError, Case, Contender, Stage, Workload};
+use super::{BenchError, BoardKind, Case, Contender, SavedSplit, Stage, Workload};
 use crate::batch::{Batch, Reading, SolveJob};
 use crate::board::{Board, Fish, Score};
 use crate::files::Input;
@@ -39,9 +38,9 @@ pub fn each_benchmark(mut visit: impl FnMut(&str, usize, &mut dyn FnMut() -> Dur
 
 /// A case of the best engine that this processor has.
 pub(super) fn own_case(stage: Stage, on: &Workload, split: Option<Split>, threads: usize) -> Case {
-    let split = split.map(|split| format!("{split:?}").to_lowercase());
+    let split = split.map(SavedSplit);
     let engine = Some(simd_levels()[0].0.into());
-    Case { stage, boards: on.name.into(), engine, split, threads: Some(threads), ..Case::default() }
+    Case { stage, boards: on.kind, engine, split, threads: Some(threads), ..Case::default() }
 }
 
 pub(crate) struct Stages<'a> {
@@ -96,7 +95,7 @@ impl<'a> Stages<'a> {
         };
         contenders.push(in_memory(self.case(Stage::Parse, None, single), boards.len(), parse));
         contenders.extend(self.searches(self.workload));
-        contenders.extend(self.searches(&Workload::new(LARGEST, largest_trees(32_768))));
+        contenders.extend(self.searches(&Workload::new(BoardKind::Largest, largest_trees(32_768))));
 
         let few = &boards[..boards.len().min(LAYOUT_BOARDS)];
         let routes: Vec<Route> = few.par_iter().map(best_route).collect();

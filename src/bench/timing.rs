@@ -2,14 +2,14 @@
 
 use std::time::{Duration, Instant};
 
-use super::figures::Quartiles;
-use super::{BenchError, Case, Row, Stage};
+use super::figures::Ratio;
+use super::{BenchError, Case, Row};
 
 const LEAST_SAMPLES: usize = 3;
 
 pub(crate) struct Contender<'a> {
     pub(super) case: Case,
-    pub(super) boards: usize,
+    pub boards: usize,
     /// Does the work once, checks it, and says how long it took.
     pub(super) run: Box<dyn Fn() -> Result<Duration, BenchError> + 'a>,
 }
@@ -31,49 +31,33 @@ pub(crate) fn race(
         // In a fixed order, the same case would always be the one to wake the other cores.
         order.reverse();
     }
-    let mut rows = Vec::new();
-    for (at, contender) in contenders.iter().enumerate() {
+    let mut rows: Vec<Row> = Vec::new();
+    for (contender, samples) in contenders.iter().zip(&mut samples) {
         // The first turn only warms up.
-        let mut row = contender.summarise(&samples[at][1..]);
-        if at > 0 && contenders[0].case.stage == Stage::Command {
-            let turns = samples[0].iter().zip(&samples[at]).skip(1);
-            row.ratio = Some(quartiles(turns.map(|(first, own)| {
-                contenders[0].ns_per_board(first) / contender.ns_per_board(own)
-            })));
-        }
-        let on_one_thread = Case { threads: Some(1), ..row.case.clone() };
-        let alone = rows.iter().find(|earlier: &&Row| earlier.case == on_one_thread);
-        row.scaling = alone.map(|alone| alone.ns_per_board / row.ns_per_board);
-        rows.push(row);
+        let samples = &mut samples[1..];
+        samples.sort();
+        let ns_per_board = |time: Duration| time.as_secs_f64() * 1e9 / contender.boards as f64;
+        let [low, median, high] =
+            [1, 2, 3].map(|quarter| ns_per_board(samples[samples.len() * quarter / 4]));
+        let on_one_thread = Case { threads: Some(1), ..contender.case.clone() };
+        let alone = rows.iter().find(|earlier| earlier.case == on_one_thread);
+        let first_solver = rows.first().filter(|first| first.case.stage.is_users_solver());
+        rows.push(Row {
+            case: contender.case.clone(),
+            ns_per_board: median,
+            ns_quartiles: [low, high],
+            boards_per_second: 1e9 / median,
+            samples: samples.len(),
+            scaling: alone.map(|alone| alone.ns_per_board / median),
+            serial: (),
+            ratio: first_solver.map(|first| Ratio {
+                low: first.ns_quartiles[0] / high,
+                median: first.ns_per_board / median,
+                high: first.ns_quartiles[1] / low,
+            }),
+        });
     }
     Ok(rows)
-}
-
-impl Contender<'_> {
-    fn ns_per_board(&self, sample: &Duration) -> f64 {
-        sample.as_secs_f64() * 1e9 / self.boards as f64
-    }
-
-    fn summarise(&self, samples: &[Duration]) -> Row {
-        let times = quartiles(samples.iter().map(|sample| self.ns_per_board(sample)));
-        Row {
-            case: self.case.clone(),
-            ns_per_board: times.median,
-            ns_quartiles: [times.low, times.high],
-            boards_per_second: 1e9 / times.median,
-            samples: samples.len(),
-            scaling: None,
-            serial: (),
-            ratio: None,
-        }
-    }
-}
-
-fn quartiles(values: impl Iterator<Item = f64>) -> Quartiles {
-    let mut values: Vec<f64> = values.collect();
-    values.sort_by(f64::total_cmp);
-    let [low, median, high] = [1, 2, 3].map(|quarter| values[values.len() * quarter / 4]);
-    Quartiles { low, median, high }
 }
 
 #[cfg(test)]
@@ -81,9 +65,10 @@ mod tests {
     use std::cell::RefCell;
 
     use super::*;
+    use crate::bench::Stage;
 
     #[test]
-    fn contenders_alternate_and_the_ratio_pairs_their_turns_after_a_warm_up() {
+    fn contenders_alternate_and_the_ratio_is_that_of_their_medians_after_a_warm_up() {
         let log = &RefCell::new(Vec::new());
         let contender = |stage, boards, seconds: [u64; 4]| {
             let run = move || {
@@ -97,7 +82,7 @@ mod tests {
         let pair = [contender(first, 1, [99, 8, 20, 12]), contender(second, 2, [1, 8, 4, 6])];
         let rows = race(&pair, Duration::ZERO, |_| {}).unwrap();
         assert_eq!(*log.borrow(), [first, second, second, first].repeat(2));
-        assert_eq!(rows[1].ratio, Some(Quartiles { low: 2.0, median: 4.0, high: 10.0 }));
+        assert_eq!(rows[1].ratio, Some(Ratio { low: 2.0, median: 4.0, high: 10.0 }));
         assert_eq!((rows[0].ns_per_board, rows[0].ratio), (12e9, None));
     }
 }

@@ -4,23 +4,20 @@ use std::fmt::Display;
 
 use rayon::prelude::*;
 
-use super::BenchError;
+use super::{BenchError, BoardKind};
 use crate::board::{Board, Score};
 use crate::files::Input;
 use crate::generate::Stream;
 use crate::read::{Boards, ReadOptions};
 use crate::solver::solve;
 
-const MOST_BOARDS: usize = 500_000;
+pub(super) const MOST_BOARDS: usize = 500_000;
 
 /// A hard board takes a thousand times as long to make as to solve.
 const HARD_BOARDS: usize = 20_000;
 
-/// The name of the fixed boards with the largest trees.
-pub(super) const LARGEST: &str = "largest";
-
 pub(crate) struct Workload {
-    pub(super) name: &'static str,
+    pub(super) kind: BoardKind,
     pub boards: Vec<Board>,
     pub(super) expected: Vec<Score>,
     /// The user's file, if it holds just these boards and can be read again.
@@ -28,14 +25,16 @@ pub(crate) struct Workload {
 }
 
 impl Workload {
-    pub(super) fn new(name: &'static str, boards: Vec<Board>) -> Self {
-        Self { name, expected: boards.par_iter().map(solve).collect(), boards, file: None }
+    pub(super) fn new(kind: BoardKind, boards: Vec<Board>) -> Self {
+        Self { kind, expected: boards.par_iter().map(solve).collect(), boards, file: None }
     }
 
     pub fn generated(stream: Stream) -> Self {
-        let count = if stream == Stream::Hard { HARD_BOARDS } else { MOST_BOARDS };
-        let board = |index: usize| stream.board(0, index as u64);
-        Self::new(stream.name(), (0..count).into_par_iter().map(board).collect())
+        let (kind, count) = match stream {
+            Stream::Uniform => (BoardKind::Uniform, MOST_BOARDS),
+            Stream::Hard => (BoardKind::Hard, HARD_BOARDS),
+        };
+        Self::new(kind, (0..count).into_par_iter().map(|at| stream.board(0, at as u64)).collect())
     }
 
     pub fn given(input: Input, options: ReadOptions) -> Result<Self, BenchError> {
@@ -50,6 +49,6 @@ impl Workload {
         }
         let is_reusable = input.size().is_some() && records.next().is_none();
         let file = if is_reusable { Some((input.clone(), options)) } else { None };
-        Ok(Self { file, ..Self::new("given", boards) })
+        Ok(Self { file, ..Self::new(BoardKind::Given, boards) })
     }
 }

@@ -11,7 +11,9 @@ use super::flags::{JudgeFlags, ReadFlags, seconds};
 use super::output::{Force, Output, OutputForm, files_of_program, format_for};
 use super::saved::read_saved;
 use super::{Context, Status, interrupt};
-use crate::bench::{BenchError, Benchmark, Comparison, Row, Solvers, Stages, Workload, race};
+use crate::bench::{
+    BenchError, Benchmark, Comparison, Row, Stages, Workload, build_solvers, line_up, race,
+};
 use crate::files::Input;
 use crate::generate::Stream;
 use crate::judge::Submission;
@@ -19,15 +21,18 @@ use crate::progress::Progress;
 use crate::report;
 use crate::solver::Split;
 
+/// A solver's turn takes about this small a part of `--duration`.
+const TURNS: u32 = 20;
+
 /// Measure this machine's throughput, or race other solvers
 #[derive(Args)]
 #[command(after_help = "\
 Examples:
   teenshark bench
   teenshark bench boards.csv --stages
-  teenshark bench -s old.cpp -s new.cpp --kind hard
+  teenshark bench -s old.py -s new.py
   teenshark bench -c ./mine --against before.json")]
-#[command(mut_arg("time_limit", |flag| flag.default_value("10").help("CPU time for a solver's first 16 boards")))]
+#[command(mut_arg("time_limit", |flag| flag.default_value("10").help("CPU time for one board, or for the first 16 of a solver that reads many")))]
 #[command(mut_arg("allow_local_io", |flag| flag.hide(true)))]
 #[command(mut_arg("memory_limit", |flag| flag.default_value("4096").help("Memory for a solver")))]
 pub(super) struct Flags {
@@ -36,7 +41,7 @@ pub(super) struct Flags {
     /// Without a file, which boards
     #[arg(long, default_value = "uniform", conflicts_with = "path")]
     kind: Stream,
-    /// A solver to compile and time: it reads a board a line, and prints an answer a line
+    /// A solver to compile and time: it reads one board, or a board from each line
     #[arg(short, long = "source", value_name = "SOURCE")]
     sources: Vec<PathBuf>,
     /// Such a solver as a command, run with no shell and no confinement
@@ -44,6 +49,7 @@ pub(super) struct Flags {
     commands: Vec<String>,
     /// Also show the parts of a run, and each layout
     #[arg(long)]
+    #[arg(help_heading = "Less common", hide_short_help = true)]
     stages: bool,
     /// How long to measure
     #[arg(long, value_name = "SECONDS", default_value = "9", value_parser = seconds)]
@@ -56,6 +62,7 @@ pub(super) struct Flags {
     against: Option<PathBuf>,
     /// The kind of report
     #[arg(long, default_value = "table")]
+    #[arg(help_heading = "Less common", hide_short_help = true)]
     format: Format,
     #[command(flatten)]
     force: Force,
@@ -136,18 +143,13 @@ impl Flags {
             return Ok(Benchmark::new(&workload.boards, race(&cases, self.duration, progress)?));
         }
         let judge = self.judge.judge(solvers, console)?;
-        let mut solvers = Solvers::new(&judge, solvers, &workload, threads)?;
-        match saved.filter(|saved| saved.kind() == self.kind.name()) {
-            _ if self.path.is_some() => solvers.grow(usize::MAX, Duration::MAX),
-            Some(saved) => solvers.grow(saved.boards, Duration::MAX),
-            None => solvers.grow(usize::MAX, self.duration / 20),
-        }?;
-        let mut cases = solvers.contenders();
+        let programs = build_solvers(&judge, solvers, &workload, threads)?;
+        let mut cases = line_up(&judge, &programs, &workload, self.duration / TURNS, saved)?;
         if self.stages {
             cases.extend(stages.all()?);
         }
         let rows = race(&cases, self.duration, progress)?;
-        Ok(Benchmark::new(&workload.boards[..solvers.boards], rows))
+        Ok(Benchmark::new(&workload.boards[..cases[0].boards], rows))
     }
 }
 

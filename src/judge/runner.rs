@@ -41,6 +41,18 @@ impl<'a> Runner<'a> {
         }
     }
 
+    /// As [`Self::warmed`], for timing: its runtime is never started afresh, since each start loses
+    /// a part of a tick of CPU time.
+    pub fn warmed_for_good(&self) -> Self {
+        let mut warmed = self.warmed();
+        warmed.warm = warmed.warm.map(Warm::for_good);
+        warmed
+    }
+
+    pub fn is_warm(&self) -> bool {
+        self.warm.as_ref().is_some_and(|warm| warm.is_trusted() && warm.failure().is_none())
+    }
+
     /// Why a warmed runner could not keep its runtime warm, if it could not.
     pub fn why_cold(&self) -> Option<&'static str> {
         self.warm.as_ref()?.failure()

@@ -47,6 +47,10 @@ impl<'a> Warm<'a> {
         Some(Self { pool, tally: Mutex::default() })
     }
 
+    pub fn for_good(self) -> Self {
+        Self { pool: self.pool.map(|pool| pool.kept_warm_for(usize::MAX)), ..self }
+    }
+
     /// Why boards are now run cold, if they are.
     pub fn failure(&self) -> Option<&'static str> {
         let tally = lock(&self.tally);

@@ -88,6 +88,59 @@ fn sources_and_commands_race_the_first_of_them() {
 }
 
 #[test]
+fn a_solver_that_reads_one_board_is_timed_warm_where_it_can_be() {
+    if !(cfg!(target_os = "linux") && has("python3")) {
+        return;
+    }
+    let workdir = workdir_with_boards();
+    workdir.copy("tests/fixtures/warm/shark.py", "shark.py");
+    workdir
+        .write("one.sh", format!("'{}' solve -q -j1 | sed -n 1p", env!("CARGO_BIN_EXE_teenshark")));
+    let table =
+        workdir.run(&format!("{QUICK} -j1 -s shark.py -c 'sh one.sh' -o run.json")).exits(0).out;
+    let run: Value = serde_json::from_str(&workdir.read("run.json")).unwrap();
+    let stages = rows(&run).iter().map(|row| row["stage"].as_str().unwrap());
+    assert_eq!(Vec::from_iter(stages), ["warm", "cold", "process"]);
+
+    // As a reader would check it: each speed-up is that row's rate over the first row's.
+    let figures = |name: &str| {
+        let row = table.lines().find_map(|line| line.strip_prefix(name)).expect(name);
+        let words = row.replace([',', '×'], "");
+        Vec::from_iter(words.split_whitespace().filter_map(|word| word.parse::<f64>().ok()))
+    };
+    for name in ["sh one.sh, cold", "teenshark, 1 thread"] {
+        let [rate, _, speed_up] = figures(name)[..] else { panic!("{table}") };
+        assert!((rate / figures("shark.py, warm")[0] / speed_up - 1.0).abs() < 0.03, "{table}");
+    }
+
+    let again = workdir.run(&format!("{QUICK} -j1 -s shark.py --against run.json --format json"));
+    let against = &again.exits(0).json()["against"];
+    assert_eq!(
+        (&against["differences"], &against["changes"][0]["stage"]),
+        (&json!([]), &json!("warm"))
+    );
+}
+
+#[test]
+fn a_run_of_the_third_format_can_be_compared_with() {
+    let workdir = workdir_with_boards();
+    workdir.copy("tests/fixtures/bench-format-3.json", "old.json");
+    let line =
+        format!("{QUICK} -j1 -c {} --stages --against old.json --format json", right_command());
+    let changes = &workdir.run(&line).exits(0).json()["against"]["changes"];
+    let old: Value = serde_json::from_str(&workdir.read("old.json")).unwrap();
+    assert!(rows(&old).iter().any(|row| row["serial"].is_object()));
+    for (field, value) in [("stage", "command"), ("stage", "process"), ("layout", "utf-16")] {
+        let find = |rows: &[Value]| rows.iter().find(|row| row[field] == value).unwrap().clone();
+        let saved = &find(changes.as_array().unwrap())["saved_ns_per_board"];
+        assert!(
+            (saved.as_f64().unwrap() - find(rows(&old))["ns_per_board"].as_f64().unwrap()).abs()
+                < 1e-3
+        );
+    }
+}
+
+#[test]
 fn a_change_is_real_only_beyond_the_noise_of_both_runs() {
     let workdir = workdir_with_boards();
     let bench = format!("{QUICK} -j1 -c {} --format json", right_command());
@@ -141,21 +194,23 @@ fn bad_files_and_commands_are_refused() {
 #[test]
 fn a_command_that_fails_gets_no_figures_and_leaves_the_saved_run() {
     let workdir = workdir_with_boards();
-    workdir.write("run.json", "kept");
+    workdir.copy("tests/fixtures/released/bench.json", "run.json");
+    let saved = workdir.read("run.json");
     let solve = format!("'{}' solve -q", env!("CARGO_BIN_EXE_teenshark"));
     for (script, complaint) in [
         (format!("{solve} | sed '100s/.*/0/'"), "gave 0 instead of"),
-        (format!("{solve} | sed -n 1p"), "answers, not 1."),
-        (format!("{solve}; echo done"), "16 answers, not 17."),
-        ("echo broken >&2; exit 3".into(), "exited with code 3: broken"),
+        (format!("{solve} | sed -n 1,2p"), "16 answers, not 2."),
+        (format!("{solve}; echo done"), "expected 16, got 16 done. A solver reads one board"),
+        ("echo 16".into(), "gets WA on 16 6 13 8"),
+        ("echo broken >&2; exit 3".into(), "exited with code 3"),
         ("kill -s KILL $$".into(), "SIGKILL"),
-        ("yes".into(), "stopped at its limit (output)"),
+        ("yes".into(), "gets OLE"),
     ] {
         workdir.write("mine.sh", script);
         let done = workdir.run(&format!("{QUICK} -c 'sh mine.sh' -o run.json")).exits(1);
         assert!(done.err.contains(complaint) && done.out.is_empty(), "{}", done.err);
     }
-    assert_eq!(workdir.read("run.json"), "kept");
+    assert_eq!(workdir.read("run.json"), saved);
 }
 
 #[cfg(target_os = "linux")]
@@ -164,7 +219,7 @@ fn a_command_that_hangs_is_stopped_with_its_children() {
     let workdir = workdir_with_boards();
     workdir.write("mine.sh", "sleep 100 & echo $! > child; wait");
     let done = workdir.run(&format!("{QUICK} -c 'sh mine.sh' --time-limit 0.2")).exits(1);
-    assert!(done.err.contains("was stopped at its limit"), "{}", done.err);
+    assert!(done.err.contains("gets TLE"), "{}", done.err);
     let command_line = format!("/proc/{}/cmdline", workdir.read("child").trim());
     eventually(|| std::fs::read(&command_line).unwrap_or_default().is_empty());
 }

@@ -190,7 +190,7 @@ fn every_command_replaces_its_own_earlier_output() {
         workdir.write("wrong.py", "print(1)");
         workdir.write("silent.py", "pass");
         workdir.write("broken.py", "print(");
-        lines.push(format!("grade sample.in -s wrong.py {reports}"));
+        lines.push(format!("grade sample.in -s silent.py {reports}"));
         lines.extend(
             ["wrong", "silent", "broken"]
                 .map(|name| format!("explain sample.in -s {name}.py -o steps.txt")),
