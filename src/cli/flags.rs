@@ -37,15 +37,19 @@ pub(super) fn one_of<T: Copy + Send + Sync + 'static>(
 pub(super) struct ReadFlags {
     /// How the boards are laid out [default: recognised from the content]
     #[arg(long, value_parser = one_of(LAYOUTS))]
+    #[arg(help_heading = "Less common", hide_short_help = true)]
     layout: Option<Layout>,
     /// The input's encoding, such as euc-kr [default: UTF-8, or by byte-order mark]
     #[arg(long, value_name = "LABEL", value_parser = encoding)]
+    #[arg(help_heading = "Less common", hide_short_help = true)]
     encoding: Option<&'static Encoding>,
     /// The column or key with the board's 32 numbers, or FIRST:LAST for 32 columns
     #[arg(long, value_name = "NAME", value_parser = column_name)]
+    #[arg(help_heading = "Less common", hide_short_help = true)]
     board_column: Option<&'static str>,
     /// Whether a CSV row behind `# ` is a comment or a record [default: it is an error]
     #[arg(long, value_parser = one_of(HASH_ROWS))]
+    #[arg(help_heading = "Less common", hide_short_help = true)]
     hash_rows: Option<HashRows>,
 }
 
@@ -87,16 +91,20 @@ pub(super) struct JudgeFlags {
     time_limit: Duration,
     /// Memory for one board [default: 512, and about twice that for languages with a runtime]
     #[arg(long, value_name = "MB", value_parser = clap::value_parser!(u32).range(1..))]
+    #[arg(help_heading = "Less common", hide_short_help = true)]
     memory_limit: Option<u32>,
     /// Let -s submissions do whatever you can
     #[arg(long)]
+    #[arg(help_heading = "Less common", hide_short_help = true)]
     no_sandbox: bool,
     /// Count LOCAL as AC: let a program read a file or a count of cases, or print a label
     #[arg(long)]
+    #[arg(help_heading = "Less common", hide_short_help = true)]
     allow_local_io: bool,
     /// How to run the sources with an extension, as in 'py=pypy3 {source}' or
     /// 'swift=swiftc -O {source} -o {program} && {program}'
     #[arg(long = "recipe", value_name = "EXT=COMMAND", value_parser = Language::from_recipe)]
+    #[arg(help_heading = "Less common", hide_short_help = true)]
     pub recipes: Vec<Language>,
 }
 

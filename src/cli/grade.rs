@@ -42,6 +42,7 @@ pub(super) struct Flags {
     strength: bool,
     /// Allow only the judge's exact format, and no board twice
     #[arg(long, requires = "tests")]
+    #[arg(help_heading = "Less common", hide_short_help = true)]
     strict: bool,
     /// First write an answer file for each test that lacks one
     #[arg(long, requires = "tests")]
@@ -102,7 +103,7 @@ impl Flags {
         let mut found =
             self.programs.find(&mut self.tests, &self.judge.recipes, encoding, console)?;
         self.judge.refuse_unconfined(self.programs.sources())?;
-        let has_programs = !found.submissions.is_empty() || self.programs.this_problem;
+        let has_programs = self.programs.are_named();
         let read_earlier = |path| read_saved(path, "report", "teenshark grade -o FILE.json");
         let earlier: Option<EarlierReport> =
             self.against.as_deref().map(read_earlier).transpose()?;
@@ -135,12 +136,7 @@ impl Flags {
         }
         console.report_skipped(&grading.checked.skipped);
         if let Some(earlier) = &earlier {
-            let missing = earlier.compare(&mut grading.submissions);
-            if let Some(first) = missing.first() {
-                let count = counted(missing.len(), "submission");
-                console
-                    .note(format!("this run lacks {count} of the earlier report, such as {first}"));
-            }
+            earlier.compare(&mut grading);
         }
         if grading.checked.is_mendable {
             grading.checked.mend_command = Some(self.mend_command());
@@ -216,6 +212,9 @@ impl Flags {
         console: &Console,
     ) -> anyhow::Result<()> {
         let formats: Vec<Format> = reports.iter().map(|(format, _)| *format).collect();
+        let is_table_seen =
+            reports.iter().any(|(kind, output)| *kind == Format::Table && output.is_terminal());
+        let is_all_in_files = !self.output.is_empty() && self.output.iter().all(|path| path != "-");
         // One that fails must not cost the others.
         let mut written = Ok(());
         for (format, output) in reports {
@@ -231,6 +230,12 @@ impl Flags {
             console.print(&grade_table::strength(&grading.checked).unwrap_or_default());
         }
         let has_rows = !grading.submissions.is_empty() || !grading.not_graded.is_empty();
+        if is_all_in_files && has_rows {
+            console.summary(grade_table::overview(grading));
+        }
+        if !is_table_seen {
+            console.print(&grade_table::gone(grading).unwrap_or_default());
+        }
         if formats != [Format::Table] || !self.output.is_empty() || has_rows {
             console.summary(grade_table::summary(grading));
         }
@@ -250,7 +255,7 @@ fn status(Grading { checked, submissions, not_graded, .. }: &Grading) -> anyhow:
         ensure!(missing > 0, "no boards found in the tests");
         bail!("nothing to check: no test states an answer, and no program was given");
     }
-    if let Some(entry) = not_graded.iter().find(|entry| entry.is_error) {
+    if let Some(entry) = not_graded.first() {
         bail!("{} was not graded: {}", entry.name, entry.reason);
     }
     let passed = wrong == 0 && submissions.iter().all(Graded::is_accepted);

@@ -2,19 +2,17 @@
 
 use std::collections::HashSet;
 use std::ffi::OsString;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 use anyhow::bail;
 use clap::Args;
 use encoding_rs::Encoding;
 
 use super::console::Console;
-use crate::grade::{Choice, Graded, NamedPrograms, Pattern, Programs};
-use crate::judge::Language;
+use crate::files::{Role, role};
+use crate::grade::{Choice, Graded, NamedSources, Pattern, Programs, is_in_other_language};
+use crate::judge::{Language, Submission};
 use crate::report::counted;
-
-/// Files in no known language that get a note each. A repository may have hundreds.
-const MOST_NOTED_FILES: usize = 5;
 
 #[derive(Args)]
 pub(super) struct SourceFlags {
@@ -23,9 +21,10 @@ pub(super) struct SourceFlags {
     sources: Option<Vec<PathBuf>>,
     /// Grade only the sources whose path or text names this puzzle; there may be none
     #[arg(long)]
-    pub this_problem: bool,
+    this_problem: bool,
     /// Grade only the sources whose whole path in their -s folder matches
     #[arg(long, value_name = "GLOB", value_parser = Pattern::new, requires = "sources")]
+    #[arg(help_heading = "Less common", hide_short_help = true)]
     include: Vec<Pattern>,
     /// Leave out the sources whose whole path in their -s folder matches
     #[arg(long, value_name = "GLOB", value_parser = Pattern::new, requires = "sources")]
@@ -40,11 +39,14 @@ impl SourceFlags {
         self.sources.as_deref().unwrap_or_default()
     }
 
+    pub fn are_named(&self) -> bool {
+        self.sources.is_some() || !self.commands.is_empty()
+    }
+
     pub fn choice(&self) -> Choice<'_> {
         Choice { include: &self.include, exclude: &self.exclude, this_problem: self.this_problem }
     }
 
-    /// Takes from `tests` whatever a shell meant for `-s`.
     pub fn find(
         &mut self,
         tests: &mut Vec<PathBuf>,
@@ -52,50 +54,70 @@ impl SourceFlags {
         encoding: Option<&'static Encoding>,
         console: &Console,
     ) -> anyhow::Result<Programs> {
-        match &mut self.sources {
-            None if self.this_problem => {
-                bail!("--this-problem chooses among sources: name them with -s")
-            }
-            Some(sources) if sources.is_empty() && !self.this_problem => {
-                bail!("-s needs a file, a folder or a zip")
-            }
-            // In `-s $(git diff --name-only)`, a member's own `input.txt` must not become the tests.
-            Some(sources) if self.this_problem && sources.iter().any(|path| path.is_file()) => {
-                let words = std::env::args_os();
-                let list: HashSet<OsString> =
-                    words.skip_while(|word| word != "-s" && word != "--source").collect();
-                sources.extend(
-                    tests.extract_if(.., |path| list.contains(path.as_os_str()) && !path.is_dir()),
-                );
-            }
-            _ => {}
+        self.take_sources_from(tests, recipes)?;
+        let (paths, choice) = (self.sources(), self.choice());
+        let mut found = Programs::find(NamedSources { paths, choice, recipes, encoding })?;
+        for command in &self.commands {
+            found.submissions.push(Submission::command(command)?);
         }
-        let named = NamedPrograms {
-            sources: self.sources(),
-            commands: &self.commands,
-            choice: self.choice(),
-            recipes,
-            encoding,
+        let cause = match (self.this_problem, self.include.len() + self.exclude.len()) {
+            (true, 0) => "its path has another problem's number",
+            (true, _) => "a glob, or another problem's number in its path, leaves it out",
+            (false, _) => "a glob leaves it out",
         };
-        let found = Programs::find(named, tests)?;
-        for name in found.unknown.iter().take(MOST_NOTED_FILES) {
-            console.note(format_args!("{name}: not in a known language, so it was not graded"));
-        }
-        let more = found.unknown.len().saturating_sub(MOST_NOTED_FILES);
-        if more > 0 {
-            console.note(format_args!("the same goes for {}", counted(more, "more file")));
-        }
         for name in found.left_out.iter().map(|file| file.name()) {
             if found.for_this_puzzle.contains(&name) {
-                console.note(format_args!("{name}: names this puzzle, but a glob leaves it out"));
+                console.note(format_args!("{name}: names this puzzle, but {cause}"));
             }
         }
         if !found.left_out.is_empty() {
-            let sources = counted(found.left_out.len(), "source");
-            console.summary(format_args!("Left out {sources}, as asked"));
+            let files = counted(found.left_out.len(), "file");
+            console.summary(format_args!("Left out {files}, which a JSON report lists"));
         }
         Ok(found)
     }
+
+    /// A shell turns `-s class/*` into one source and many tests, so sources are taken back.
+    fn take_sources_from(
+        &mut self,
+        tests: &mut Vec<PathBuf>,
+        recipes: &[Language],
+    ) -> anyhow::Result<()> {
+        let is_program = |path: &Path| !path.is_dir() && Language::of(path, recipes).is_some();
+        let stray = tests.iter().find(|path| is_program(path));
+        let sources = match (&mut self.sources, stray) {
+            (None, _) if self.this_problem => {
+                bail!("--this-problem chooses among sources: name them with -s")
+            }
+            (None, Some(stray)) => {
+                bail!("{0} is a program, not a test: to grade it, type -s {0}", stray.display())
+            }
+            (None, None) => return Ok(()),
+            (Some(sources), _) if sources.is_empty() && !self.this_problem => {
+                bail!("-s needs a file, a folder or a zip")
+            }
+            (Some(sources), _) => sources,
+        };
+        let words = std::env::args_os().skip_while(|word| word != "-s" && word != "--source");
+        let after_s: HashSet<OsString> = words.collect();
+        // In a list of changed files, a member's own `input.txt` must not become the tests.
+        let is_changed_list = self.this_problem && !sources.iter().all(|path| is_folder(path));
+        let has_stray = stray.is_some();
+        let is_source = |path: &mut PathBuf| {
+            let is_listed = after_s.contains(path.as_os_str());
+            let is_no_test = !path.is_dir()
+                && (is_program(path) || is_in_other_language(path) || role(path) == Role::Other);
+            (is_changed_list && is_listed && !is_folder(path))
+                || (has_stray && (is_no_test || (is_listed && path.is_symlink())))
+        };
+        sources.extend(tests.extract_if(.., is_source));
+        Ok(())
+    }
+}
+
+/// Git lists a link and a submodule, which is an empty folder, among the changed files.
+fn is_folder(path: &Path) -> bool {
+    !path.is_symlink() && path.read_dir().is_ok_and(|mut entries| entries.next().is_some())
 }
 
 /// One program that fails every test is just wrong. Several look like other problems.

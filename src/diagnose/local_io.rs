@@ -4,11 +4,11 @@
 //! is anything changed, and a change is kept only if runs show that the program was written for it.
 
 use std::ops::Range;
-use std::path::Path;
+use std::path::{Component, Path};
 
 use crate::judge::{
-    Ending, Judge, JudgeError, LocalIo, Observation, Program, Runner, SAMPLES, Syntax, Variant,
-    stays_inside, tokens, without_label,
+    Ending, Judge, JudgeError, LocalIo, Observation, OfferedFile, Program, Runner, SAMPLES, Syntax,
+    Variant, tokens, without_label,
 };
 
 /// Names of files that are tried for one program. Each may cost a time limit.
@@ -34,12 +34,17 @@ pub(super) fn adapt_to_local_io(
     {
         trial = with_count;
     }
+    trial.find_unread_files()?;
     let got = tokens(&trial.run.output);
     let local_io = &mut trial.program.local_io;
     local_io.is_labelled = without_label(&got) != got;
-    for file in &local_io.files_as_written {
-        hints
-            .push(format!("It reads {file}, which a judge does not provide: read standard input."));
+    for OfferedFile { as_written, is_read, .. } in &local_io.files {
+        hints.extend(as_written.as_ref().map(|name| match is_read {
+            true => {
+                format!("It reads {name}, which a judge does not provide: read standard input.")
+            }
+            false => format!("It opens {name}, in a folder that a judge lacks: remove that."),
+        }));
     }
     if local_io.is_counted {
         hints.push(
@@ -118,7 +123,8 @@ impl<'a> Trial<'a> {
         if found.behaves_as(&found.feed(&[])?) {
             return Ok(None);
         }
-        for name in &mut found.program.local_io.files_as_written {
+        let files = &mut found.program.local_io.files;
+        for name in files.iter_mut().filter_map(|file| file.as_written.as_mut()) {
             for path in paths.iter().map(|path| &written[path.clone()]) {
                 *name = name.replacen(&redirected(path), &path.replace(r"\\", r"\"), 1);
             }
@@ -152,18 +158,31 @@ impl<'a> Trial<'a> {
         for name in names {
             let path = Path::new(name.trim_start_matches("./"));
             let mut others =
-                local_io.files.iter().map(|other| Path::new(other.trim_start_matches("./")));
+                local_io.files.iter().map(|other| Path::new(other.path.trim_start_matches("./")));
             let clashes = others.any(|other| path.starts_with(other) || other.starts_with(path));
             if clashes || !stays_inside(name) || local_io.files.len() == MOST_NAMES {
                 return Ok(None);
             }
-            local_io.files.push(name.clone());
             // Accepted solutions open `dev/stdin` so, as the real judge runs them in the root folder.
-            if path != Path::new("dev/stdin") {
-                local_io.files_as_written.push(name.clone());
-            }
+            let as_written = (path != Path::new("dev/stdin")).then(|| name.clone());
+            local_io.files.push(OfferedFile { path: name.clone(), as_written, is_read: true });
         }
         Self::new(self.judge, self.program.with_local_io(local_io)).map(Some)
+    }
+
+    /// A program that does the same with another file in that folder does not read this one.
+    fn find_unread_files(&mut self) -> Result<(), JudgeError> {
+        for at in 0..self.program.local_io.files.len() {
+            let mut local_io = self.program.local_io.clone();
+            local_io.files[at].path.push('~');
+            if self.behaves_as(&Self::new(self.judge, self.program.with_local_io(local_io))?.run) {
+                let file = &mut self.program.local_io.files[at];
+                file.is_read = false;
+                // Any program may write in its own folder.
+                file.as_written.take_if(|name| !name.trim_start_matches("./").contains('/'));
+            }
+        }
+        Ok(())
     }
 
     /// The names under which it may open its input, the likeliest first.
@@ -234,6 +253,16 @@ fn strings(program: &Program) -> Vec<Range<usize>> {
     // A string within a template or an f-string is part of the outer one.
     strings.dedup_by(|inner, outer| inner.start < outer.end);
     strings
+}
+
+/// Whether a name from a source stays inside the folder that it starts from, and can be a file's.
+fn stays_inside(name: &str) -> bool {
+    let path = Path::new(name);
+    path.components().all(|part| matches!(part, Component::Normal(_) | Component::CurDir))
+        && path.file_name().is_some_and(|last| name.ends_with(&*last.to_string_lossy()))
+        && name.len() < 250
+        && !name.contains(['\0', '\\'])
+        && !(cfg!(windows) && name.contains(['<', '>', ':', '"', '|', '?', '*']))
 }
 
 fn has_extension(name: &str) -> bool {

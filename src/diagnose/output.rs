@@ -102,13 +102,14 @@ pub(super) fn late_failure_hint(outcomes: &[Outcome]) -> Option<String> {
 
 /// A hint for a program whose search never runs. No wrong rule is to blame for that.
 pub(super) fn stall_hint(outcomes: &[Outcome]) -> Option<String> {
-    const LEAST_RUNS: usize = 5;
+    const LEAST_RUNS: usize = 3;
     // The last word of a longer output may be a debugging line, and no answer at all.
     let whole_answer =
         |outcome: &Outcome| outcome.reply().filter(|_| !outcome.unlabelled().contains(' '));
     let replies = outcomes.iter().map(whole_answer).collect::<Option<Vec<_>>>()?;
     let same = replies.get(LEAST_RUNS - 1)?.answer;
-    if replies.iter().all(|reply| reply.answer == same) {
+    let has_other_board = outcomes.iter().any(|outcome| outcome.expected != outcomes[0].expected);
+    if has_other_board && replies.iter().all(|reply| reply.answer == same) {
         return Some(format!("It always prints {same}."));
     }
     let is_first_fish =

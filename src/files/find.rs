@@ -171,9 +171,3 @@ fn files_directly_in(folder: &Path) -> Vec<Input> {
     files.sort_by(|a, b| a.path.cmp(&b.path));
     files
 }
-
-impl Input {
-    pub fn beside(path: &Path) -> Vec<Self> {
-        files_directly_in(folder_of(path))
-    }
-}

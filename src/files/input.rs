@@ -60,13 +60,6 @@ impl Input {
         names::spell(self.path.file_name().unwrap_or_default().as_encoded_bytes())
     }
 
-    pub fn cause_if_unlisted(&self) -> Option<&str> {
-        match &self.origin {
-            Origin::Sealed(cause) => Some(cause),
-            _ => None,
-        }
-    }
-
     /// Whether it lies in a folder, and not in a zip or a pipe.
     pub fn is_on_disk(&self) -> bool {
         matches!(self.origin, Origin::File) && self.size().is_some()

@@ -32,12 +32,10 @@ impl Choice<'_> {
         self.this_problem || !self.include.is_empty() || !self.exclude.is_empty()
     }
 
-    /// `inside` is a file's path within the folder or the zip that was named.
-    pub(super) fn takes(self, inside: &Path, names_puzzle: bool) -> bool {
+    /// Whether the globs allow a file's path within the folder or the zip that was named.
+    pub(super) fn allows(self, inside: &Path) -> bool {
         let path = as_typed(&inside.to_string_lossy());
         let matches = |patterns: &[Pattern]| patterns.iter().any(|glob| glob.0.is_match(&path));
-        (names_puzzle || !self.this_problem)
-            && (self.include.is_empty() || matches(self.include))
-            && !matches(self.exclude)
+        (self.include.is_empty() || matches(self.include)) && !matches(self.exclude)
     }
 }

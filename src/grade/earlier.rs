@@ -5,7 +5,7 @@ use std::collections::HashMap;
 use serde::Deserialize;
 use unicode_normalization::UnicodeNormalization;
 
-use super::Graded;
+use super::Grading;
 use crate::judge::Verdict;
 
 /// The part of a report that every version of its format has.
@@ -40,11 +40,11 @@ impl Change {
 }
 
 impl EarlierReport {
-    /// Marks each submission with its change, and gives the earlier names that are now missing.
-    pub fn compare(&self, submissions: &mut [Graded]) -> Vec<&str> {
+    /// Marks each submission with its change, and lists those that have gone.
+    pub fn compare(&self, grading: &mut Grading) {
         let by_key = self.submissions.iter().map(|earlier| (key(&earlier.name), earlier));
         let mut unseen: HashMap<String, &EarlierSubmission> = by_key.collect();
-        for graded in submissions {
+        for graded in &mut grading.submissions {
             let earlier = unseen.remove(&key(&graded.name));
             let was_accepted = earlier.map(|earlier| earlier.verdict == Verdict::Accepted.code());
             graded.change = Some(match (was_accepted, graded.is_accepted()) {
@@ -54,9 +54,11 @@ impl EarlierReport {
                 _ => Change::Same,
             });
         }
-        let mut missing: Vec<&str> = unseen.values().map(|earlier| &*earlier.name).collect();
-        missing.sort_unstable();
-        missing
+        for entry in &grading.not_graded {
+            unseen.remove(&key(&entry.name));
+        }
+        let gone = self.submissions.iter().map(|earlier| earlier.name.clone());
+        grading.gone = Some(gone.filter(|name| unseen.contains_key(&key(name))).collect());
     }
 }
 

@@ -4,6 +4,7 @@ mod answers;
 mod check;
 mod choice;
 mod earlier;
+mod handed_in;
 mod puzzle_names;
 mod sources;
 mod strict;
@@ -14,7 +15,8 @@ pub(crate) use answers::missing_answers;
 pub(crate) use check::{Checked, Checks, Counts, Fault, FaultyTest, Test};
 pub(crate) use choice::{Choice, Pattern};
 pub(crate) use earlier::{Change, EarlierReport};
-pub(crate) use sources::{NamedPrograms, Programs};
+pub(crate) use handed_in::is_in_other_language;
+pub(crate) use sources::{NamedSources, Programs};
 pub(crate) use submissions::{Graded, NotGraded};
 pub(crate) use test_names::TestName;
 
@@ -31,6 +33,10 @@ pub(crate) struct Grading {
     pub checked: Checked,
     pub submissions: Vec<Graded>,
     pub not_graded: Vec<NotGraded>,
+    /// The names of the files among the sources that are no solutions, or were not asked for.
+    pub left_out: Vec<String>,
+    /// The submissions of the earlier report that this one lacks. Absent without such a report.
+    pub gone: Option<Vec<String>>,
     /// The report is about programs, even if none was found. Otherwise it is about the tests.
     pub is_of_programs: bool,
 }

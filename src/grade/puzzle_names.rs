@@ -1,11 +1,9 @@
-//! Whether a source says that it is for this puzzle.
+//! Whether a path or a text says that it is for this puzzle.
 
-use std::io::Read;
+use std::ops::RangeInclusive;
+use std::path::Path;
 
-use encoding_rs::{EUC_KR, UTF_8};
 use unicode_normalization::UnicodeNormalization;
-
-use crate::files::Input;
 
 const NUMBER: &str = "19236";
 
@@ -14,29 +12,13 @@ const NUMBER: &str = "19236";
 const NAMES: &str = "청소년상어 teenageshark teenagershark teenshark youthshark youngshark \
     adolescentshark juvenileshark 술래잡기체스 oddchess2";
 
-const MOST_SEARCHED_BYTES: u64 = 1 << 20;
+/// The numbers of the judge's problems.
+const PROBLEMS: RangeInclusive<u32> = 1000..=35_999;
 
-pub(super) fn is_in_path(file: &Input) -> bool {
-    is_in(&file.name())
-}
+/// As a folder's name, these are likelier a day, such as 1012 for 12 October, or a year.
+const DATES: [RangeInclusive<u32>; 2] = [1001..=1231, 2010..=2039];
 
-/// A file that cannot be read may be for this puzzle, and grading it will say what is wrong.
-pub(super) fn is_in_path_or_text(file: &Input) -> bool {
-    if is_in_path(file) {
-        return true;
-    }
-    let Ok(bytes) = start_of(file) else { return true };
-    [UTF_8, EUC_KR].iter().any(|encoding| is_in(&encoding.decode(&bytes).0))
-}
-
-/// As much of a file as is searched for words.
-pub(super) fn start_of(file: &Input) -> std::io::Result<Vec<u8>> {
-    let mut bytes = Vec::new();
-    file.open()?.take(MOST_SEARCHED_BYTES).read_to_end(&mut bytes)?;
-    Ok(bytes)
-}
-
-fn is_in(text: &str) -> bool {
+pub(super) fn is_in(text: &str) -> bool {
     for (at, _) in text.match_indices(NUMBER) {
         let after = &text[at + NUMBER.len()..];
         let is_digit = |letter: char| letter.is_ascii_digit();
@@ -51,4 +33,14 @@ fn is_in(text: &str) -> bool {
     let text = text.replace("teenshark", "").to_lowercase();
     let letters: String = text.nfc().filter(|letter| letter.is_alphanumeric()).collect();
     NAMES.split(' ').any(|name| letters.contains(name))
+}
+
+pub(super) fn has_problem_number(path: &Path) -> bool {
+    path.iter().rev().enumerate().any(|(height, name)| {
+        let is_date = |number: u32| height > 0 && DATES.iter().any(|days| days.contains(&number));
+        let name = name.to_string_lossy();
+        let digits = name.split(|letter: char| !letter.is_ascii_digit());
+        let mut numbers = digits.filter(|digits| digits.len() <= 5).flat_map(str::parse);
+        numbers.any(|number| PROBLEMS.contains(&number) && !is_date(number))
+    })
 }

@@ -1,26 +1,23 @@
-//! Finds the submissions among the paths and commands that were named.
+//! Puts every file under `-s` in one of three places: graded, not graded, or left out.
 
 use std::collections::HashSet;
 use std::path::{Path, PathBuf};
 
-use anyhow::bail;
+use anyhow::{Context, ensure};
 use encoding_rs::Encoding;
+use walkdir::WalkDir;
 
-use super::{Choice, NotGraded, puzzle_names};
-use crate::files::{Input, Role, find_sources, role};
-use crate::judge::{Language, Neighbours, Submission};
+use super::{Choice, NotGraded, handed_in, puzzle_names};
+use crate::files::{Input, find_sources};
+use crate::judge::{Language, Submission};
 
-/// A file with one of these is somebody's solution, so a report must say what became of it.
-const OTHER_LANGUAGES: &str = "kts swift rb ts mjs cjs php scala dart hs lua pl m mm d ml fs jl zig \
-    nim r vb pas f90 clj ex exs erl lisp scm rkt groovy cr py3 pyw";
-const ARCHIVES: &str = "zip 7z rar tar tgz gz alz egg";
-const DOCUMENTS: &str = "doc docx hwp hwpx odt rtf pages pdf ppt pptx";
+/// It could lead to a private file, which a report would quote, or to somebody else's solution.
+const LINK: &str = "a link, which is never followed: use the file or the folder itself";
 
-/// What a command line says about its programs.
+/// What a command line says about its sources.
 #[derive(Clone, Copy)]
-pub(crate) struct NamedPrograms<'a> {
-    pub sources: &'a [PathBuf],
-    pub commands: &'a [String],
+pub(crate) struct NamedSources<'a> {
+    pub paths: &'a [PathBuf],
     pub choice: Choice<'a>,
     pub recipes: &'a [Language],
     /// Of the names in a zip.
@@ -31,183 +28,144 @@ pub(crate) struct NamedPrograms<'a> {
 pub(crate) struct Programs {
     pub submissions: Vec<Submission>,
     pub not_graded: Vec<NotGraded>,
-    /// Every file among the sources that is in no known language, a solution or not.
-    pub unknown: Vec<String>,
-    /// The sources that were not chosen.
     pub left_out: Vec<Input>,
-    /// The names of the sources, chosen or not, that say that they are for this puzzle.
+    /// The names of the sources, chosen or not, whose path or text names this puzzle.
     pub for_this_puzzle: HashSet<String>,
-    documents: Vec<Input>,
+    /// The names of those that `--this-problem` took for their text alone.
+    pub chosen_by_text: HashSet<String>,
 }
 
 impl Programs {
-    /// A shell turns `-s subs/*` into one `-s` and many tests, so sources are taken back from them.
-    pub fn find(named: NamedPrograms, tests: &mut Vec<PathBuf>) -> anyhow::Result<Self> {
+    pub fn find(named: NamedSources) -> anyhow::Result<Self> {
         let mut found = Self::default();
-        let is_source =
-            |path: &mut PathBuf| !path.is_dir() && Language::of(path, named.recipes).is_some();
-        let strays: Vec<PathBuf> = tests.extract_if(.., is_source).collect();
-        let is_other = |path: &Path| {
-            !path.is_dir() && (role(path) == Role::Other || is_among(OTHER_LANGUAGES, path))
-        };
-        if let Some(stray) = strays.first() {
-            if named.sources.is_empty() {
-                bail!("{0} is a program, not a test: to grade it, type -s {0}", stray.display());
-            }
-            for path in tests.extract_if(.., |path| is_other(path)) {
-                found.add_unknown(&Input::named(&path), &path, named.choice);
+        // Anything else may be a shell's or git's list of what other people handed in.
+        let is_typed = named.paths.len() == 1 && !named.choice.this_problem;
+        for path in named.paths {
+            path.symlink_metadata().with_context(|| format!("{}: cannot read", path.display()))?;
+            if !is_typed && leads_through_link(path, named.paths) {
+                found.add(Input::named(path), path, Some(LINK.into()), named);
+            } else if path.is_dir() {
+                found.add_folder(path, named);
+            } else if let Some(members) = find_sources(path, named.encoding) {
+                match members {
+                    Ok(all) => {
+                        all.into_iter().for_each(|file| found.add_within(path, file, None, named))
+                    }
+                    Err(cause) => found.add(Input::named(path), path, unreadable(&cause), named),
+                }
+            } else if is_typed && !named.choice.is_made() {
+                found.submissions.push(Submission::source(path, named.recipes)?);
+            } else {
+                found.add(Input::named(path), path, None, named);
             }
         }
-        for path in named.sources.iter().chain(&strays) {
-            match find_sources(path, named.encoding) {
-                Some(Ok(files)) => found.add_folder(path, files, named)?,
-                Some(Err(cause)) => bail!("{}: cannot read: {cause}", path.display()),
-                // A list of changed files has all kinds, and so has `-s class/*`.
-                None if (named.choice.this_problem || (!strays.is_empty() && is_other(path)))
-                    && path.is_file()
-                    && Language::of(path, named.recipes).is_none() =>
-                {
-                    found.add_unknown(&Input::named(path), path, named.choice);
-                }
-                None => {
-                    let submission = Submission::source(path, named.recipes)?;
-                    found.add(submission, Input::named(path), path, named.choice);
-                }
-            }
-        }
-        found.drop_companions();
-        found.list_lone_documents();
-        if found.submissions.is_empty() && named.choice.is_made() && !named.choice.this_problem {
-            bail!(
+        let is_empty = found.submissions.is_empty() && found.not_graded.is_empty();
+        if let Some(path) = named.paths.first().filter(|_| is_empty && !named.choice.this_problem) {
+            ensure!(
+                !named.choice.is_made(),
                 "--include and --exclude leave no source: a glob must match the whole path within \
                  the folder given to -s, as \"*19236*\" does; --this-problem needs no glob"
             );
-        }
-        for command in named.commands {
-            found.submissions.push(Submission::command(command)?);
+            let (path, known) = (path.display(), Language::names());
+            anyhow::bail!("{path}: no {known} source in it: for another language, give --recipe");
         }
         Ok(found)
     }
 
-    fn add_folder(
-        &mut self,
-        folder: &Path,
-        files: Vec<Input>,
-        named: NamedPrograms,
-    ) -> anyhow::Result<()> {
-        let has_source = files.iter().any(|file| Language::of(&file.path, named.recipes).is_some());
-        if !has_source && !named.choice.this_problem {
-            let known = Language::names();
-            bail!(
-                "{}: no {known} source in it: for another language, give --recipe",
-                folder.display()
-            );
-        }
-        let neighbours = Neighbours::among(&files);
-        for file in files {
-            let inside = file.path.strip_prefix(folder).unwrap_or(&file.path);
-            match Language::of(&file.path, named.recipes) {
-                Some(language) => {
-                    let submission = Submission::found(file.clone(), language, &neighbours);
-                    self.add(submission, file.clone(), inside, named.choice);
+    fn add_folder(&mut self, folder: &Path, named: NamedSources) {
+        let entries = WalkDir::new(folder)
+            .sort_by(|a, b| alphanumeric_sort::compare_os_str(a.file_name(), b.file_name()))
+            .into_iter()
+            .filter_entry(|entry| entry.file_name() != ".git");
+        for entry in entries {
+            let (path, obstacle) = match entry {
+                Ok(entry) if entry.depth() == 0 || entry.file_type().is_dir() => continue,
+                Ok(entry) if entry.file_type().is_file() => (entry.into_path(), None),
+                Ok(entry) if entry.path_is_symlink() => (entry.into_path(), Some(LINK.into())),
+                Ok(entry) => (entry.into_path(), Some("a pipe, a socket or a device".into())),
+                Err(error) => {
+                    let path = error.path().unwrap_or(folder).to_owned();
+                    (path, error.io_error().and_then(unreadable))
                 }
-                None => self.add_unknown(&file, inside, named.choice),
-            }
+            };
+            self.add_within(folder, Input::named(&path), obstacle, named);
         }
-        Ok(())
     }
 
-    fn add(&mut self, submission: Submission, file: Input, inside: &Path, choice: Choice) {
-        let names_puzzle = puzzle_names::is_in_path_or_text(&file);
-        if names_puzzle {
+    fn add_within(
+        &mut self,
+        top: &Path,
+        file: Input,
+        obstacle: Option<String>,
+        named: NamedSources,
+    ) {
+        let inside = file.path.strip_prefix(top).unwrap_or(&file.path).to_owned();
+        if inside.iter().any(|name| name.as_encoded_bytes().starts_with(b".") || name == "__MACOSX")
+        {
+            return self.left_out.push(file);
+        }
+        self.add(file, &inside, obstacle, named);
+    }
+
+    /// `inside` is its path within what was named. `obstacle` is why it must not be opened.
+    fn add(&mut self, file: Input, inside: &Path, obstacle: Option<String>, named: NamedSources) {
+        let NamedSources { mut choice, recipes, .. } = named;
+        let text = match obstacle {
+            None if handed_in::is_archive(inside) => Err("an archive: unpack it".into()),
+            None => handed_in::typed_text(&file).map_err(|cause| format!("cannot read: {cause}")),
+            Some(obstacle) => Err(obstacle),
+        };
+        // What an unread folder holds may match `--include`, though its own name does not.
+        if text.is_err() && file.path.is_dir() {
+            choice.include = &[];
+        }
+        let is_allowed = choice.allows(inside) && !handed_in::is_in_build_folder(inside);
+        let text = match text {
+            Ok(text) => text,
+            Err(reason) if is_allowed => return self.refuse(&file, &reason),
+            Err(_) => return self.left_out.push(file),
+        };
+        let language = Language::of(&file.path, recipes);
+        let reason = handed_in::why_not_graded(&file.path, &text);
+        if language.is_none() && reason.is_none() {
+            return self.left_out.push(file);
+        }
+        let is_in_path = puzzle_names::is_in(&file.name());
+        let is_in_text = !is_in_path && puzzle_names::is_in(&text);
+        if (is_in_path || is_in_text) && !handed_in::is_in_build_folder(inside) {
             self.for_this_puzzle.insert(file.name());
         }
-        if choice.takes(inside, names_puzzle) {
-            self.submissions.push(submission);
-        } else {
-            self.left_out.push(file);
+        let is_ours = is_in_path || (is_in_text && !puzzle_names::has_problem_number(inside));
+        if !is_allowed || (choice.this_problem && !is_ours) {
+            return self.left_out.push(file);
+        }
+        if choice.this_problem && is_in_text {
+            self.chosen_by_text.insert(file.name());
+        }
+        match language {
+            Some(language) => self.submissions.push(Submission::Source { file, language }),
+            None => self.refuse(&file, reason.unwrap_or_default()),
         }
     }
 
-    /// A file that is part of a submission is no submission of its own, and is not left out.
-    fn drop_companions(&mut self) {
-        let parts =
-            self.submissions.iter().flat_map(|submission| submission.paths().into_iter().skip(1));
-        let parts: HashSet<PathBuf> = parts.map(Path::to_owned).collect();
-        self.submissions.retain(|submission| !parts.contains(submission.paths()[0]));
-        self.left_out.retain(|file| !parts.contains(&file.path));
-        self.unknown.retain(|name| !parts.contains(Path::new(name)));
-    }
-
-    /// A document may be all that a member handed in, unless a source has its name, or it shares a
-    /// member's own folder with one source.
-    fn list_lone_documents(&mut self) {
-        let sources: Vec<&Path> = self.submissions.iter().map(|source| source.paths()[0]).collect();
-        for document in &self.documents {
-            let folder = document.path.parent().unwrap_or(&document.path);
-            let mut all =
-                sources.iter().copied().chain(self.documents.iter().map(|other| &*other.path));
-            let is_in_own_folder = all.any(|path| !path.starts_with(folder))
-                && sources.iter().filter(|source| source.starts_with(folder)).count() == 1;
-            let stem = document.path.with_extension("");
-            if !is_in_own_folder && sources.iter().all(|source| source.with_extension("") != stem) {
-                let reason = "a document, not a source: save its code as a source file".into();
-                self.not_graded.push(NotGraded { name: document.name(), reason, is_error: false });
-            }
-        }
-    }
-
-    fn add_unknown(&mut self, file: &Input, inside: &Path, choice: Choice) {
-        let mut list = |reason: String, is_error: bool| {
-            self.not_graded.push(NotGraded { name: file.name(), reason, is_error });
-        };
-        // What a folder holds cannot be matched against a glob until the folder is read.
-        if let Some(cause) = file.cause_if_unlisted().filter(|_| file.path.is_dir()) {
-            list(format!("cannot read: {cause}"), true);
-            return;
-        }
-        let is_program = is_among(OTHER_LANGUAGES, &file.path);
-        let names_puzzle = if is_program {
-            puzzle_names::is_in_path_or_text(file)
-        } else {
-            puzzle_names::is_in_path(file)
-        };
-        if !choice.takes(inside, names_puzzle)
-            || (matches!(file.role, Role::Test | Role::Answer) && !is_program)
-        {
-            return;
-        }
-        if is_among(ARCHIVES, &file.path) {
-            list("an archive among the sources: unpack it".into(), false);
-            return;
-        }
-        if is_among(DOCUMENTS, &file.path) {
-            self.documents.push(file.clone());
-            return;
-        }
-        // Such as a solution that was saved as `kim.txt`, or with no extension.
-        let is_misnamed = || {
-            file.role == Role::Data
-                && (names_puzzle || looks_like_code(file))
-                && !file.holds_boards()
-        };
-        if is_program || is_misnamed() {
-            list("not in a known language: give --recipe, or run it with -c".into(), false);
-        }
-        if !choice.this_problem {
-            self.unknown.push(file.name());
-        }
+    fn refuse(&mut self, file: &Input, reason: &str) {
+        let reason = format!("{reason}. If it is no solution, leave it out with --exclude");
+        self.not_graded.push(NotGraded { name: file.name(), reason });
     }
 }
 
-fn looks_like_code(file: &Input) -> bool {
-    let bytes = puzzle_names::start_of(file).unwrap_or_default();
-    let text = String::from_utf8_lossy(&bytes);
-    let calls = ["main(", "print(", "console.log("];
-    !text.contains('\0') && calls.iter().any(|call| text.contains(call))
+fn unreadable(cause: &std::io::Error) -> Option<String> {
+    Some(format!("cannot read: {cause}"))
 }
 
-fn is_among(extensions: &str, path: &Path) -> bool {
-    let extension = path.extension().unwrap_or_default();
-    extensions.split(' ').any(|known| extension.eq_ignore_ascii_case(known))
+/// Whether a path is a link, or passes one that a shell's `class/*/a.py` could have found. The
+/// folders that `all` share are the user's own, and so are those at the top, such as a Mac's `/tmp`.
+fn leads_through_link(path: &Path, all: &[PathBuf]) -> bool {
+    let is_users = |folder: &Path| {
+        all.iter().all(|other| other.starts_with(folder)) || folder.parent() == Some(Path::new("/"))
+    };
+    // With a slash at its end, a link would pass for its folder.
+    let path = path.components().as_path();
+    path.is_symlink()
+        || path.ancestors().skip(1).any(|above| above.is_symlink() && !is_users(above))
 }

@@ -22,6 +22,8 @@ pub(crate) struct Graded {
     pub total: usize,
     pub findings: Findings,
     pub slowest: Option<Slowest>,
+    /// Hints that bear on no failure. Only the JSON report has them.
+    pub asides: Vec<String>,
     /// Absent unless there is an earlier report.
     pub change: Option<Change>,
 }
@@ -61,6 +63,14 @@ impl Graded {
         self.total - self.outcomes.len()
     }
 
+    fn chosen_by_text(mut self) -> Self {
+        let hint = "Only its text names this puzzle, not its path. If it solves another problem, \
+                    leave it out with --exclude.";
+        let hints = if self.is_accepted() { &mut self.asides } else { &mut self.findings.hints };
+        hints.push(hint.into());
+        self
+    }
+
     /// The most CPU time, and the most memory in kilobytes, that one test took.
     pub fn peaks(&self) -> Option<(Duration, u64)> {
         let each = self.outcomes.iter().map(|outcome| (outcome.cpu, outcome.memory_kb));
@@ -68,14 +78,11 @@ impl Graded {
     }
 }
 
-/// A submission that has no verdict, through no fault of its own.
+/// A file that may be a solution, and has no verdict.
 #[derive(Serialize)]
 pub(crate) struct NotGraded {
     pub name: String,
     pub reason: String,
-    /// It should have been graded, unlike a file in an unknown language.
-    #[serde(skip)]
-    pub is_error: bool,
 }
 
 impl Grading {
@@ -90,12 +97,13 @@ impl Grading {
             });
             // Skipped runs fill the bar too.
             progress.advance(left.into_inner());
+            let name = submission.name();
             match graded {
-                Ok(graded) => Either::Left(graded),
-                Err(error) => {
-                    let reason = error.to_string();
-                    Either::Right(NotGraded { name: submission.name(), reason, is_error: true })
+                Ok(graded) if found.chosen_by_text.contains(&name) => {
+                    Either::Left(graded.chosen_by_text())
                 }
+                Ok(graded) => Either::Left(graded),
+                Err(error) => Either::Right(NotGraded { name, reason: error.to_string() }),
             }
         };
         if !boards.is_empty() {
@@ -105,6 +113,7 @@ impl Grading {
                 found.submissions.par_iter().with_max_len(1).partition_map(grade);
         }
         self.not_graded.extend(found.not_graded);
+        self.left_out = found.left_out.iter().map(|file| file.name()).collect();
         self.is_of_programs = !boards.is_empty() || !self.not_graded.is_empty();
     }
 }
@@ -120,6 +129,7 @@ fn grade_one(
         graded.outcomes = runner.run_all(boards, &ran)?;
         graded.findings = runner.diagnose_outcomes(&graded.outcomes, Vec::new())?;
         graded.findings.find_wrong_step(runner, &graded.outcomes);
+        graded.asides = runner.program.formalities().into();
         graded.slowest = Slowest::among(runner, &graded.outcomes)?;
         Ok(((), RunsToRepeat::among(&graded.outcomes)))
     })?;

@@ -43,8 +43,9 @@ pub(super) struct Build {
     pub stack_bytes: u64,
     /// Where it starts, in a language that has a choice.
     pub entry: String,
-    /// What the real judge would refuse.
     pub hints: Vec<String>,
+    /// What only the real judge would refuse, and has no bearing on a verdict here.
+    pub formalities: Vec<String>,
 }
 
 pub(super) enum BuildFailure {
@@ -69,9 +70,6 @@ impl Build {
     /// The name and the text of the source, and of each file that goes beside it.
     pub fn files(&self) -> Vec<(String, String)> {
         let mut files = self.variant.files.clone();
-        for companion in &self.source.companions {
-            files.push((companion.file.clone(), companion.text.clone()));
-        }
         files.push((self.file.clone(), self.source.text.clone()));
         files
     }
@@ -93,10 +91,8 @@ impl Build {
         command(&self.toolchain.tool, arguments)
     }
 
-    /// Runs a compiler, with the companions and the variant's arguments after its own.
+    /// Runs a compiler, with the variant's arguments after its own.
     pub fn compile(&self, mut command: Vec<String>) -> Result<(), BuildFailure> {
-        let compiled = self.source.companions.iter().filter(|companion| companion.is_compiled);
-        command.extend(compiled.map(|companion| format!("./{}", companion.file)));
         command.extend(self.variant.compiler_arguments.iter().cloned());
         self.run(command)
     }
@@ -150,18 +146,19 @@ impl Build {
         }
     }
 
-    /// The environment of a compiler or a program that works in `folder`.
+    /// The whole environment of a compiler or a program that works in `folder`, confined or not.
     pub fn variables(&self, folder: &Path) -> Vec<(String, String)> {
         let Toolchain { tool, home, wrapped, variables: own, .. } = &self.toolchain;
-        // Java reads names of files and classes in the locale's encoding.
-        let mut variables = vec![("LC_ALL", "C.UTF-8".to_owned()), ("TMPDIR", path_text(folder))];
-        if self.workspace.confined {
-            let wrapped = wrapped.as_deref().and_then(Path::parent).map(Path::to_owned);
-            let folders = wrapped.into_iter().chain([home.join("bin")]).chain(os::search_path());
-            let path = std::env::join_paths(folders).unwrap_or_default();
-            variables.extend([("HOME", path_text(folder)), ("PATH", path_text(path))]);
-        }
-        let common = variables.into_iter().map(|(name, value)| (name.to_owned(), value));
+        let wrapped = wrapped.as_deref().and_then(Path::parent).map(Path::to_owned);
+        let folders = wrapped.into_iter().chain([home.join("bin")]).chain(os::search_path());
+        let common = [
+            // Java reads names of files and classes in the locale's encoding.
+            ("LC_ALL", "C.UTF-8".to_owned()),
+            ("TMPDIR", path_text(folder)),
+            ("HOME", path_text(folder)),
+            ("PATH", path_text(std::env::join_paths(folders).unwrap_or_default())),
+        ];
+        let common = common.into_iter().map(|(name, value)| (name.to_owned(), value));
         let own = own.iter().map(|&(name, value)| (name.to_owned(), value.to_owned()));
         common.chain(os::variables(tool, folder)).chain(own).collect()
     }

@@ -6,6 +6,7 @@ use std::time::Duration;
 use super::build::{Build, BuildFailure, Variant};
 use super::crash::shortened;
 use super::languages::Notebook;
+use super::one_file;
 use super::pool::Pool;
 use super::source::Source;
 use super::toolchain::Toolchain;
@@ -22,10 +23,9 @@ pub(crate) struct Built {
 
 impl Judge {
     pub fn build(&self, submission: &Submission) -> Result<Built, JudgeError> {
-        let mut built = self.build_as(submission, &Variant::default())?;
+        let built = self.build_as(submission, &Variant::default())?;
         if let (Err(_), Some(language)) = (&built.program, submission.language()) {
             self.control(language)?;
-            built.hints.extend(self.toolchain(language)?.caveat);
         }
         Ok(built)
     }
@@ -36,13 +36,13 @@ impl Judge {
         submission: &Submission,
         variant: &Variant,
     ) -> Result<Built, JudgeError> {
-        let (file, language, companions) = match submission {
-            Submission::Source { file, language, companions } => (file, *language, companions),
+        let (file, language) = match submission {
+            Submission::Source { file, language } => (file, language),
             Submission::Command { words, .. } => {
                 return Ok(Built { program: Ok(Program::command(words)), hints: Vec::new() });
             }
         };
-        let mut source = Source::read(file)?;
+        let source = Source::read(file)?;
         if Notebook::is_at(&file.path) {
             let unreadable = |cause: String| JudgeError::Source { path: file.path.clone(), cause };
             let notebook = Notebook::parse(&source.text).map_err(unreadable)?;
@@ -52,28 +52,11 @@ impl Judge {
         if built.program.is_err()
             && let Some((other, hint)) = language.mistaken_for(&source.text)
         {
-            built = self.make(other, &source, variant)?;
+            built = self.make(&other, &source, variant)?;
             built.hints.push(hint.into());
         }
-        // Only a compiler knows for sure that a name means a neighbour. For an interpreter it does
-        // unless the standard library has it, as a folder of exercises may hold a `queue.py`.
-        let library = self.toolchain(language)?.library;
-        source.companions = companions.clone();
-        source.companions.retain(|other| !library.contains(&top_module(&other.file).into()));
-        if !source.companions.is_empty()
-            && (built.program.is_err() || language.recipe().is_interpreted)
-        {
-            built = self.make(language, &source, variant)?;
-            let files: Vec<&str> = source.companions.iter().map(|other| &other.file[..]).collect();
-            let done = if language.recipe().is_interpreted { "run" } else { "compiled" };
-            built.hints.push(format!(
-                "It was {done} with {}, but the real judge takes one file: join them.",
-                files.join(", ")
-            ));
-        }
-        if source.is_garbled {
-            let hint = "The source is not UTF-8 (CP949?), so its non-ASCII text was replaced: save \
-                        it as UTF-8.";
+        if source.is_recoded {
+            let hint = "The source is not UTF-8, so it was read as CP949: save it as UTF-8.";
             built.hints.push(hint.into());
         }
         Ok(built)
@@ -82,7 +65,7 @@ impl Judge {
     /// All of its code or, if that crashes and its last attempt does not, that attempt.
     fn make_notebook(
         &self,
-        language: Language,
+        language: &Language,
         source: &Source,
         notebook: &Notebook,
         variant: &Variant,
@@ -123,13 +106,13 @@ impl Judge {
         Ok(built.program.map(|rebuilt| rebuilt.with_local_io(program.local_io.clone())))
     }
 
-    fn toolchain(&self, language: Language) -> Result<Toolchain, JudgeError> {
+    fn toolchain(&self, language: &Language) -> Result<Toolchain, JudgeError> {
         self.toolchains.get_or_init(language, || language.find_toolchain())
     }
 
     fn make(
         &self,
-        language: Language,
+        language: &Language,
         source: &Source,
         variant: &Variant,
     ) -> Result<Built, JudgeError> {
@@ -144,6 +127,7 @@ impl Judge {
             stack_bytes: self.limits(Some(language)).stack_mb * MEGABYTE,
             entry: String::new(),
             hints: Vec::new(),
+            formalities: Vec::new(),
         };
         for (name, text) in build.files() {
             build.write(&name, &text)?;
@@ -156,11 +140,14 @@ impl Judge {
             made = (language.recipe().build)(&mut build);
         }
         let mut hints = std::mem::take(&mut build.hints);
-        hints.extend(outside_library_hint(language, &build));
+        hints.extend(language.syntax().and_then(|syntax| one_file::import_hint(syntax, &build)));
         let program = match made {
-            Ok(()) => Ok(Program::built(language, build)),
+            Ok(()) => Ok(Program::built(language.clone(), build)),
             Err(BuildFailure::Judge(error)) => return Err(error),
             Err(BuildFailure::Refused(said) | BuildFailure::WrapperFailed(said)) => {
+                hints.extend(one_file::undefined_name_hint(&said));
+                let is_doubtful = (language.recipe().may_compile_elsewhere)(text, &said);
+                hints.extend(build.toolchain.caveat.clone().filter(|_| is_doubtful));
                 let said = build.in_authors_terms(&build.folder.hide_in(&said));
                 let lines = said.trim_end().lines().take(MOST_LINES).map(shortened);
                 Err(lines.collect::<Vec<String>>().join("\n"))
@@ -171,7 +158,7 @@ impl Judge {
 
     /// Before a failure is held against its author, a program that does nothing must succeed under
     /// the same conditions. That finds every kind of broken toolchain without knowing its words.
-    pub(super) fn control(&self, language: Language) -> Result<(), JudgeError> {
+    pub(super) fn control(&self, language: &Language) -> Result<(), JudgeError> {
         let remedy = if cfg!(windows) {
             "check its toolchain, and whether an antivirus program stops it"
         } else if self.settings.confined {
@@ -187,7 +174,7 @@ impl Judge {
         })
     }
 
-    fn empty_program_failure(&self, language: Language) -> Result<Option<String>, JudgeError> {
+    fn empty_program_failure(&self, language: &Language) -> Result<Option<String>, JudgeError> {
         let Some(text) = language.recipe().empty_program else { return Ok(None) };
         let name = language.file_name(text);
         let source = Source { name, text: text.into(), ..Source::default() };
@@ -204,23 +191,4 @@ impl Judge {
         let said = [run.errors, run.output].concat();
         Ok(Some(format!("{}\n{}", run.ending, String::from_utf8_lossy(&said))))
     }
-}
-
-/// `os` of `os.path`, `fs` of `node:fs/promises`, and nothing of `./board`.
-fn top_module(name: &str) -> &str {
-    name.trim_start_matches("node:").split(['.', '/']).next().unwrap_or_default()
-}
-
-fn outside_library_hint(language: Language, build: &Build) -> Option<String> {
-    let Build { source, toolchain, .. } = build;
-    let syntax = language.syntax().filter(|_| !toolchain.library.is_empty())?;
-    let own = source.companions.iter().map(|companion| &companion.file);
-    let known: Vec<&str> =
-        toolchain.library.iter().chain(own).map(|name| top_module(name)).collect();
-    let imports = syntax.imports(&source.text);
-    let mut imported = imports.iter().map(|name| top_module(name));
-    let name = imported.find(|name| !name.is_empty() && !known.contains(name))?;
-    Some(format!(
-        "It imports `{name}`, which is not in the judge's standard library: do without it."
-    ))
 }

@@ -8,7 +8,7 @@ use super::Shortage;
 #[derive(Clone, Debug, thiserror::Error)]
 pub(crate) enum JudgeError {
     #[error("{language} submissions need `{tool}`, which is missing or broken: install {package}")]
-    MissingTool { language: &'static str, tool: &'static str, package: &'static str },
+    MissingTool { language: String, tool: String, package: &'static str },
     #[error("even an empty {language} program fails here ({cause}): {remedy}")]
     BrokenToolchain { language: String, cause: String, remedy: &'static str },
     #[error("{path}: not a source file in {known}: run it with -c")]

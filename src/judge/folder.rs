@@ -1,7 +1,7 @@
 //! Temporary folders, in which programs may have left anything.
 
 use std::fs::{self, DirEntry};
-use std::io;
+use std::io::{self, ErrorKind::InvalidFilename};
 use std::path::{Path, PathBuf};
 
 use walkdir::WalkDir;
@@ -9,6 +9,7 @@ use walkdir::WalkDir;
 use super::os;
 
 const MOST_FILES: usize = 4096;
+const MOST_DEPTH: usize = 64;
 
 /// Removed when it is dropped.
 pub(super) struct Folder(PathBuf);
@@ -91,12 +92,17 @@ pub(super) fn empty(top: &Path, contents: Vec<DirEntry>) -> io::Result<()> {
     Ok(())
 }
 
-/// Whether a folder holds more than `bytes`, or a great many files.
+/// Whether a folder holds more than `bytes`, or is too large or too deep to be measured.
 pub(super) fn is_overfull(folder: &Path, bytes: u64) -> bool {
     let mut total = 0;
     WalkDir::new(folder).into_iter().enumerate().any(|(count, entry)| {
-        let metadata = entry.and_then(|entry| entry.metadata());
-        total += metadata.map_or(0, |metadata| os::size_on_disk(&metadata));
-        total > bytes || count > MOST_FILES
+        match entry.and_then(|entry| Ok((entry.depth(), entry.metadata()?))) {
+            Ok((depth, metadata)) => {
+                total += os::size_on_disk(&metadata);
+                total > bytes || count > MOST_FILES || depth > MOST_DEPTH
+            }
+            // The path is too long. Any other error is for a file that has just been removed.
+            Err(error) => error.io_error().is_some_and(|cause| cause.kind() == InvalidFilename),
+        }
     })
 }

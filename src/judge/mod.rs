@@ -15,7 +15,7 @@ mod crash;
 mod error;
 mod folder;
 mod languages;
-mod neighbours;
+mod one_file;
 mod os;
 mod outcome;
 mod pool;
@@ -40,15 +40,13 @@ pub(crate) use build::Variant;
 pub(crate) use compile::Built;
 pub(crate) use error::JudgeError;
 pub(crate) use folder::remove_tree;
-pub(crate) use languages::Language;
 use languages::PerLanguage;
-pub(crate) use neighbours::Neighbours;
+pub(crate) use languages::{Language, Notebook};
 pub(crate) use os::listen_for_endings;
 pub(crate) use outcome::{Outcome, Verdict, tokens, without_label};
-pub(crate) use program::{LocalIo, Program, SAMPLES};
+pub(crate) use program::{LocalIo, OfferedFile, Program, SAMPLES};
 pub(crate) use protocol::{Ending, Limits, Observation, Shortage};
 pub(crate) use runner::Runner;
-pub(crate) use source::stays_inside;
 pub(crate) use submission::Submission;
 pub(crate) use syntax::Syntax;
 use toolchain::Toolchain;
@@ -99,7 +97,7 @@ impl Judge {
     }
 
     /// The limits for a program in this language, or for a command.
-    pub fn limits(&self, language: Option<Language>) -> Limits {
+    pub fn limits(&self, language: Option<&Language>) -> Limits {
         // The C library gives every thread this much address space, so it cannot be boundless.
         const MOST_STACK_MB: u64 = 2048;
         let recipe = language.map_or(&languages::NATIVE, Language::recipe);

@@ -5,7 +5,7 @@ use std::time::Duration;
 
 use super::crash::{Cause, last_words};
 use super::protocol::{Breach, Ending, Observation};
-use super::{Limits, Program};
+use super::{Judge, Limits, Program};
 use crate::board::{Board, Score};
 use crate::solver::solve;
 
@@ -74,7 +74,9 @@ impl Outcome {
         };
         let (verdict, message) = match (failure, program.local_io.changes()) {
             (None, None) => (Verdict::Accepted, String::new()),
-            (None, Some(changes)) => (Verdict::Local, format!("right, but only with {changes}")),
+            (None, Some(changes)) => {
+                (Verdict::Local, format!("right, but only with {changes} (see --allow-local-io)"))
+            }
             (Some(failure), None) => failure,
             (Some((verdict, mut message)), Some(changes)) => {
                 let heading_end = message.find('\n').unwrap_or(message.len());
@@ -116,7 +118,7 @@ fn broken_limit(program: &Program, run: &Observation, limits: Limits) -> Option<
     let memory_mb = limits.memory_mb;
     Some(match run.ending {
         Ending::Stopped(Breach::Processes) => {
-            (Verdict::RuntimeError, "started too many processes or threads".into())
+            (Verdict::RuntimeError, "started too many processes or threads for the sandbox".into())
         }
         Ending::Stopped(Breach::Output) => (Verdict::OutputLimit, "printed too much".into()),
         Ending::Stopped(Breach::Disk) => (Verdict::OutputLimit, "wrote too much to disk".into()),
@@ -161,12 +163,24 @@ fn wrong_result(
             message += &format!("\n{caveat}");
         }
     }
+    let errors = String::from_utf8_lossy(&run.errors);
+    if program.build().is_some_and(|build| build.workspace.confined) && is_refusal(&errors) {
+        message += "\nThe sandbox allows no other files, sockets or shared memory. If you trust the \
+                    program, try --no-sandbox.";
+    }
     if verdict == Verdict::RuntimeError || crash.is_some() || got.is_empty() {
-        let said = last_words(&String::from_utf8_lossy(&run.errors));
+        let said = last_words(&errors);
         let said = program.build().map_or(said.clone(), |build| build.in_authors_terms(&said));
         message += format!("\n{said}").trim_end();
     }
     (verdict, message)
+}
+
+/// Whether a runtime passes on one of the errors with which the sandbox refuses a system call.
+fn is_refusal(errors: &str) -> bool {
+    let signs = ["permission denied", "accessdenied", "not permitted", "function not implemented"];
+    let errors = errors.to_lowercase();
+    signs.iter().any(|sign| errors.contains(sign)) && Judge::can_confine()
 }
 
 /// A byte-order mark or a no-break space would make a wrong output look like the right one.
@@ -186,15 +200,13 @@ pub(crate) fn without_label(got: &str) -> &str {
 /// The tokens with single spaces between them. A long text keeps its start and its last token.
 pub(crate) fn tokens(output: &[u8]) -> String {
     const END_BYTES: usize = 60;
-    let mut joined = Vec::new();
-    for token in output.split(u8::is_ascii_whitespace).filter(|token| !token.is_empty()) {
-        joined.extend([token, b" "].into_iter().flatten());
-    }
-    joined.pop();
+    let output = String::from_utf8_lossy(output);
+    let mut joined = output.split_ascii_whitespace().collect::<Vec<&str>>().join(" ");
     if joined.len() > 3 * END_BYTES {
-        joined.splice(END_BYTES..joined.len() - END_BYTES, "…".bytes());
+        let end = joined.ceil_char_boundary(joined.len() - END_BYTES);
+        joined.replace_range(joined.floor_char_boundary(END_BYTES)..end, "…");
     }
-    String::from_utf8_lossy(&joined).into_owned()
+    joined
 }
 
 #[test]

@@ -12,6 +12,9 @@ use super::{Language, Limits, MEGABYTE};
 /// What a program may keep in its scratch folder.
 pub(super) const DISK_BYTES: u64 = 16 * MEGABYTE;
 
+/// Stands for `/dev/stdin` on a system that has none. A source that names it finds its input there.
+pub(super) const STDIN_FILE: &str = "teenshark-stdin";
+
 /// The judge's first two samples, each with its answer.
 pub(crate) const SAMPLES: [(&str, &str); 2] = [
     ("7 6 2 3 15 6 9 8\n3 1 1 8 14 7 10 1\n6 1 13 6 4 3 11 4\n16 1 8 7 5 2 12 2\n", "33"),
@@ -21,22 +24,33 @@ pub(crate) const SAMPLES: [(&str, &str); 2] = [
 /// The input and output that a program was written for, where they are not a judge's.
 #[derive(Clone, Debug, Default)]
 pub(crate) struct LocalIo {
-    /// Relative paths at which the input is offered too, in its folder and beside a script.
-    pub files: Vec<String>,
-    /// The author's names for those files, but for one that the real judge has too.
-    pub files_as_written: Vec<String>,
+    pub files: Vec<OfferedFile>,
     /// It reads a count of cases first.
     pub is_counted: bool,
     /// It puts a label such as `#1` before its answer.
     pub is_labelled: bool,
 }
 
+/// A file that holds the board too, in a program's folder and beside a script.
+#[derive(Clone, Debug)]
+pub(crate) struct OfferedFile {
+    pub path: String,
+    /// The author's name for it. `None` if the program would do as well on the real judge.
+    pub as_written: Option<String>,
+    /// Otherwise the program needs only the folder, as it does to write the file.
+    pub is_read: bool,
+}
+
 impl LocalIo {
     /// What is done for it that a judge would not do, as words to follow "with".
     pub(super) fn changes(&self) -> Option<String> {
         let mut changes = Vec::new();
-        if !self.files_as_written.is_empty() {
-            changes.push(format!("the board in {}", self.files_as_written.join(" and ")));
+        for (is_read, words) in [(true, "the board in"), (false, "a folder for")] {
+            let files = self.files.iter().filter(|file| file.is_read == is_read);
+            let names: Vec<&str> = files.filter_map(|file| file.as_written.as_deref()).collect();
+            if !names.is_empty() {
+                changes.push(format!("{words} {}", names.join(" and ")));
+            }
         }
         if self.is_counted {
             changes.push("a line with 1 sent before the board".into());
@@ -80,8 +94,8 @@ impl Program {
     }
 
     /// What it was built as, which a file's extension may belie. A command has none.
-    pub fn language(&self) -> Option<Language> {
-        if let Origin::Built(language, _) = self.origin { Some(language) } else { None }
+    pub fn language(&self) -> Option<&Language> {
+        if let Origin::Built(language, _) = &self.origin { Some(language) } else { None }
     }
 
     /// The source that was built. Its lines are numbered as the author's are.
@@ -94,16 +108,21 @@ impl Program {
         self.build().map(|build| build.source.name.as_str())
     }
 
+    /// What only the real judge would refuse, such as the name of a Java class.
+    pub fn formalities(&self) -> &[String] {
+        self.build().map_or(&[], |build| &build.formalities)
+    }
+
     /// The error that its runtime reported. One in a thread may leave the exit code at 0.
     pub(super) fn crash(&self, run: &Observation) -> Option<Crash> {
         if matches!(run.ending, Ending::Stopped(_)) || run.errors.is_empty() {
             return None;
         }
         let errors = String::from_utf8_lossy(&run.errors);
-        let read = |language: Language, file| (language.recipe().crash)(run.ending, &errors, file);
+        let read = |language: &Language, file| (language.recipe().crash)(run.ending, &errors, file);
         match &self.origin {
-            Origin::Built(language, build) => read(*language, &build.file),
-            Origin::Command(_) => Language::all().find_map(|language| read(language, "\0")),
+            Origin::Built(language, build) => read(language, &build.file),
+            Origin::Command(_) => Language::all().find_map(|language| read(&language, "\0")),
         }
     }
 
@@ -127,8 +146,9 @@ impl Program {
     }
 
     pub(super) fn request(&self, input: &str, keep: Option<&str>) -> Request {
-        let offered = self.local_io.files.iter().map(|name| (name.clone(), input.to_owned()));
-        let mut files = Vec::from_iter(offered);
+        let stdin_file = self.text().filter(|text| text.contains(STDIN_FILE)).map(|_| STDIN_FILE);
+        let offered = self.local_io.files.iter().map(|file| &*file.path).chain(stdin_file);
+        let mut files = Vec::from_iter(offered.map(|path| (path.to_owned(), input.to_owned())));
         if let Some(build) = self.build().filter(|_| self.runs_from_scratch()) {
             files.extend(build.files());
         }

@@ -22,7 +22,7 @@ pub(crate) struct Limits {
 pub(super) struct Orders {
     pub command: Vec<String>,
     pub folder: WorkingFolder,
-    /// Set on top of the user's environment, or instead of it under confinement.
+    /// The whole environment. A command that runs in the caller's folder has the caller's.
     #[serde(skip)]
     pub variables: Vec<(String, String)>,
     pub confinement: Option<Confinement>,

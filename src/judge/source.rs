@@ -1,56 +1,40 @@
 //! A submission's text.
 
 use std::io::Read;
-use std::path::{Component, Path, PathBuf};
 
-use super::JudgeError;
+use encoding_rs::{EUC_KR, UTF_8};
+
+use super::{JudgeError, MEGABYTE};
 use crate::files::Input;
+
+/// Enough for a notebook with its pictures.
+const MOST_MB: u64 = 64;
 
 #[derive(Clone, Default)]
 pub(super) struct Source {
     /// The author's name for the file, without its folders.
     pub name: String,
+    /// Each line ends in a line feed alone, which every grammar takes for the end of a comment.
     pub text: String,
-    /// It was not UTF-8, so its other bytes have been spelt in ASCII.
-    pub is_garbled: bool,
-    pub companions: Vec<Companion>,
+    /// It was saved in an older encoding than UTF-8.
+    pub is_recoded: bool,
     /// The version of the language that it compiled as, once that is known.
     pub standard: Option<&'static str>,
 }
 
-/// Another file of the author's, which a source needs beside it.
-#[derive(Clone, Debug)]
-pub(crate) struct Companion {
-    pub path: PathBuf,
-    /// Its path from the source's folder, as the compiler or the interpreter wants it.
-    pub file: String,
-    pub text: String,
-    /// The compiler must be given it, unlike a header or a module.
-    pub is_compiled: bool,
-}
-
 impl Source {
     pub fn read(file: &Input) -> Result<Self, JudgeError> {
+        let unreadable = |cause: String| JudgeError::Source { path: file.path.clone(), cause };
         let mut bytes = Vec::new();
-        if let Err(cause) = file.open().and_then(|mut opened| opened.read_to_end(&mut bytes)) {
-            return Err(JudgeError::Source { path: file.path.clone(), cause: cause.to_string() });
+        let read = file.open().and_then(|all| all.take(MOST_MB * MEGABYTE).read_to_end(&mut bytes));
+        if read.map_err(|cause| unreadable(cause.to_string()))? as u64 == MOST_MB * MEGABYTE {
+            return Err(unreadable(format!("a source must be under {MOST_MB} MB")));
         }
-        let (text, _, is_garbled) = encoding_rs::UTF_8.decode(&bytes);
-        // Spelt in ASCII, bytes of any encoding do in a comment or a string, and keep names apart.
-        let spell = |&byte: &u8| {
-            if byte.is_ascii() { char::from(byte).into() } else { format!("_{byte:x}") }
-        };
-        let text = if is_garbled { bytes.iter().map(spell).collect() } else { text.into_owned() };
-        Ok(Self { name: file.short_name(), text, is_garbled, ..Self::default() })
+        let (mut text, _, is_recoded) = UTF_8.decode(&bytes);
+        if is_recoded {
+            text = EUC_KR.decode(&bytes).0;
+        }
+        let text = text.replace("\r\n", "\n").replace('\r', "\n");
+        Ok(Self { name: file.short_name(), text, is_recoded, standard: None })
     }
-}
-
-/// Whether a name from a source stays inside the folder that it starts from, and can be a file's.
-pub(crate) fn stays_inside(name: &str) -> bool {
-    let path = Path::new(name);
-    path.components().all(|part| matches!(part, Component::Normal(_) | Component::CurDir))
-        && path.file_name().is_some_and(|last| name.ends_with(&*last.to_string_lossy()))
-        && name.len() < 250
-        && !name.contains(['\0', '\\'])
-        && !(cfg!(windows) && name.contains(['<', '>', ':', '"', '|', '?', '*']))
 }

@@ -3,12 +3,11 @@
 use std::path::Path;
 
 use super::command_line::words_of;
-use super::source::Companion;
-use super::{JudgeError, Language, Neighbours};
+use super::{JudgeError, Language};
 use crate::files::Input;
 
 pub(crate) enum Submission {
-    Source { file: Input, language: Language, companions: Vec<Companion> },
+    Source { file: Input, language: Language },
     Command { line: String, words: Vec<String> },
 }
 
@@ -24,12 +23,7 @@ impl Submission {
                 known: Language::names(),
             });
         };
-        Ok(Self::found(Input::named(path), language, &Neighbours::beside(path)))
-    }
-
-    /// A file of a folder or a zip, with whichever of its `neighbours` belong to it.
-    pub fn found(file: Input, language: Language, neighbours: &Neighbours) -> Self {
-        Self::Source { companions: neighbours.needed_by(&file, language), file, language }
+        Ok(Self::Source { file: Input::named(path), language })
     }
 
     pub fn command(line: &str) -> Result<Self, JudgeError> {
@@ -52,19 +46,12 @@ impl Submission {
         }
     }
 
-    /// Its own file and then its companions. A command has none.
+    /// A source's file. A command has none.
     pub fn paths(&self) -> Vec<&Path> {
-        let Self::Source { file, companions, .. } = self else {
-            return Vec::new();
-        };
-        let others = companions.iter().map(|companion| companion.path.as_path());
-        [file.path.as_path()].into_iter().chain(others).collect()
+        if let Self::Source { file, .. } = self { vec![&file.path] } else { Vec::new() }
     }
 
-    pub fn language(&self) -> Option<Language> {
-        match self {
-            Self::Source { language, .. } => Some(*language),
-            Self::Command { .. } => None,
-        }
+    pub fn language(&self) -> Option<&Language> {
+        if let Self::Source { language, .. } = self { Some(language) } else { None }
     }
 }

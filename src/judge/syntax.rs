@@ -48,48 +48,6 @@ impl Syntax {
             .filter_map(between_quotes)
             .collect()
     }
-
-    /// The headers or modules that a source names, such as `shark.h`, `os.path` or `./board`. In
-    /// `from lib import sea`, `lib.sea` may be a module too.
-    pub(super) fn imports(self, text: &str) -> Vec<String> {
-        let tree = self.parse(text);
-        let mut names = Vec::new();
-        for node in nodes(&tree) {
-            let field = match node.kind() {
-                "preproc_include" => "path",
-                "import_from_statement" => "module_name",
-                "import_statement" if self == Self::Python => "name",
-                "import_statement" => "source",
-                "call_expression" if is_require(node, text) => "arguments",
-                _ => continue,
-            };
-            for module in names_in(node, field, text) {
-                names.push(module.to_owned());
-                if field == "module_name" {
-                    let package = module.trim_end_matches('.');
-                    let members = names_in(node, "name", text).into_iter();
-                    names.extend(members.map(|member| format!("{package}.{member}")));
-                }
-            }
-        }
-        names
-    }
-}
-
-/// Each name in one field of an import, without its quotes or its alias.
-fn names_in<'a>(import: Node, field: &str, text: &'a str) -> Vec<&'a str> {
-    let mut cursor = import.walk();
-    let children = import.children_by_field_name(field, &mut cursor);
-    let written = children.map(|name| text[name.byte_range()].trim_matches(['"', '\'', '(', ')']));
-    written.filter_map(|name| name.split(" as ").next()).collect()
-}
-
-fn is_require(call: Node, text: &str) -> bool {
-    let Some(arguments) = call.child_by_field_name("arguments") else {
-        return false;
-    };
-    &text[call.start_byte()..arguments.start_byte()] == "require"
-        && arguments.named_child(0).is_some_and(|argument| argument.kind() == "string")
 }
 
 /// Every node, in the order of the text.

@@ -54,13 +54,11 @@ impl WardenClient {
         let mut command = Command::new(own_binary()?);
         command.arg(WARDEN_COMMAND).stdin(Stdio::piped()).stdout(Stdio::piped());
         // The warden's folder and environment are the program's.
-        if orders.confinement.is_some() {
-            command.env_clear();
-        }
-        command.envs(orders.variables.iter().cloned());
-        if let Some(folder) = orders.folder.path() {
-            command.current_dir(folder);
-        }
+        match orders.folder.path() {
+            Some(folder) => command.current_dir(folder).env_clear().envs(orders.variables.clone()),
+            // Node would colour the answer.
+            None => command.env_remove("FORCE_COLOR"),
+        };
         let mut child = command.spawn()?;
         let responses = BufReader::new(child.stdout.take().expect("it was piped"));
         let process = Arc::new(Mutex::new(child));

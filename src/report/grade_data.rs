@@ -19,6 +19,9 @@ struct Whole<'a> {
     test_counts: Counts,
     submissions: Vec<SubmissionResult<'a>>,
     not_graded: &'a [NotGraded],
+    left_out: &'a [String],
+    #[serde(skip_serializing_if = "Option::is_none")]
+    gone: Option<&'a [String]>,
     #[serde(skip_serializing_if = "Option::is_none")]
     strength: Option<serde_json::Value>,
 }
@@ -40,7 +43,7 @@ struct SubmissionResult<'a> {
     skipped: usize,
     total: usize,
     message: &'a str,
-    hints: &'a [String],
+    hints: Vec<&'a String>,
     diagnosis: Vec<&'static str>,
     first_wrong_step: serde_json::Value,
     not_watched: Option<&'a str>,
@@ -85,7 +88,7 @@ fn submission<'a>(graded: &'a Graded, tests: &'a [Test]) -> SubmissionResult<'a>
         skipped: graded.skipped(),
         total: graded.total,
         message: graded.message(),
-        hints: &graded.findings.hints,
+        hints: graded.findings.hints.iter().chain(&graded.asides).collect(),
         diagnosis: graded.findings.ids(),
         first_wrong_step: wrong_step::json(graded.findings.first_wrong_step.as_ref()),
         not_watched: graded.findings.not_watched.as_deref(),
@@ -102,6 +105,8 @@ pub(crate) fn json(grading: &Grading) -> io::Result<String> {
         test_counts: checked.counts,
         submissions: submissions.iter().map(|graded| submission(graded, &checked.tests)).collect(),
         not_graded: &grading.not_graded,
+        left_out: &grading.left_out,
+        gone: grading.gone.as_deref(),
         strength: checked.strength.as_ref().map(|found| strength::json(found, &checked.names())),
     };
     Ok(serde_json::to_string(&whole)? + "\n")
@@ -148,7 +153,7 @@ pub(crate) fn csv(grading: &Grading) -> io::Result<String> {
             text(graded.change.map(Change::word)),
         ])?;
     }
-    for NotGraded { name, reason, .. } in &grading.not_graded {
+    for NotGraded { name, reason } in &grading.not_graded {
         write(&[name, NOT_GRADED, "", "", "", "", "", "", "", reason, "", ""].map(String::from))?;
     }
     String::from_utf8(writer.into_inner().map_err(|error| error.into_error())?)
@@ -165,6 +170,11 @@ pub(crate) fn junit(grading: &Grading) -> io::Result<String> {
     }
     report.add_test_suites(submissions.iter().map(|graded| suite(graded, &checked.tests)));
     report.add_test_suites(grading.not_graded.iter().map(not_graded));
+    // Jenkins fails a build whose report has no case.
+    if report.tests == 0 {
+        let only = TestCase::new("nothing to grade", TestCaseStatus::success());
+        report.add_test_suite(suite_of("sources", [only]));
+    }
     report.to_string().map_err(io::Error::other)
 }
 
@@ -214,11 +224,7 @@ fn test_files(checked: &Checked) -> TestSuite {
 }
 
 fn not_graded(entry: &NotGraded) -> TestSuite {
-    let status = if entry.is_error {
-        TestCaseStatus::non_success(NonSuccessKind::Error)
-    } else {
-        TestCaseStatus::skipped()
-    };
+    let status = TestCaseStatus::non_success(NonSuccessKind::Error);
     suite_of(&entry.name, [case("not graded", status, NOT_GRADED, &entry.reason, "")])
 }
 

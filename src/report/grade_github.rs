@@ -8,6 +8,8 @@ use crate::write::printable;
 
 pub(crate) fn github(grading: &Grading) -> String {
     let mut text = String::new();
+    // GitHub shows only the first few annotations, so every file gets its error before any note.
+    let mut notes = String::new();
     for graded in grading.submissions.iter().filter(|graded| !graded.is_accepted()) {
         let lines = wrong_lines(graded);
         let details = grade_table::details("", graded, &grading.checked);
@@ -17,18 +19,17 @@ pub(crate) fn github(grading: &Grading) -> String {
         for (line, note) in lines.iter().skip(1) {
             let note =
                 if note.is_empty() { "This line has a part in the wrong step." } else { note };
-            text += &command("notice", &graded.name, Some(*line), "Look here too", note);
+            notes += &command("notice", &graded.name, Some(*line), "Look here too", note);
         }
     }
     for entry in &grading.not_graded {
-        let level = if entry.is_error { "error" } else { "warning" };
-        text += &command(level, &entry.name, None, "Not graded", &entry.reason);
+        text += &command("error", &entry.name, None, "Not graded", &entry.reason);
     }
     for test in &grading.checked.faulty {
         let file = test.name.rsplit_once('#').map_or(&*test.name, |(file, _)| file);
         text += &command("error", file, None, &test.name, &test.message());
     }
-    text + &grade_table::summary(grading) + "\n"
+    text + &notes + &grade_table::summary(grading) + "\n"
 }
 
 /// The author's lines to look at, likeliest first, each with a note. A notebook has none, since
@@ -46,7 +47,7 @@ pub(super) fn wrong_lines(graded: &Graded) -> Vec<(u32, String)> {
     lines
 }
 
-/// From a compiler's or a crash's `a.cpp:12`, `a.cs(12,3)` or `"a.py", line 12`.
+/// From a compiler's or a crash's `a.cpp:12`, `a.cs(12,3)`, `"a.py", line 12` or `(a.py, line 12)`.
 fn line_of_error(graded: &Graded) -> Option<u32> {
     let file = Path::new(&graded.name).file_name()?.to_str()?;
     let mut said: Vec<&str> = graded.message().lines().collect();
@@ -54,7 +55,8 @@ fn line_of_error(graded: &Graded) -> Option<u32> {
     said.sort_by_key(|line| graded.compile_error.is_some() && !line.contains("error"));
     said.iter().find_map(|line| {
         let (_, after) = line.split_once(file)?;
-        let number = [":", "(", "\", line "].iter().find_map(|mark| after.strip_prefix(mark))?;
+        let number =
+            [":", "(", "\", line ", ", line "].iter().find_map(|mark| after.strip_prefix(mark))?;
         number.split(|letter: char| !letter.is_ascii_digit()).next()?.parse().ok()
     })
 }

@@ -17,7 +17,8 @@ pub(crate) fn markdown(grading: &Grading) -> String {
         text +=
             &format!("| {name} | {} | {}/{} |\n", verdict(graded), graded.passed(), graded.total);
     }
-    for section in [grade_table::faulty_tests(checked), grade_table::strength(checked)] {
+    let gone = grade_table::gone(grading);
+    for section in [gone, grade_table::faulty_tests(checked), grade_table::strength(checked)] {
         text.extend(section.as_deref().map(code_block));
     }
     for graded in submissions {

@@ -24,6 +24,7 @@ pub(crate) fn table(grading: &Grading) -> String {
         }
     }
     sections.extend(grading.not_graded.iter().map(reason));
+    sections.extend(gone(grading));
     // The table comes after them, where a terminal leaves it in view.
     if submissions.is_empty() && grading.not_graded.is_empty() {
         sections.push(summary(grading) + "\n");
@@ -111,7 +112,14 @@ pub(crate) fn faulty_tests(checked: &Checked) -> Option<String> {
     Some(text)
 }
 
-fn overview(grading: &Grading) -> String {
+/// The submissions of an earlier report that this one lacks.
+pub(crate) fn gone(grading: &Grading) -> Option<String> {
+    let names = grading.gone.as_ref().filter(|names| !names.is_empty())?;
+    let rows: String = names.iter().map(|name| format!("  {}\n", one_line(name))).collect();
+    Some(format!("{}\n{rows}", paint(BOLD, "Gone since the earlier report")))
+}
+
+pub(crate) fn overview(grading: &Grading) -> String {
     let Grading { checked, submissions, .. } = grading;
     let row = |graded: &Graded| {
         let [time, memory] = peaks(graded).unwrap_or_default();

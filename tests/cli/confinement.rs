@@ -4,9 +4,11 @@
 use std::net::{TcpListener, UdpSocket};
 use std::os::unix::net::{UnixDatagram, UnixListener};
 use std::process::{Command, Stdio};
+use std::sync::LazyLock;
 
 use serde_json::Value;
 
+use crate::languages::quick_python;
 use crate::support::*;
 
 #[derive(Clone, Copy, Debug)]
@@ -37,13 +39,12 @@ fn run_on(kernel: Kernel, workdir: &Workdir, line: &str) -> Done {
 
 /// Only a machine with no Landlock at all, or no Python, skips these tests.
 fn can_confine() -> bool {
-    if !has("python3") {
-        return false;
-    }
-    let workdir = Workdir::with_sample();
-    workdir.write("p.py", "print(33)");
-    let said = workdir.run("grade sample.in -s p.py").err;
-    can_test(!said.contains("no Landlock"), &said)
+    static SAID: LazyLock<String> = LazyLock::new(|| {
+        let workdir = Workdir::with_sample();
+        workdir.write("p.sh", "echo 33");
+        workdir.run("grade sample.in -s p.sh --recipe 'sh=sh {source}'").err
+    });
+    has("python3") && can_test(!SAID.contains("no Landlock"), &SAID)
 }
 
 fn report(kernel: Kernel, workdir: &Workdir, arguments: &str) -> Value {
@@ -95,10 +96,11 @@ fn assert_denied(workdir: &Workdir, attempts: &[&str]) {
     }
     workdir.write("victim", "untouched");
     for kernel in WITH_LANDLOCK {
-        assert_successes(kernel, workdir, "", attempts, 0);
+        assert_successes(kernel, workdir, quick_python(), attempts, 0);
     }
     assert_eq!(workdir.read("victim"), "untouched");
-    assert_successes(Kernel::This, workdir, "--no-sandbox", attempts, attempts.len());
+    let unconfined = format!("{} --no-sandbox", quick_python());
+    assert_successes(Kernel::This, workdir, &unconfined, attempts, attempts.len());
 }
 
 /// For a program that is stopped, or never built.
@@ -107,8 +109,9 @@ fn assert_verdict(workdir: &Workdir, source: &str, verdict: &str) {
     if !can_confine() {
         return;
     }
+    let source = format!("{source} {}", quick_python());
     for kernel in WITH_LANDLOCK {
-        assert_eq!(report(kernel, workdir, source)["verdict"], verdict, "{kernel:?}");
+        assert_eq!(report(kernel, workdir, &source)["verdict"], verdict, "{kernel:?}");
     }
     assert_eq!(report(Kernel::This, workdir, &format!("{source} --no-sandbox"))["verdict"], "AC");
 }
@@ -240,12 +243,30 @@ fn it_cannot_renice_or_limit_a_process_outside_its_run() {
 }
 
 #[test]
-fn it_sees_neither_other_processes_nor_the_users_environment() {
-    assert_denied_on_another_process(&[
-        "os.listdir('/proc')",
-        "open('/proc/OTHER/cmdline')",
-        "os.environ['SECRET']",
-    ]);
+fn it_sees_no_other_process() {
+    assert_denied_on_another_process(&["os.listdir('/proc')", "open('/proc/OTHER/cmdline')"]);
+}
+
+#[test]
+fn only_a_command_sees_the_users_environment() {
+    if has("python3") {
+        let workdir = Workdir::with_sample();
+        for flags in ["", "--no-sandbox"] {
+            assert_successes(Kernel::This, &workdir, flags, &["os.environ['SECRET']"], 0);
+        }
+        run_on(Kernel::This, &workdir, "grade sample.in -c \"sh -c 'echo $((32 + SECRET))'\"")
+            .exits(0);
+    }
+}
+
+#[test]
+fn it_cannot_hide_its_files_or_reserve_space_past_their_end() {
+    // 4 is `PR_SET_DUMPABLE`, and 1 is `FALLOC_FL_KEEP_SIZE`.
+    let attempts = [
+        "if ctypes.CDLL(None).prctl(4, 0, 0, 0, 0): raise OSError",
+        "if ctypes.CDLL(None).fallocate(os.open('a', os.O_CREAT | os.O_RDWR), 1, 0, 1): raise OSError",
+    ];
+    assert_denied(&Workdir::with_sample(), &attempts);
 }
 
 #[test]
@@ -257,6 +278,7 @@ fn it_can_still_do_what_stays_within_its_run() {
         "resource.setrlimit(resource.RLIMIT_STACK, resource.getrlimit(resource.RLIMIT_STACK))",
         "import threading; worker = threading.Thread(); worker.start(); worker.join()",
         "subprocess.run(['true'], check=True)",
+        "import tempfile, time; held = tempfile.TemporaryFile(); held.write(bytes(999)); time.sleep(0.03)",
     ];
     let workdir = Workdir::with_sample();
     if can_confine() {
@@ -279,9 +301,14 @@ fn the_oldest_kernel_is_really_in_force() {
 #[test]
 fn forking_is_bounded() {
     let workdir = Workdir::with_sample();
-    let program = "import subprocess
-children = [subprocess.Popen(['sleep', '2']) for _ in range(60)]
-print(33 + sum(child.wait() for child in children))";
+    // Each child waits until its parent has gone.
+    let program = "import os, time
+reader, writer = os.pipe()
+for _ in range(40):
+    if os.fork() == 0:
+        os.close(writer), os.read(reader, 1), os._exit(0)
+time.sleep(0.2)
+print(33)";
     workdir.write("p.py", program);
     assert_verdict(&workdir, "p.py", "RE");
 }
@@ -293,6 +320,35 @@ fn filling_the_disk_is_bounded() {
     assert_verdict(&workdir, "one.rs", "OLE");
     workdir.write("many.py", "for n in range(20): open(str(n), 'w').write('x' * 2**20)\nprint(33)");
     assert_verdict(&workdir, "many.py", "OLE");
+}
+
+#[test]
+fn files_that_its_folder_does_not_show_count_too() {
+    let workdir = Workdir::with_sample();
+    let start = "import ctypes, os, time
+def fill(file): os.posix_fallocate(file, 0, 9 << 20); return file
+def unlinked(): file = os.open('x', os.O_CREAT | os.O_RDWR); os.unlink('x'); return file
+libc = ctypes.CDLL(None)";
+    for hoard in [
+        "for _ in range(20): os.mkdir('d' * 250); os.chdir('d' * 250)\nopen('x', 'w')",
+        "for _ in range(70): os.mkdir('d'); os.chdir('d')",
+        "for _ in range(2): fill(unlinked())\ntime.sleep(0.3)",
+        "for _ in range(2): fill(libc.memfd_create(b'x', 0))\ntime.sleep(0.3)",
+        "for _ in range(3): file = fill(unlinked()); libc.mmap(None, 1, 1, 1, file, None); os.close(file)\ntime.sleep(0.3)",
+    ] {
+        workdir.write("p.py", format!("{start}\n{hoard}\nprint(33)"));
+        assert_verdict(&workdir, "p.py", "OLE");
+    }
+}
+
+#[test]
+fn a_refusal_by_the_sandbox_is_named() {
+    let workdir = Workdir::with_sample();
+    workdir.copy("tests/fixtures/field_programs/process_pool.py", "pool.py");
+    if can_confine() {
+        assert_mentions(&report(Kernel::This, &workdir, "pool.py")["message"], "try --no-sandbox");
+        assert_eq!(report(Kernel::This, &workdir, "pool.py --no-sandbox")["verdict"], "AC");
+    }
 }
 
 #[test]
@@ -314,7 +370,7 @@ fn a_warm_run_is_confined() {
         let source = source.replace("LOG", workdir.path("log").to_str().unwrap());
         workdir.write(file, source.replace("HERE", &code));
         workdir.write("log", "");
-        let stress = format!("stress -s {file} {BOARDS} -j1 --time-limit 20");
+        let stress = format!("stress -s {file} {BOARDS} -j1 --time-limit 20 {}", quick_python());
         for kernel in WITH_LANDLOCK {
             run_on(kernel, &workdir, &stress).exits(0);
         }

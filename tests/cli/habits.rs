@@ -1,4 +1,6 @@
 //! Programs that are tied to their authors' machines are graded on their logic, and no others.
+//!
+//! A wrong program prints `n7` for 7, since a bare number starts the slow search for its mistake.
 
 use crate::languages::assert_graded;
 use crate::support::*;
@@ -28,14 +30,14 @@ fn a_path_that_leads_elsewhere_is_redirected() {
 #[test]
 fn a_bug_behind_a_habit_is_found() {
     let source = "import sys\nsys.stdin = open('in.txt')\nfor case in range(int(input())):\n    \
-                  print('#%d' % (case + 1), [input() for _ in range(4)][0][0])";
+                  print('#%d' % (case + 1), 'n' + [input() for _ in range(4)][0][0])";
     assert_graded(
         "python3",
         "a.py",
         source,
         "WA",
         &[
-            "got #1 7 (with the board in in.txt and a line with 1 sent before the board and its label",
+            "got #1 n7 (with the board in in.txt and a line with 1 sent before the board and its label",
             "count",
         ],
     );
@@ -52,12 +54,20 @@ fn parallel_runs_each_find_their_own_board_beside_the_source() {
     if has("python3") {
         let workdir = Workdir::new();
         workdir.write("boards.txt", workdir.run("gen --seed 1 --count 12").out);
-        workdir.write("a.py", "import sys\nprint(open(sys.path[0] + '/in.txt').read().split()[0])");
+        workdir.write(
+            "a.py",
+            "import sys\nprint('n' + open(sys.path[0] + '/in.txt').read().split()[0])",
+        );
         let report = workdir.grade("boards.txt -s a.py -j4");
         let boards = workdir.read("boards.txt");
-        let first_fish: Vec<_> = boards.split_whitespace().step_by(32).collect();
-        let got: Vec<_> =
-            report["tests"].as_array().unwrap().iter().map(|test| &test["got"]).collect();
+        let first_fish: Vec<_> =
+            boards.split_whitespace().step_by(32).map(|fish| format!("n{fish}")).collect();
+        let got: Vec<_> = report["tests"]
+            .as_array()
+            .unwrap()
+            .iter()
+            .map(|test| test["got"].as_str().unwrap())
+            .collect();
         assert_eq!(got, first_fish);
     }
 }
@@ -79,9 +89,12 @@ fn a_program_that_is_off_by_one_is_reported_as_it_ran() {
 #[test]
 fn no_count_is_sent_to_a_program_that_only_reacts_to_one() {
     for (source, got) in [
-        ("print(*range(int(input()[0])))", "0 1 2 3 4 5 6"),
-        ("import sys\nfor line in sys.stdin: print(line[0])", "7 3 6 1"),
-        ("import sys\nn = sys.stdin.read().split()\nprint(*n[len(n) % 32::32])", "7"),
+        ("for n in range(int(input()[0])): print(f'n{n}')", "n0 n1 n2 n3 n4 n5 n6"),
+        ("import sys\nfor line in sys.stdin: print('n' + line[0])", "n7 n3 n6 n1"),
+        (
+            "import sys\nn = sys.stdin.read().split()\nfor f in n[len(n) % 32::32]: print('n' + f)",
+            "n7",
+        ),
     ] {
         assert_graded("python3", "a.py", source, "WA", &[&format!("got {got}\"")]);
     }
@@ -89,24 +102,18 @@ fn no_count_is_sent_to_a_program_that_only_reacts_to_one() {
 
 #[test]
 fn local_fails_every_report_unless_it_is_allowed() {
-    if !has("python3") {
-        return;
-    }
     let workdir = Workdir::with_sample();
-    let solve = right_command();
-    let words = serde_json::to_string(&shlex::split(&shlex::split(&solve).unwrap()[0])).unwrap();
-    let source = format!(
-        "import subprocess\nprint('#1', end=' ', flush=True)\nsubprocess.run({words}, stdin=open('input.txt'))"
-    );
-    workdir.write("a.py", source);
+    let solver = env!("CARGO_BIN_EXE_teenshark");
+    workdir.write("a.sh", format!(r##"printf "#1 "; {solver:?} solve -q -j1 < "input.txt""##));
     for (line, fails_with) in [
         ("grade sample.in", "Every answer is right, but only with the board in input.txt"),
+        ("grade sample.in", "--allow-local-io"),
         ("grade sample.in --format junit", r#"failures="1""#),
-        ("grade sample.in --format csv", "a.py,LOCAL,1,"),
+        ("grade sample.in --format csv", "a.sh,LOCAL,1,"),
         ("stress --count 3", "LOCAL All 3 boards"),
         ("stress --count 3 --format json", r#""verdict":"LOCAL""#),
     ] {
-        let line = format!("{line} -s a.py --no-sandbox");
+        let line = format!("{line} -s a.sh --no-sandbox --recipe 'sh=sh {{source}}'");
         let out = workdir.run(&line).exits(1).out;
         assert!(out.contains(fails_with), "{out}");
         assert!(!workdir.run(&format!("{line} --allow-local-io")).exits(0).out.contains("LOCAL"));
@@ -147,4 +154,13 @@ fn a_right_number_in_a_wrong_form_blames_no_line_of_the_search() {
 fn a_failure_after_the_right_answer_says_so() {
     assert_graded("python3", "a.py", "print(33)\nexit(3)", "RE", &["end with exit code 0"]);
     assert_graded("python3", "a.py", "print(34)\nexit(3)", "RE", &[r#""hints":[]"#]);
+}
+
+#[test]
+fn a_file_that_is_written_is_not_said_to_be_read() {
+    let answer = "print(int(input()[0]) + 26)";
+    for path in ["logs/a.txt", "/home/kim/a.txt"] {
+        let said = [&format!("a folder for {path}")[..], &format!(r#""hints":["It opens {path},"#)];
+        assert_graded("python3", "a.py", format!("open('{path}', 'w')\n{answer}"), "LOCAL", &said);
+    }
 }

@@ -1,6 +1,21 @@
 //! Each program reads the first number, 7, from its input and prints 33.
 
+use std::process::Command;
+use std::sync::LazyLock;
+
 use crate::support::*;
+
+/// A flag that runs Python sources without a version manager's shim, a check of their syntax or
+/// the installed packages. Those take far longer than a short program.
+pub fn quick_python() -> &'static str {
+    static FLAG: LazyLock<String> = LazyLock::new(|| {
+        let asked =
+            Command::new("python3").args(["-c", "import sys; print(sys.executable)"]).output();
+        let python = String::from_utf8(asked.unwrap().stdout).unwrap();
+        format!("--recipe 'py={:?} -S {{source}}'", python.trim())
+    });
+    &FLAG
+}
 
 #[track_caller]
 pub fn assert_graded(
@@ -20,7 +35,8 @@ pub fn assert_graded(
     }
 }
 
-const CPP: &str = "#include <iostream>\nint main() { int n; std::cin >> n; std::cout << n + 26; }";
+const CPP: &str =
+    "#include <cstdio>\nint main() { std::printf(\"%d\", std::getchar() - '0' + 26); }";
 
 fn java(start: &str, class: &str, body: &str) -> String {
     format!(
@@ -88,13 +104,6 @@ fn cp949_sources_run_with_a_hint() {
     );
     let two_names = b"\xb0\xa1 = 33; \xb3\xaa = 0; print(\xb0\xa1)";
     assert_graded("python3", "a.py", two_names, "AC", &[]);
-    assert_graded(
-        "javac",
-        "a.java",
-        korean("// ", &java("", "class Main", JAVA_BODY)),
-        "AC",
-        &["not UTF-8"],
-    );
 }
 
 #[test]
@@ -267,24 +276,6 @@ fn a_notebook_that_is_not_python_is_not_graded() {
 }
 
 #[test]
-fn java_takes_the_files_that_it_needs_from_beside_it() {
-    if has("javac") {
-        let workdir = Workdir::with_sample();
-        let body = r#"System.out.println(new java.util.Scanner(new java.io.File("in.txt")).nextInt() + Sea.rest());"#;
-        workdir.write(
-            "Main.java",
-            java("", "public class Main", body).replace("a) {", "a) throws Exception {"),
-        );
-        workdir.write("Sea.java", "public class Sea { static int rest() { return Tide.REST.n; } }");
-        workdir.write("Tide.java", "public enum Tide { REST; int n = 26; }");
-        workdir.write("Unrelated.java", "class Unrelated { oops }");
-        let report = workdir.grade("sample.in -s Main.java --time-limit 10");
-        assert_eq!(report["verdict"], "LOCAL", "{report}");
-        assert_mentions(&report["hints"], "compiled with Sea.java, Tide.java, but");
-    }
-}
-
-#[test]
 fn a_recipe_of_ones_own_builds_and_runs_an_extension() {
     let workdir = Workdir::with_sample();
     workdir.write("a.shark", "read n rest; echo $((n + 26))");
@@ -369,17 +360,18 @@ fn a_compile_error_starts_at_the_error_however_much_the_compiler_says_first() {
         return;
     }
     let workdir = Workdir::with_sample();
-    // Each header in the chain is one more line before the error.
+    // Each template in the chain is one more line before the error.
+    let mut source = "template <class T> int size0(T fish) { return fish.length; }\n".to_owned();
     for depth in 0..25 {
-        workdir.write(&format!("h{depth}.h"), format!("#include \"h{}.h\"\n", depth + 1));
+        source +=
+            &format!("template <class T> int size{}(T f) {{ return size{depth}(f); }}", depth + 1);
     }
-    workdir.write("h25.h", "template <class T> int size(T fish) { return fish.length; }\n");
-    workdir.write("a.cpp", "#include \"h0.h\"\nint main() { return size(1); }\n");
+    workdir.write("a.cpp", source + "\nint main() { return size25(1); }\n");
     let report = workdir.grade("sample.in -s a.cpp");
     let message = report["message"].as_str().unwrap();
     let first_line = message.lines().next().unwrap();
-    assert!(first_line.contains("h25.h:1:") && first_line.contains(" error: "), "{message}");
-    assert!(message.contains("a.cpp:2:"), "{message}");
+    assert!(first_line.contains("a.cpp:1:") && first_line.contains(" error: "), "{message}");
+    assert!(message.contains("a.cpp:3:"), "{message}");
 }
 
 #[test]
@@ -413,75 +405,74 @@ fn a_wrong_answer_that_does_not_repeat_says_so() {
     assert_graded("python3", "a.py", "import os\nprint(os.urandom(9).hex())", "WA", &["and then"]);
 }
 
-/// The first file is the source, and the others are those that it needs.
-fn assert_joined(tool: &str, files: &[(&str, &str)]) {
-    if !has(tool) {
-        return;
-    }
-    let workdir = Workdir::with_sample();
-    for (name, text) in files {
-        workdir.write(&format!("kim/{name}"), text);
-    }
-    for named in [format!("kim/{}", files[0].0), "kim".into()] {
-        let done = workdir.run(&format!("grade sample.in -s {named} --format json")).exits(0);
-        assert!(!done.err.contains("not graded"), "{}", done.err);
-        let report = done.json();
-        assert_eq!(report["submissions"].as_array().unwrap().len(), 1, "{report}");
-        for words in files[1..].iter().map(|(name, _)| *name).chain(["join them"]) {
-            assert_mentions(&report["submissions"][0]["hints"], words);
-        }
+/// The first file is the source, and the other is one that it needs.
+fn assert_needs_joining(tool: &str, files: [(&str, &str); 2], verdict: &str) {
+    if has(tool) {
+        let workdir = Workdir::with_sample();
+        files.iter().for_each(|(name, text)| workdir.write(name, text));
+        let report = workdir.grade(&format!("sample.in -s {}", files[0].0));
+        assert_eq!(report["verdict"], verdict, "{report}");
+        assert_mentions(&report["hints"], "A submission is one file");
+        assert!(!report.to_string().contains("This is Python"), "{report}");
     }
 }
 
 #[test]
-fn python_gets_its_packages_and_a_helper_that_could_read_and_print() {
-    assert_joined(
-        "python3",
-        &[
-            ("a.py", "from lib import sea as s\ns.show(s.first() + s.REST)"),
-            (
-                "lib/sea.py",
-                "from .tide import *\ndef first(): return int(input()[0])\ndef show(n): print(n)",
-            ),
-            ("lib/tide.py", "from . import moon\nREST = moon.REST"),
-            ("lib/moon.py", "REST = 26"),
-        ],
-    );
+fn a_source_gets_no_file_from_beside_it() {
+    let python = [("a.py", "from lib.sea import best\nprint(best)"), ("lib/sea.py", "best = 33")];
+    assert_needs_joining("python3", python, "RE");
+    let node = [("a.js", "console.log(require('./sea'))"), ("sea.js", "module.exports = 33")];
+    assert_needs_joining("node", node, "RE");
+    let classmate = "int main() { __builtin_printf(\"33\"); }";
+    assert_needs_joining("gcc", [("b.c", "#include \"a.c\""), ("a.c", classmate)], "CE");
+    let main = java("", "class Main", "System.out.print(Sea.ALL);");
+    let sea = "class Sea { static int ALL = 33; }";
+    assert_needs_joining("javac", [("Main.java", &main), ("Sea.java", sea)], "CE");
+    assert_needs_joining("rustc", [("a.rs", "mod sea; fn main() {}"), ("sea.rs", "")], "CE");
 }
 
 #[test]
-fn a_source_gets_its_own_headers_and_modules() {
-    assert_joined(
-        "g++",
-        &[
-            ("shark.cpp", "#include \"lib/sea.h\"\nint main() { printf(\"%d\", best()); }"),
-            ("lib/sea.h", "#include <cstdio>\nint best();"),
-            ("lib/sea.cpp", "#include \"sea.h\"\nint best() { return 33; }"),
-        ],
-    );
-    assert_joined(
-        "python3",
-        &[
-            ("shark.py", "from sea import best\nprint(best)"),
-            ("sea.py", "import tides.low as low\nbest = low.BEST"),
-            ("tides/low.py", "BEST = 33"),
-        ],
-    );
-    assert_joined(
-        "node",
-        &[("shark.js", "console.log(require('./sea'))"), ("sea.js", "module.exports = 33")],
-    );
-}
-
-#[test]
-fn a_classmates_program_and_a_namesake_of_the_library_are_no_modules() {
+fn a_neighbour_does_not_hide_a_module_of_the_library() {
     if has("python3") {
         let workdir = Workdir::with_sample();
-        workdir.write("kim.py", "input()\nprint(33)");
-        workdir.write("lee.py", "import kim");
-        assert_mentions(&workdir.grade("sample.in -s lee.py")["message"], "No module named 'kim'");
         workdir.write("queue.py", "oops");
         workdir.write("park.py", "import queue\nprint(33)");
         workdir.run("grade sample.in -s park.py").exits(0);
     }
+}
+
+#[test]
+fn a_notebook_does_what_it_does_in_jupyter() {
+    let cells = [
+        "cd /content",
+        "pwd",
+        "pip install x==1",
+        "!pip install x \\\n    y",
+        "\n  cd = 30\n  cd += 2",
+        "%%capture\nprint('noise')\nif cd:\n    cd += 1",
+        "from __future__ import annotations\nfrom IPython.display import display",
+        "def best(sea: Later) -> int:\n    display(sea)\n    return sea",
+        "print(best(cd))",
+    ];
+    assert_graded("python3", "a.ipynb", notebook(&cells), "AC", &[r#""hints":[]"#]);
+    let cells = ["def f(): pass", "from __future__ import annotations", "display(33)"];
+    assert_graded("python3", "a.ipynb", notebook(&cells), "AC", &[]);
+    let cells = ["a = []", "%%capture\nb = 0", "from __future__ import annotations\na[b]"];
+    assert_graded("python3", "a.ipynb", notebook(&cells), "RE", &["at a.ipynb:5"]);
+}
+
+#[test]
+fn java_in_cp949_with_carriage_returns_keeps_its_main_and_its_name() {
+    let source = java("// 풀이", "public class 상어", JAVA_BODY).replace('\n', "\r");
+    let source = encoding_rs::EUC_KR.encode(&source).0;
+    assert_graded("javac", "a.java", source, "AC", &["not UTF-8", "class `상어`"]);
+}
+
+/// On Windows, `/dev/stdin` is rewritten to this name.
+#[test]
+fn the_stand_in_for_dev_stdin_works_in_every_call_of_node() {
+    let source = "const fs = require('fs'), path = './teenshark-stdin';
+        if (fs.existsSync(path) && fs.openSync(path))
+            fs.createReadStream(path).on('data', board => console.log(parseInt(board) + 26));";
+    assert_graded("node", "a.js", source, "AC", &[r#""hints":[]"#]);
 }

@@ -46,16 +46,21 @@ fn assert_our_error(done: Done, remedy: &str) {
 #[test]
 fn a_program_that_shares_its_core_with_seven_busy_loops_is_not_blamed() {
     let Some(workdir) = workdir() else { return };
-    workdir.copy("tests/fixtures/programs/half_a_second.c", "a.c");
+    // Only its first run is long. An eighth of a core makes that outlast the 1.6 s on the clock.
+    let body = r#"if (fopen("ran", "wx")) while (clock() < CLOCKS_PER_SEC / 4) {} puts("33");"#;
+    workdir.write("a.c", format!("#include <stdio.h>\n#include <time.h>\nint main() {{ {body} }}"));
+    bash(&workdir, "gcc a.c").exits(0);
     let allowed = rustix::thread::sched_getaffinity(None).unwrap();
     let core = (0..1024).find(|&core| allowed.is_set(core)).unwrap();
     // Each loop has a session, and so a share of the core, of its own. It ends with the test.
     let line = format!(
         "for _ in 1 2 3 4 5 6 7; do setsid sh -c \"while kill -0 $$; do :; done\" >&- 2>&- & done
-         exec {GRADE} -s a.c"
+         exec {GRADE} -c ./a.out --time-limit 0.3"
     );
-    finish(script(&workdir, &format!("taskset -c {core} bash -c"), &line).spawn().unwrap())
-        .exits(0);
+    let done =
+        finish(script(&workdir, &format!("taskset -c {core} bash -c"), &line).spawn().unwrap());
+    let report = done.exits(0).json();
+    assert!(report["submissions"][0]["tests"][0]["cpu_ms"].as_u64() > Some(200), "{report}");
 }
 
 #[test]
@@ -82,17 +87,18 @@ fn a_low_limit_on_processes_is_our_error() {
     let Some(workdir) = workdir() else { return };
     std::fs::copy(env!("CARGO_BIN_EXE_teenshark"), workdir.path("teenshark")).unwrap();
     std::fs::set_permissions(workdir.path(""), std::fs::Permissions::from_mode(0o755)).unwrap();
-    for most in 2..=7 {
+    // GCC sleeps before it gives up on a new process, so all wait together.
+    let graders = [2, 3, 4, 5, 6, 7].map(|most| {
         let mut command =
             script(&workdir, "bash -c", &format!("ulimit -u {most}; exec {GRADE} -s a.c"));
         // The limit does not bind root.
         if rustix::process::getuid().is_root() {
-            command.uid(54321).gid(54321);
+            command.uid(54321 + most).gid(54321);
         }
-        assert_our_error(
-            finish(command.env("TEENSHARK", "./teenshark").spawn().unwrap()),
-            "ulimit -u",
-        );
+        command.env("TEENSHARK", "./teenshark").spawn().unwrap()
+    });
+    for grader in graders {
+        assert_our_error(finish(grader), "ulimit -u");
     }
 }
 

@@ -1,10 +1,16 @@
 //! A study group's repository: by week and member, with other problems among ours.
 
+use std::path::Path;
+use std::process::{Command, Stdio};
+
 use serde_json::{Value, json};
 use unicode_normalization::UnicodeNormalization;
 
 use crate::grade_tests::zip;
 use crate::support::*;
+
+/// A shell starts far sooner than Python, for tests that are only about which files are graded.
+const AS_SHELL: &str = "--recipe 'py=sh {source}' --no-sandbox";
 
 fn java(package: &str, printed: &str) -> String {
     let main = format!("public static void main(String[] a) {{ System.out.println({printed}); }}");
@@ -15,15 +21,11 @@ fn repository() -> Vec<(String, String)> {
     let files = [
         ("README.md", "# 스터디".into()),
         (".github/check.py", "print(0)".into()),
-        ("week1/가람/1000.py", "print(3)".into()),
+        ("week1/가람/1000.py", "print('three')".into()),
         ("week1/나래/2557.py", "print('Hello World!')".into()),
         ("week1/다온/1000.hs", "main = print 3".into()),
         ("week2/가람/19236/Main.java", java("", "33")),
-        ("week2/나래/19236/Main.java", java("import sea.Fish;", "Fish.ALL")),
-        (
-            "week2/나래/19236/sea/Fish.java",
-            "package sea; public class Fish { public static int ALL = 33; }".into(),
-        ),
+        ("week2/나래/19236/Main.java", java("package sea;", "33")),
         ("week2/다온/19236.hs", "main = print 33".into()),
         ("week2/라온/19236.txt", "print(33)".into()),
         // As a Mac stores it.
@@ -54,9 +56,10 @@ fn the_advice_leads_to_a_report_with_every_member_and_no_other_problem() {
     }
     let workdir = workdir();
     let grade = "grade sample.in --time-limit 10";
-    let first = workdir.run(&format!("{grade} -s study")).exits(1).err;
+    let first = workdir.run(&format!("{grade} -s study")).exits(2).err;
     assert!(first.contains("3 of 5 submissions passed"), "{first}");
-    let advice = first.split_once("named for this one, add ").expect(&first).1.trim();
+    let advice =
+        first.split_once("named for this one, add ").expect(&first).1.lines().next().unwrap();
     assert_eq!(advice, "--this-problem");
 
     let files = repository();
@@ -64,15 +67,18 @@ fn the_advice_leads_to_a_report_with_every_member_and_no_other_problem() {
     let reports = ["r.json", "r.csv", "r.xml", "r.html", "r.md", "r.txt"];
     let second = workdir
         .run(&format!("{grade} -s tests.zip {advice} -o {}", reports.join(" -o ")))
-        .exits(0)
+        .exits(2)
         .err;
-    assert!(second.contains("Left out 2 sources") && !second.contains("may be for"), "{second}");
+    assert!(second.contains("Left out ") && !second.contains("may be for"), "{second}");
     let report: Value = serde_json::from_str(&workdir.read("r.json")).unwrap();
     assert_eq!(
         names(&report["submissions"]),
         ["week2/가람/19236/Main.java", "week2/나래/19236/Main.java", "week2/마루/청소년 상어.py"]
     );
     assert_eq!(names(&report["not_graded"]), ["week2/다온/19236.hs", "week2/라온/19236.txt"]);
+    assert_mentions(&report["left_out"], "week1/나래/2557.py");
+    assert_mentions(&report["submissions"], "`package`");
+    assert!(!workdir.read("r.txt").contains("`package`"));
     for (report, start) in reports.into_iter().zip(["{", "name,verdict", "<?xml", "<!", "## ", ""])
     {
         let text: String = workdir.read(report).nfc().collect();
@@ -101,7 +107,7 @@ fn exclude_outranks_include_and_choosing_nothing_is_an_error() {
 fn no_report_replaces_another_or_a_source() {
     let workdir = workdir();
     workdir.run("grade sample.in -s study -o r.csv -o ./r.csv").complains("twice");
-    for source in ["study/week2/나래/19236/sea/Fish.java", "study/week1/가람/1000.py"] {
+    for source in ["study/week2/나래/19236/Main.java", "study/week1/가람/1000.py"] {
         workdir
             .run(&format!("grade sample.in -s study --include '*Main*' -o r.csv -o {source}"))
             .complains("also an input");
@@ -111,9 +117,6 @@ fn no_report_replaces_another_or_a_source() {
 
 #[test]
 fn this_problem_is_known_by_any_of_its_names_in_a_path_or_a_text() {
-    if !has("python3") {
-        return;
-    }
     let workdir = Workdir::with_sample();
     let cp949 = encoding_rs::EUC_KR.encode("# 청소년 상어").0;
     let ours: [(&str, &[u8]); 8] = [
@@ -134,10 +137,11 @@ fn this_problem_is_known_by_any_of_its_names_in_a_path_or_a_text() {
         ("어른 상어.py", b""),
     ];
     for (name, comment) in ours.iter().chain(&others) {
-        workdir.write(&format!("study/{name}"), [comment, &b"\nprint(33)"[..]].concat());
+        workdir.write(&format!("study/{name}"), [comment, &b"\necho 33"[..]].concat());
     }
-    let grade =
-        |flags: &str| workdir.run(&format!("grade sample.in -s study --format json {flags}"));
+    let grade = |flags: &str| {
+        workdir.run(&format!("grade sample.in -s study --format json {AS_SHELL} {flags}"))
+    };
     assert_eq!(names(&grade("--this-problem").json()["submissions"]), ours.map(|(name, _)| name));
 
     let by_glob = grade("--include '*청소년 상어*'");
@@ -175,21 +179,19 @@ fn a_list_of_changed_files_may_hold_anything_or_nothing() {
 
 #[test]
 fn against_an_earlier_report_each_member_is_new_fixed_broken_or_the_same() {
-    if !has("python3") {
-        return;
-    }
     let workdir = Workdir::with_sample();
-    let hand_in = |members: &[(&str, u8)]| {
+    let hand_in = |members: &[(&str, &str)]| {
         for (name, answer) in members {
-            workdir.write(&format!("study/{name}.py"), format!("print({answer})"));
+            workdir.write(&format!("study/{name}.py"), format!("echo {answer}"));
         }
     };
-    hand_in(&[("a", 1), ("b", 33), ("c", 33), ("d", 1), ("gone", 33)]);
-    workdir.run("grade sample.in -s ./study/ -o last.json").exits(1);
+    let grade = format!("grade sample.in {AS_SHELL}");
+    hand_in(&[("a", "no"), ("b", "33"), ("c", "33"), ("d", "no"), ("gone", "33")]);
+    workdir.run(&format!("{grade} -s ./study/ -o last.json")).exits(1);
     std::fs::remove_file(workdir.path("study/gone.py")).unwrap();
-    hand_in(&[("a", 33), ("b", 1), ("e", 33)]);
+    hand_in(&[("a", "33"), ("b", "no"), ("e", "33")]);
     let done = workdir
-        .run("grade sample.in -s study --against last.json -o last.json -o r.csv -o -")
+        .run(&format!("{grade} -s study --against last.json -o last.json -o r.csv -o -"))
         .exits(1);
     let report: Value = serde_json::from_str(&workdir.read("last.json")).unwrap();
     let changes = report["submissions"].as_array().unwrap().iter().map(|row| &row["change"]);
@@ -200,6 +202,8 @@ fn against_an_earlier_report_each_member_is_new_fixed_broken_or_the_same() {
         "{}",
         done.err
     );
+    assert_eq!(report["gone"], json!(["./study/gone.py"]));
+    assert!(done.out.contains("Gone since the earlier report\n  ./study/gone.py"), "{}", done.out);
     workdir.run("grade sample.in -s study --against r.csv").complains("not a saved report");
     workdir.run("grade sample.in --against last.json").complains("compares programs");
 }
@@ -273,4 +277,57 @@ fn explain_takes_a_tests_name_as_a_report_prints_it() {
     assert_eq!(workdir.run("explain 'suite#150'").exits(0).out, last);
     workdir.run("explain 'suite#151'").complains("the last is suite#150");
     workdir.run("explain 'week#3.csv#z'").complains("several boards");
+}
+
+/// Runs a script from the manual in bash, with teenshark on the `PATH`.
+fn bash(workdir: &Workdir, script: &str) -> Done {
+    let folder = Path::new(env!("CARGO_BIN_EXE_teenshark")).parent().unwrap();
+    let mut bash = Command::new("bash");
+    bash.args(["-ec", &format!("PATH={folder:?}:$PATH; {script}")]).current_dir(workdir.path(""));
+    finish(bash.stdout(Stdio::piped()).stderr(Stdio::piped()).spawn().unwrap())
+}
+
+fn manual() -> String {
+    std::fs::read_to_string(project("docs/class.md")).unwrap()
+}
+
+#[test]
+fn the_command_for_one_branch_takes_any_name_and_follows_no_link() {
+    if !has("git") || !has("python3") {
+        return;
+    }
+    let workdir = Workdir::new();
+    let git = "git -c user.name=test -c user.email=test -c commit.gpgsign=false";
+    let commit = format!("git add -A; {git} commit -q -m change");
+    workdir.write("19236.py", "untouched(");
+    bash(&workdir, &format!("git init -q -b main; {commit}; git switch -q -c week2")).exits(0);
+    let manual = manual();
+    let command = manual.lines().find(|line| line.starts_with("git diff")).unwrap();
+    bash(&workdir, command).exits(0);
+
+    let names = ["-c 19236.py", "2주차/김 상어/청소년 상어.py"];
+    names.iter().for_each(|name| workdir.write(name, "print("));
+    std::os::unix::fs::symlink("19236.py", workdir.path("link.py")).unwrap();
+    let done = bash(&workdir, &format!("{commit}; {command}"));
+    assert!(names.iter().all(|name| done.out.contains(name)), "{}", done.out);
+    assert!(done.err.contains("0 of 2 submissions") && done.err.contains("1 not"), "{}", done.err);
+    assert!(done.code != Some(0) && !done.out.contains("untouched"), "{}", done.out);
+}
+
+#[test]
+fn the_workflow_installs_a_release_and_fails_without_one() {
+    if !has("curl") {
+        return;
+    }
+    let manual = manual();
+    let step = manual.split_once("run: >-\n").unwrap().1.split_once("- name:").unwrap().0;
+    let variables = "RELEASE=file://$PWD/release RUNNER_TEMP=$PWD/runner GITHUB_PATH=path";
+    let install = format!("mkdir -p runner; {variables}\n{}", step.replace('\n', " "));
+    let workdir = Workdir::new();
+    assert_ne!(bash(&workdir, &install).code, Some(0));
+    workdir.script("release/teenshark", "echo released");
+    let pack = "cd release; tar -czf teenshark-x86_64-unknown-linux-gnu.tar.gz teenshark";
+    bash(&workdir, pack).exits(0);
+    bash(&workdir, &install).exits(0);
+    assert_eq!(bash(&workdir, "PATH=$(cat path):$PATH teenshark").exits(0).out, "released\n");
 }

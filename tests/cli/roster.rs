@@ -1,5 +1,9 @@
 //! One submission never sinks the class, and none vanishes from a report.
 
+use std::os::unix::fs::symlink;
+
+use serde_json::Value;
+
 use crate::support::*;
 
 #[test]
@@ -7,7 +11,7 @@ fn what_cannot_be_graded_is_in_every_report_and_the_rest_are_graded() {
     let workdir = Workdir::with_sample();
     workdir.write("class/no_toolchain.go", "");
     workdir.write("class/unknown.hs", "");
-    std::os::unix::fs::symlink("gone", workdir.path("class/unreadable.py")).unwrap();
+    symlink("gone", workdir.path("class/unreadable.py")).unwrap();
     let run = |format| {
         let line = format!(
             "grade sample.in -s class -c ./absent -c {} --format {format}",
@@ -20,20 +24,10 @@ fn what_cannot_be_graded_is_in_every_report_and_the_rest_are_graded() {
     assert_eq!(report["not_graded"].as_array().unwrap().len(), 4);
     for format in ["json", "table", "csv", "junit", "html"] {
         let out = run(format).out.split_whitespace().collect::<Vec<_>>().join(" ");
-        for words in
-            ["no_toolchain.go", "install golang", "unknown.hs", "cannot read", "cannot start"]
-        {
+        for words in ["no_toolchain.go", "install golang", "unknown.hs", "a link", "cannot start"] {
             assert!(out.contains(words), "{words}: {out}");
         }
     }
-}
-
-#[test]
-fn a_file_in_an_unknown_language_does_not_fail_the_run() {
-    let workdir = Workdir::with_sample();
-    workdir.program("class/a.rs", r#"print!("33")"#);
-    workdir.write("class/b.hs", "");
-    assert!(workdir.run("grade sample.in -s class").exits(0).err.contains("1 not graded"));
 }
 
 #[test]
@@ -63,36 +57,100 @@ fn junit_has_the_diagnosis_in_each_failure_and_a_class_for_each_case() {
     assert_eq!(texts.filter(is_whole).count(), 150);
 }
 
+/// A class that hands in shell scripts, which need no toolchain.
+const GRADE: &str = "grade sample.in --recipe 'sh=sh {source}' --no-sandbox";
+
+fn names(rows: &Value) -> Vec<&str> {
+    let rows = rows.as_array().unwrap().iter();
+    rows.map(|row| row.as_str().or(row["name"].as_str()).unwrap()).collect()
+}
+
 #[test]
-fn a_member_who_handed_in_only_a_document_is_a_row_in_every_report() {
+fn every_file_is_graded_or_not_graded_or_left_out() {
     let workdir = Workdir::with_sample();
-    for name in ["kim.sh", "kim.docx", "lee.hwp", "park/a.sh", "park/notes.docx", "choi/a.DOCX"] {
-        workdir.write(&format!("class/{name}"), "echo 33");
-    }
-    for format in ["json", "table", "csv", "junit", "html", "markdown"] {
-        let line = format!(
-            "grade sample.in -s class --recipe 'sh=sh {{source}}' --no-sandbox --format {format}"
-        );
-        let out = workdir.run(&line).exits(0).out;
-        assert!(out.contains("lee.hwp") && out.contains("a.DOCX"), "{out}");
-        assert!(!out.contains(".docx"), "{out}");
+    let not_graded = ["a/1.DOCX", "a/2.hs", "a/3.md", "a/4.py.txt", "a/5.tar.gz", "a/6.xyz"];
+    let left_out = ["a/.hidden/7.sh", "a/CMakeFiles/8.c", "a/README.md", "a/input.txt", "a/z.png"];
+    workdir.write("a/kim.sh", "echo 33");
+    not_graded.iter().chain(&left_out).for_each(|name| workdir.write(name, "print(33)"));
+    workdir.write("a/README.md", "Ask about week 3.");
+    workdir.write("a/input.txt", SAMPLE);
+    workdir.write("a/z.png", "\0print(");
+    let done = workdir.run(&format!("{GRADE} -s a --format json -o - -o r.xml")).exits(2);
+    let report = done.json();
+    assert_eq!(names(&report["submissions"]), ["a/kim.sh"]);
+    assert_eq!(names(&report["not_graded"]), not_graded);
+    assert_eq!(names(&report["left_out"]), left_out);
+    assert_eq!(workdir.read("r.xml").matches("<error ").count(), not_graded.len());
+    assert!(done.err.contains("6 not graded"), "{}", done.err);
+
+    workdir.run(&format!("{GRADE} -s a --exclude '[1-6].*'")).exits(0);
+    let listed = workdir.run(&format!("{GRADE} -s a/1.DOCX a/kim.sh --format json")).exits(2);
+    assert_eq!(names(&listed.json()["not_graded"]), ["a/1.DOCX"]);
+    for format in ["table", "csv", "html", "markdown", "github"] {
+        let out = workdir.run(&format!("{GRADE} -s a --format {format}")).exits(2).out;
+        assert!(not_graded.iter().all(|name| out.contains(name)), "{out}");
     }
 }
 
 #[test]
-fn slides_or_code_under_another_name_are_rows_however_the_class_is_named() {
+fn a_link_is_followed_only_when_it_is_all_that_was_typed() {
     let workdir = Workdir::with_sample();
-    workdir.write("class/ahn.pdf", "");
-    workdir.write("class/kim.sh", "echo 33");
-    workdir.write("class/lee.py.txt", "print(33)");
-    workdir.write("class/notes.txt", "Ask about week 3.");
-    for (sources, rows) in [
-        ("class", &["class/lee.py.txt", "class/ahn.pdf"][..]),
-        ("class/ahn.pdf class/kim.sh", &["class/ahn.pdf"]),
+    workdir.write("private/19236.sh", "echo 33 # secret");
+    workdir.write("class/a/19236.sh", "echo 33");
+    symlink("../private/19236.sh", workdir.path("class/19236.sh")).unwrap();
+    symlink("../private/19236.sh", workdir.path("class/input.txt")).unwrap();
+    symlink("../private", workdir.path("class/b")).unwrap();
+    for (sources, links) in [
+        ("class", &["class/19236.sh", "class/b", "class/input.txt"][..]),
+        ("class/19236.sh class/a/19236.sh", &["class/19236.sh"]),
+        ("class/a/19236.sh class/b/19236.sh", &["class/b/19236.sh"]),
+        ("class/a/ -s class/b/", &["class/b/"]),
+        (
+            "class/b class/a/19236.sh class/input.txt --this-problem",
+            &["class/b", "class/input.txt"],
+        ),
     ] {
-        let flags = "--recipe 'sh=sh {source}' --no-sandbox --format json";
-        let report = workdir.run(&format!("grade sample.in -s {sources} {flags}")).exits(0).json();
-        let listed = report["not_graded"].as_array().unwrap();
-        assert_eq!(Vec::from_iter(listed.iter().map(|row| &row["name"])), rows);
+        let report = workdir.run(&format!("{GRADE} --format json -s {sources}")).exits(2).json();
+        assert_eq!(names(&report["submissions"]), ["class/a/19236.sh"]);
+        assert_eq!(names(&report["not_graded"]), links);
     }
+    workdir.run(&format!("{GRADE} --this-problem -s class/19236.sh")).complains("a link");
+    for typed in ["class/19236.sh", "class/b"] {
+        workdir.run(&format!("{GRADE} -s {typed}")).exits(0);
+    }
+}
+
+#[test]
+fn this_problem_goes_by_the_path_before_the_text_and_by_a_notebooks_cells() {
+    let workdir = Workdir::with_sample();
+    for name in ["1000.sh", "2024/1012/kim.sh", "19237/src/lee.sh"] {
+        workdir.write(&format!("a/{name}"), "echo no # 청소년 상어");
+    }
+    let notebook = |source: &str, output: &str| {
+        format!(
+            r#"{{"cells": [{{"cell_type": "markdown", "source": "{source}", "id": "{output}"}}]}}"#
+        )
+    };
+    workdir.write("a/escaped.ipynb", notebook(r"\uccad\uc18c\ub144 \uc0c1\uc5b4", ""));
+    workdir.write("a/other.ipynb", notebook("", "19236"));
+    let line = format!("{GRADE} --recipe 'py=sh {{source}}' -s a --this-problem -o r.json -o -");
+    let done = workdir.run(&line).exits(1);
+    let report: Value = serde_json::from_str(&workdir.read("r.json")).unwrap();
+    assert_eq!(names(&report["submissions"]), ["a/2024/1012/kim.sh", "a/escaped.ipynb"]);
+    assert_eq!(done.err.matches("another problem's number").count(), 2, "{}", done.err);
+    assert_mentions(&report["submissions"][0]["hints"], "Only its text names this puzzle");
+}
+
+#[test]
+fn with_every_report_in_a_file_the_verdicts_are_still_shown() {
+    let workdir = Workdir::with_sample();
+    let done = workdir.run("grade sample.in -c 'echo 33' -o r.json").exits(0);
+    assert!(done.out.is_empty() && done.err.contains("echo 33     AC"), "{}", done.err);
+    assert_eq!(workdir.run("grade sample.in -c 'echo 33' -o r.json -q").exits(0).err, "");
+}
+
+#[test]
+fn a_junit_report_always_has_a_case() {
+    let out = Workdir::new().run("grade --this-problem --format junit -s").exits(0).out;
+    assert_eq!(out.matches("<testcase ").count(), 1, "{out}");
 }

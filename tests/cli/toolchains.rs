@@ -40,12 +40,15 @@ impl Laptop {
 fn a_compiler_that_lacks_cpp17_blames_no_source_for_that() {
     let dev_cpp =
         r#"case "$*" in *gnu++17* | *gnu++2*) echo unrecognized option >&2; exit 1; esac"#;
-    let mingw_8 =
-        r#"case "$*" in *gnu++14*) ;; *) set -- -isystem "${0%/*}/../include" "$@"; esac"#;
+    // Its only fault is the header below.
+    let mingw_8 = "";
     for fault in [dev_cpp, mingw_8] {
         let Some((laptop, real)) = Laptop::with("g++") else { return };
-        laptop.0.write("include/bits/stdc++.h", "#error in <filesystem>");
-        laptop.0.script("bin/g++", &format!("{fault}\nexec {real:?} \"$@\""));
+        let header =
+            "#if __cplusplus > 201402L\n#error in <filesystem>\n#endif\n#include <stdio.h>";
+        laptop.0.write("include/bits/stdc++.h", header);
+        let headers = laptop.0.path("include");
+        laptop.0.script("bin/g++", &format!("{fault}\nexec {real:?} -isystem {headers:?} \"$@\""));
         let right = format!("{EVERYTHING}int main() {{ puts(\"33\"); }}");
         assert_eq!(
             laptop.grade(":/usr/bin", "a.cpp", &right, "AC")["hints"],
@@ -99,10 +102,20 @@ fn an_older_python_is_named_when_a_program_needs_more() {
         std::env::var("PATH").unwrap()
     );
     laptop.0.script("bin/python3", &body);
-    let report = laptop.grade("", "a.py", "from itertools import from_the_future", "RE");
+    let newer = "import math\nvars(math).pop('lcm', None)\nmath.lcm(1)";
+    let report = laptop.grade("", "a.py", newer, "RE");
     assert_mentions(&report["message"], "This is Python 3.8");
-    assert_mentions(&laptop.grade("", "a.py", "def f(:", "CE")["hints"], "This is Python 3.8");
-    assert!(!laptop.grade("", "a.py", "[][0]", "RE").to_string().contains("This is Python"));
+    // Only a Python before 3.12 refuses this.
+    let is_old = std::process::Command::new(real).args(["-c", "type Sea = list"]).output().unwrap();
+    if !is_old.status.success() {
+        let report = laptop.grade("", "a.py", "type Sea = list", "CE");
+        assert_mentions(&report["hints"], "This is Python 3.8");
+    }
+    for (source, verdict) in
+        [("[][0]", "RE"), ("import sys\nsys.stdn", "RE"), ("def f(:", "CE"), ("print 33", "CE")]
+    {
+        assert!(!laptop.grade("", "a.py", source, verdict).to_string().contains("This is Python"));
+    }
 }
 
 #[test]

@@ -245,3 +245,11 @@ fn a_command_that_needs_a_shell_is_a_usage_error() {
         workdir.run(&format!("grade sample.in -c '{command}'")).exits(0);
     }
 }
+
+#[test]
+fn a_long_output_is_shortened_between_letters() {
+    let output = format!("x{}x", "상어".repeat(50));
+    let report = Workdir::with_sample().grade(&format!("sample.in -c 'echo {output}'"));
+    let got = report["tests"][0]["got"].as_str().unwrap();
+    assert!(got.contains('…') && !got.contains('\u{fffd}'), "{got}");
+}

@@ -99,7 +99,7 @@ fn assert_last_board_gets(verdict: &str, python: &str, java: &str) {
     let python = format!("if answer in (LAST, numbers[0]):\n    {python}");
     let java = format!("if (answer == LAST || answer == fish.get(0)) {{ {java} }}");
     for (language, code) in [(PYTHON, python), (JAVA, java)] {
-        let flags = "--no-sandbox --time-limit 2 --memory-limit 256";
+        let flags = "--no-sandbox --time-limit 0.5 --memory-limit 128";
         if let Some(Stressed { report, log }) = stress(language, &code, flags) {
             assert_eq!(report["counterexample"]["verdict"], verdict, "{report}");
             assert!(report["tried"] == 12 && log.contains("wwwc"), "{log} {report}");
@@ -116,7 +116,7 @@ fn a_hang_is_stopped_and_judged_cold() {
 fn a_memory_hog_is_stopped_and_judged_cold() {
     assert_last_board_gets(
         "MLE",
-        "hoard = b'x' * (400 << 20); time.sleep(1)",
+        "hoard = b'x' * (130 << 20); time.sleep(0.1)",
         "runs = new long[50 << 20].length;",
     );
 }
@@ -135,7 +135,7 @@ fn stress_python(code: &str, flags: &str) -> Option<(Workdir, Done)> {
 #[test]
 fn warm_python_meets_many_hash_seeds() {
     let code = "if warm: open('LOG.hashes', 'a').write('%d\\n' % hash('shark'))";
-    if let Some((workdir, done)) = stress_python(code, "--count 100") {
+    if let Some((workdir, done)) = stress_python(code, "--count 100 --kind uniform") {
         done.exits(0);
         let hashes = workdir.read("log.hashes");
         assert_eq!(hashes.lines().count(), 100);

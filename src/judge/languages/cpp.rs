@@ -17,8 +17,6 @@ const STANDARD_HEADERS: &str = "algorithm array bit bitset cassert cctype cfloat
     ranges regex set span sstream stack stdexcept string string_view tuple type_traits \
     unordered_map unordered_set utility valarray variant vector";
 
-const EMPTY_PROGRAM: &str = "#include <bits/stdc++.h>\nint main() { delete new int; }\n";
-
 pub(super) const CPP: Recipe = Recipe {
     name: "C++",
     extensions: &["cpp", "cc", "cxx", "c++"],
@@ -26,7 +24,7 @@ pub(super) const CPP: Recipe = Recipe {
     toolchain: || c_family::toolchain(["g++", "clang++", "c++"]),
     build,
     crash: c_family::crash,
-    empty_program: Some(EMPTY_PROGRAM),
+    empty_program: Some("#include <cstdio>\nint main() { delete new int; }\n"),
     syntax: Some(Syntax::Cpp),
     has_sanitizers: true,
     ..NATIVE
@@ -74,8 +72,9 @@ fn build(build: &mut Build) -> Result<(), BuildFailure> {
 
 /// Dev-C++ knows no C++17, and in MinGW 8.1 the header of everything does not compile under it.
 fn has_standard(build: &Build, flags: &str) -> Result<bool, BuildFailure> {
-    let needs_everything = build.source.text.contains(EVERYTHING);
-    build.write("teenshark_empty.cpp", if needs_everything { EMPTY_PROGRAM } else { "" })?;
+    let include =
+        build.source.text.contains(EVERYTHING).then(|| format!("#include <{EVERYTHING}>"));
+    build.write("teenshark_empty.cpp", &include.unwrap_or_default())?;
     match build.run(build.tool(&format!("{flags} -w -fsyntax-only teenshark_empty.cpp"))) {
         Err(BuildFailure::Refused(_)) => Ok(false),
         checked => checked.map(|()| true),

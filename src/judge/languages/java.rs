@@ -98,15 +98,15 @@ fn build(build: &mut Build) -> Result<(), BuildFailure> {
     if let Some(package) = &outline.package {
         build.entry = format!("{package}.{}", main.class);
         let hint = "Remove the `package` line: the real judge fails a submission that has one.";
-        build.hints.push(hint.into());
+        build.formalities.push(hint.into());
     }
     if main.class != "Main" {
         let name = &main.class;
         build
-            .hints
+            .formalities
             .push(format!("Rename the class `{name}` to `Main`: the real judge runs no other."));
     } else if public != "Main" {
-        build.hints.push(format!(
+        build.formalities.push(format!(
             "Take `public` off the class `{public}`: on the real judge only `Main` may have it."
         ));
     }

@@ -1,7 +1,5 @@
 //! What can be told about a Java source without its compiler.
 
-use std::collections::HashSet;
-
 use tree_sitter::Node;
 
 use crate::judge::syntax::{Syntax, nodes};
@@ -10,17 +8,13 @@ const TYPE_KINDS: [&str; 4] =
     ["class_declaration", "interface_declaration", "enum_declaration", "record_declaration"];
 
 #[derive(Default)]
-pub(in crate::judge) struct JavaOutline {
+pub(super) struct JavaOutline {
     pub package: Option<String>,
-    /// The types that it declares, nested ones too, in order.
-    pub types: Vec<String>,
-    pub public_type: Option<String>,
+    public_type: Option<String>,
     pub mains: Vec<MainMethod>,
-    /// Every identifier in it.
-    pub names: HashSet<String>,
 }
 
-pub(in crate::judge) struct MainMethod {
+pub(super) struct MainMethod {
     /// As the runtime names it, such as `Outer$Inner`, but without its package.
     pub class: String,
     /// It is `public static` and takes arguments, as every Java before 25 demands.
@@ -39,9 +33,6 @@ impl JavaOutline {
         let mut outline = Self::default();
         for node in nodes(&tree) {
             match node.kind() {
-                "identifier" | "type_identifier" => {
-                    outline.names.insert(written(Some(node)).into());
-                }
                 "package_declaration" => {
                     let path = node
                         .named_children(&mut node.walk())
@@ -66,11 +57,11 @@ impl JavaOutline {
                             && !classes.is_empty(),
                     });
                 }
-                kind if TYPE_KINDS.contains(&kind) => {
-                    outline.types.push(name(node).into());
-                    if has_modifier(node, "public") && node.parent() == Some(tree.root_node()) {
-                        outline.public_type.get_or_insert(name(node).into());
-                    }
+                kind if TYPE_KINDS.contains(&kind)
+                    && has_modifier(node, "public")
+                    && node.parent() == Some(tree.root_node()) =>
+                {
+                    outline.public_type.get_or_insert(name(node).into());
                 }
                 _ => {}
             }

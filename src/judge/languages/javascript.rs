@@ -6,6 +6,7 @@ use super::{
     Build, BuildFailure, Cause, Crash, Ending, Limits, NATIVE, Recipe, Syntax, between, line_after,
     os, toolchain,
 };
+use crate::judge::program::STDIN_FILE;
 
 /// The real judge's.
 const STACK_KB: u64 = 65536;
@@ -36,10 +37,7 @@ fn build(build: &mut Build) -> Result<(), BuildFailure> {
         build.replace("process.platform", "'linux'")?;
     }
     if cfg!(windows) {
-        // Node takes a descriptor wherever it takes the path of a file to read.
-        for quote in ['"', '\'', '`'] {
-            build.replace(&format!("{quote}/dev/stdin{quote}"), "0")?;
-        }
+        build.replace("/dev/stdin", &format!("./{STDIN_FILE}"))?;
     }
     // Node passes a `.js` file unchecked once it looks like a module, so the extension says which.
     let is_module = |said: &str| {

@@ -18,8 +18,9 @@ use std::collections::HashMap;
 use std::path::Path;
 use std::sync::{Arc, Mutex, OnceLock};
 
-pub(super) use java_outline::JavaOutline;
-pub(super) use notebook::Notebook;
+use java_outline::JavaOutline;
+pub(crate) use notebook::Notebook;
+use own::OwnRecipe;
 
 use super::build::{Build, BuildFailure};
 use super::command_line::command;
@@ -54,9 +55,8 @@ pub(super) struct Recipe {
     pub build: fn(&mut Build) -> Result<(), BuildFailure>,
     /// The command that runs what was built, given the folder that it is in.
     pub command: fn(&Build, &Path, Limits) -> Vec<String>,
-    /// For a user's own recipe: its text, and the words of each of its commands.
-    as_typed: &'static str,
-    own_commands: &'static [Vec<String>],
+    /// Whether a source that was refused with these words may suit the real judge's toolchain.
+    pub may_compile_elsewhere: fn(&str, &str) -> bool,
     /// Reads a runtime's report of an error, given standard error and our name for the source.
     pub crash: fn(Ending, &str, &str) -> Option<Crash>,
     /// A source that needs the toolchain's libraries and does nothing.
@@ -89,8 +89,7 @@ pub(super) const NATIVE: Recipe = Recipe {
     toolchain: || Ok(None),
     build: |_| Ok(()),
     command: |_, folder, _| vec![path_text(folder.join("main"))],
-    as_typed: "",
-    own_commands: &[],
+    may_compile_elsewhere: |_, _| true,
     crash: |_, _, _| None,
     empty_program: None,
     syntax: None,
@@ -101,47 +100,51 @@ pub(super) const NATIVE: Recipe = Recipe {
     warm_driver: None,
 };
 
-#[derive(Clone, Copy)]
-pub(crate) struct Language(&'static Recipe);
+#[derive(Clone)]
+pub(crate) struct Language {
+    recipe: Arc<Recipe>,
+    own: Option<Arc<OwnRecipe>>,
+}
 
 impl Language {
     pub(super) fn all() -> impl Iterator<Item = Self> {
-        ALL.into_iter().map(Self)
+        ALL.into_iter().map(|&recipe| Self { recipe: recipe.into(), own: None })
     }
 
-    /// A user's own, from `EXTENSION=COMMAND`. It lasts as long as the built-in ones, and inherits
-    /// what the one with its extension knows about such a source.
+    /// A user's own, from `EXTENSION=COMMAND`. It inherits what the built-in language with that
+    /// extension knows about such a source.
     pub fn from_recipe(recipe: &str) -> Result<Self, &'static str> {
-        let (extension, commands) = own::parse(recipe)?;
-        let replaced =
-            Self::all().find(|known| known.takes(&extension)).map_or(&NATIVE, Self::recipe);
-        let is_interpreted = commands.len() == 1;
-        Ok(Self(Box::leak(Box::new(Recipe {
-            // With its dot, so never the name of a built-in language.
-            name: format!(".{extension}").leak(),
-            extensions: vec![&*extension.leak()].leak(),
+        let own = OwnRecipe::parse(recipe)?;
+        let replaced = Self::all().find(|known| known.extensions().contains(&own.extension()));
+        let replaced = replaced.map_or(NATIVE, |known| *known.recipe);
+        let is_interpreted = own.commands.len() == 1;
+        let recipe = Recipe {
             build: own::build,
             command: own::command,
-            as_typed: recipe.to_owned().leak(),
-            own_commands: commands.leak(),
             is_interpreted,
             // These need flags of ours on a compiler's or a runtime's command line.
             has_sanitizers: false,
             overflows_slowly: false,
             warm_driver: replaced.warm_driver.filter(|_| replaced.is_interpreted && is_interpreted),
-            ..*replaced
-        }))))
+            ..replaced
+        };
+        Ok(Self { recipe: recipe.into(), own: Some(Arc::new(own)) })
     }
 
     /// The user's `recipes` come before the built-in ones, and the later before the earlier.
     pub fn of(path: &Path, recipes: &[Self]) -> Option<Self> {
         let extension = path.extension()?.to_str()?.to_ascii_lowercase();
         let extension = if Notebook::is_at(path) { "py" } else { &extension };
-        recipes.iter().rev().copied().chain(Self::all()).find(|language| language.takes(extension))
+        // Tools that save accepted solutions name them as the judge does: `.python3`, `.cpp17`.
+        let unversioned = extension.trim_end_matches(|letter: char| letter.is_ascii_digit());
+        [extension, unversioned].into_iter().find_map(|extension| {
+            let mut all = recipes.iter().rev().cloned().chain(Self::all());
+            all.find(|language| language.extensions().contains(&extension))
+        })
     }
 
-    fn takes(self, extension: &str) -> bool {
-        self.0.extensions.contains(&extension)
+    fn extensions(&self) -> Vec<&str> {
+        self.own.as_ref().map_or(self.recipe.extensions.into(), |own| vec![own.extension()])
     }
 
     /// `C, C++ or Java`, and so on.
@@ -150,67 +153,68 @@ impl Language {
         format!("{} or {last}", others.join(", "))
     }
 
-    pub fn name(self) -> &'static str {
-        self.0.name
+    pub fn name(&self) -> &str {
+        self.own.as_ref().map_or(self.recipe.name, |own| &own.name)
     }
 
     /// The text of a user's own recipe. Empty for a built-in language.
-    pub fn as_typed(self) -> &'static str {
-        self.0.as_typed
+    pub fn as_typed(&self) -> &str {
+        self.own.as_ref().map_or("", |own| &own.as_typed)
     }
 
     /// The grammar of its sources, if we have one.
-    pub fn syntax(self) -> Option<Syntax> {
-        self.0.syntax
+    pub fn syntax(&self) -> Option<Syntax> {
+        self.recipe.syntax
     }
 
     /// Whether [`Variant::sanitized`](super::Variant::sanitized) means anything.
-    pub fn has_sanitizers(self) -> bool {
-        self.0.has_sanitizers
+    pub fn has_sanitizers(&self) -> bool {
+        self.recipe.has_sanitizers
     }
 
-    pub(super) fn recipe(self) -> &'static Recipe {
-        self.0
+    pub(super) fn recipe(&self) -> &Recipe {
+        &self.recipe
     }
 
     /// The name of our copy of a source.
-    pub(super) fn file_name(self, text: &str) -> String {
+    pub(super) fn file_name(&self, text: &str) -> String {
         if self.syntax() == Some(Syntax::Java) {
             return JavaOutline::of(text).file_name();
         }
-        format!("main.{}", self.0.extensions[0])
+        format!("main.{}", self.extensions()[0])
     }
 
     /// The language that a source which does not compile seems to be in, and a hint that says so.
-    pub(super) fn mistaken_for(self, text: &str) -> Option<(Self, &'static str)> {
+    pub(super) fn mistaken_for(&self, text: &str) -> Option<(Self, &'static str)> {
         let signs = ["namespace", "std::", "<iostream>", "<cstdio>"];
         let is_cpp = self.name() == c::C.name && signs.iter().any(|sign| text.contains(sign));
-        is_cpp.then_some((Self(&cpp::CPP), "This is C++ in a file named .c: submit it as C++."))
+        let cpp = Self { recipe: cpp::CPP.into(), own: None };
+        is_cpp.then_some((cpp, "This is C++ in a file named .c: submit it as C++."))
     }
 
-    pub(super) fn find_toolchain(self) -> Result<Toolchain, JudgeError> {
-        let found = match self.0.own_commands {
-            [] => (self.0.toolchain)()?.ok_or(self.0.needs),
-            commands => own::toolchain(commands).map_err(|tool| (tool, "it, or mend --recipe")),
-        };
-        found.map_err(|(tool, package)| JudgeError::MissingTool {
-            language: self.name(),
-            tool,
+    pub(super) fn find_toolchain(&self) -> Result<Toolchain, JudgeError> {
+        let missing = |(tool, package): (&str, &'static str)| JudgeError::MissingTool {
+            language: self.name().into(),
+            tool: tool.into(),
             package,
-        })
+        };
+        match &self.own {
+            None => (self.recipe.toolchain)()?.ok_or_else(|| missing(self.recipe.needs)),
+            Some(own) => own.toolchain().map_err(|tool| missing((tool, "it, or mend --recipe"))),
+        }
     }
 }
 
 /// A value for each language, made when it is first needed. Only that language waits for it.
-pub(super) struct PerLanguage<T>(Mutex<HashMap<&'static str, Arc<OnceLock<T>>>>);
+pub(super) struct PerLanguage<T>(Mutex<HashMap<String, Arc<OnceLock<T>>>>);
 
 impl<T: Clone> PerLanguage<T> {
     pub fn new() -> Self {
         Self(Mutex::default())
     }
 
-    pub fn get_or_init(&self, language: Language, make: impl FnOnce() -> T) -> T {
-        let cell = Arc::clone(lock(&self.0).entry(language.name()).or_default());
+    pub fn get_or_init(&self, language: &Language, make: impl FnOnce() -> T) -> T {
+        let cell = Arc::clone(lock(&self.0).entry(language.name().into()).or_default());
         cell.get_or_init(make).clone()
     }
 }

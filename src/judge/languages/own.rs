@@ -9,41 +9,54 @@ use crate::judge::command_line::words_of;
 const SOURCE: &str = "{source}";
 const PROGRAM: &str = "{program}";
 
-/// The extension, and the words of each command. There is at least one, and none is empty.
-pub(super) fn parse(recipe: &str) -> Result<(String, Vec<Vec<String>>), &'static str> {
-    let (extension, line) = recipe.split_once('=').unwrap_or_default();
-    let extension = extension.trim_start_matches('.').to_ascii_lowercase();
-    if extension.is_empty() || !extension.chars().all(|c| c.is_alphanumeric() || c == '+') {
-        return Err("write an extension, = and a command, as in 'py=pypy3 {source}'");
-    }
-    let words = words_of(line).ok_or("give a command after =, and close any quote")?;
-    let commands: Vec<Vec<String>> = words.split(|word| word == "&&").map(Vec::from).collect();
-    if commands.iter().any(Vec::is_empty) {
-        return Err("put a command on each side of &&");
-    }
-    if !line.contains(SOURCE) {
-        return Err("put {source} where the file goes, as in 'py=pypy3 {source}'");
-    }
-    if line.contains(PROGRAM) && commands.len() == 1 {
-        return Err("the last command is the one that is graded: end with && {program}");
-    }
-    Ok((extension, commands))
+pub(super) struct OwnRecipe {
+    /// The extension with its dot, so never the name of a built-in language.
+    pub name: String,
+    pub as_typed: String,
+    /// The words of each command. There is at least one, and none is empty.
+    pub commands: Vec<Vec<String>>,
 }
 
-/// The first tool that the commands start, able to read what all of them need. The error is a tool
-/// that is missing.
-pub(super) fn toolchain(commands: &'static [Vec<String>]) -> Result<Toolchain, &'static str> {
-    let first_words = commands.iter().map(|words| words[0].as_str());
-    let mut all: Option<Toolchain> = None;
-    for tool in first_words.filter(|word| !word.contains(PROGRAM) && !word.contains(SOURCE)) {
-        let next = locate(tool).and_then(Toolchain::in_prefix).ok_or(tool)?;
-        all.get_or_insert_with(|| next.clone()).readable.extend(next.readable);
+impl OwnRecipe {
+    pub fn parse(recipe: &str) -> Result<Self, &'static str> {
+        let (extension, line) = recipe.split_once('=').unwrap_or_default();
+        let extension = extension.trim_start_matches('.').to_ascii_lowercase();
+        if extension.is_empty() || !extension.chars().all(|c| c.is_alphanumeric() || c == '+') {
+            return Err("write an extension, = and a command, as in 'py=pypy3 {source}'");
+        }
+        let words = words_of(line).ok_or("give a command after =, and close any quote")?;
+        let commands: Vec<Vec<String>> = words.split(|word| word == "&&").map(Vec::from).collect();
+        if commands.iter().any(Vec::is_empty) {
+            return Err("put a command on each side of &&");
+        }
+        if !line.contains(SOURCE) {
+            return Err("put {source} where the file goes, as in 'py=pypy3 {source}'");
+        }
+        if line.contains(PROGRAM) && commands.len() == 1 {
+            return Err("the last command is the one that is graded: end with && {program}");
+        }
+        Ok(Self { name: format!(".{extension}"), as_typed: recipe.into(), commands })
     }
-    Ok(Toolchain { own_commands: commands, ..all.ok_or(commands[0][0].as_str())? })
+
+    pub fn extension(&self) -> &str {
+        &self.name[1..]
+    }
+
+    /// The first tool that the commands start, able to read what all of them need. The error is a tool
+    /// that is missing.
+    pub fn toolchain(&self) -> Result<Toolchain, &str> {
+        let first_words = self.commands.iter().map(|words| words[0].as_str());
+        let mut all: Option<Toolchain> = None;
+        for tool in first_words.filter(|word| !word.contains(PROGRAM) && !word.contains(SOURCE)) {
+            let next = locate(tool).and_then(Toolchain::in_prefix).ok_or(tool)?;
+            all.get_or_insert_with(|| next.clone()).readable.extend(next.readable);
+        }
+        Ok(Toolchain { own_commands: self.commands.clone(), ..all.ok_or(&*self.commands[0][0])? })
+    }
 }
 
 pub(super) fn build(build: &mut Build) -> Result<(), BuildFailure> {
-    let commands = build.toolchain.own_commands;
+    let commands = &build.toolchain.own_commands;
     for words in &commands[..commands.len() - 1] {
         match build.compile(filled(words, build, build.folder.path())) {
             Err(BuildFailure::WrapperFailed(said)) => {

@@ -19,16 +19,23 @@ older = "This is Python %d.%d, and the real judge had 3.13." % sys.version_info[
 print(older if sys.version_info < (3, 13) else "")
 "#;
 
+/// What Python has gained since 3.7 that a solution may use. An error quotes the name that is
+/// missing, and `list[int]` or `int | None` fails with `'type'`.
+const NEWER_NAMES: &str = "batched pairwise cache cached_property comb perm prod isqrt dist lcm \
+    cbrt exp2 sumprod fma removeprefix removesuffix bit_count graphlib tomllib \
+    StrEnum Final Literal Protocol TypedDict Annotated TypeAlias Self Never override type";
+
 pub(super) const PYTHON: Recipe = Recipe {
     name: "Python",
-    extensions: &["py"],
+    extensions: &["py", "pyw", "python", "pypy"],
     needs: ("python3", "python3"),
     // With -I and -S, only the standard library is on its path.
     toolchain: || toolchain::interpreter(&NAMES, &["-X", "utf8", "-I", "-S", "-c", DESCRIBE]),
-    build: |build| build.compile(build.tool(&format!("-W ignore -m py_compile {}", build.file))),
+    build: |build| build.compile(build.tool(&format!("-S -W ignore -m py_compile {}", build.file))),
     command: |build, folder, _| {
         build.tool("-W ignore").into_iter().chain(build.scripts(folder)).collect()
     },
+    may_compile_elsewhere: may_be_newer_syntax,
     crash,
     empty_program: Some("import copy\n"),
     syntax: Some(Syntax::Python),
@@ -43,6 +50,12 @@ pub(super) const PYTHON: Recipe = Recipe {
     ..NATIVE
 };
 
+/// Our grammar knows the newest syntax. It is also lax, so the error must be a parser's.
+fn may_be_newer_syntax(text: &str, said: &str) -> bool {
+    ["invalid syntax", "expected '('", "f-string"].iter().any(|words| said.contains(words))
+        && !Syntax::Python.parse(text).root_node().has_error()
+}
+
 /// A traceback is indented, and the first line that is not names the error.
 fn crash(_: Ending, errors: &str, file: &str) -> Option<Crash> {
     let (_, traceback) = errors.rsplit_once("Traceback (most recent call last):\n")?;
@@ -51,10 +64,12 @@ fn crash(_: Ending, errors: &str, file: &str) -> Option<Crash> {
     let place = format!("File \"{file}\", line ");
     let line = frames.iter().rev().find_map(|frame| line_after(frame, &place));
     let was_raised = frames.iter().any(|code| code.contains("raise MemoryError"));
+    let is_newer = NEWER_NAMES.split(' ').any(|name| error.contains(&format!("'{name}'")));
     let cause = match error.split(':').next()? {
         "MemoryError" if !was_raised => Cause::OutOfMemory,
-        "ImportError" | "ModuleNotFoundError" => Cause::Unsupported,
-        "AttributeError" if error.contains(": module ") => Cause::Unsupported,
+        "ImportError" | "ModuleNotFoundError" | "AttributeError" | "TypeError" if is_newer => {
+            Cause::Unsupported
+        }
         "FileNotFoundError" => {
             error.split('\'').nth(1).map_or(Cause::Other, |name| Cause::MissingFile(name.into()))
         }

@@ -12,8 +12,8 @@ use std::time::Duration;
 pub(crate) use system::listen_for_endings;
 pub(super) use system::{
     C_FLAGS, Launcher, Running, confinement_gaps, find_tool, is_out_of_files, is_short_of,
-    lift_limits, limit_gaps, may_be_abort, most_stack_bytes, search_path, set_stack, signal_name,
-    size_on_disk, unlock, variables,
+    lift_limits, limit_gaps, may_be_abort, most_stack_bytes, nameless_bytes, search_path,
+    set_stack, signal_name, size_on_disk, unlock, variables,
 };
 
 use super::protocol::Ending;

@@ -3,12 +3,12 @@
 use std::fs::{DirEntry, File};
 use std::io::{self, Read};
 use std::path::Path;
-use std::time::Instant;
+use std::time::{Duration, Instant};
 
-use super::meter::Meter;
-use crate::judge::os::{Event, Launcher, Running, Streams};
+use super::meter::{Meter, TICK};
+use crate::judge::os::{self, Event, Launcher, Running, Streams};
 use crate::judge::protocol::{
-    Breach, Ending, Observation, Orders, Request, Response, WorkingFolder,
+    Breach, Confinement, Ending, Observation, Orders, Request, Response, WorkingFolder,
 };
 use crate::judge::{MEGABYTE, folder};
 
@@ -19,6 +19,10 @@ const MOST_OUTPUT_BYTES: usize = 4 << 20;
 const ERRORS_END_BYTES: usize = 256 << 10;
 
 const MOST_KEPT_BYTES: u64 = 16 * MEGABYTE;
+
+/// A program that has woken the warden this often is heard only after each further `PAUSE`.
+const MOST_WAKINGS: usize = 100;
+const PAUSE: Duration = Duration::from_micros(200);
 
 pub(super) enum RunEnd {
     /// A warm driver has finished a board, and lives on.
@@ -49,7 +53,7 @@ pub(super) fn run(
     let ended = supervise(&mut running, orders, &mut meter, &mut streams, |_| false);
     let wall = start.elapsed();
     let exit = running.finish(&mut streams)?;
-    forget_middle(&mut streams.errors);
+    forget_middle(&mut streams.errors, 0);
 
     let left = scratch.map_or(Ok(Vec::new()), folder::entries)?;
     let too_large = !left.is_empty() && is_overfull(orders);
@@ -83,22 +87,34 @@ pub(super) fn supervise(
     is_answered: fn(&[u8]) -> bool,
 ) -> io::Result<RunEnd> {
     let start = Instant::now();
+    let mut wakings = 0;
+    let mut next_disk_check = Duration::ZERO;
     loop {
         match running.wait(meter.next_look().saturating_sub(start.elapsed()), streams)? {
             Event::Exited => return Ok(RunEnd::Exited),
             Event::Dismissed => return Ok(RunEnd::Dismissed),
             Event::StillRunning if is_answered(&streams.output) => return Ok(RunEnd::Answered),
-            Event::StillRunning => forget_middle(&mut streams.errors),
+            Event::StillRunning => forget_middle(&mut streams.errors, 8 * ERRORS_END_BYTES),
         }
         if streams.output.len() > MOST_OUTPUT_BYTES {
             return Ok(RunEnd::Breached(Breach::Output));
         }
+        // Each small write would wake the warden. During a pause they gather in the pipe.
+        wakings += 1;
+        if wakings > MOST_WAKINGS {
+            std::thread::sleep(PAUSE);
+        }
         if start.elapsed() >= meter.next_look() {
+            let earlier_cpu = meter.cpu;
             if let Some(breach) = meter.look(running.measure(), start.elapsed(), orders) {
                 return Ok(RunEnd::Breached(breach));
             }
-            if is_overfull(orders) {
-                return Ok(RunEnd::Breached(Breach::Disk));
+            // Measuring many files is slow, so it is seldom done for a program that seems idle.
+            if meter.cpu > earlier_cpu || start.elapsed() > next_disk_check {
+                if is_overfull(orders) {
+                    return Ok(RunEnd::Breached(Breach::Disk));
+                }
+                next_disk_check = start.elapsed() + 10 * TICK;
             }
             if meter.is_starved(orders) {
                 return Ok(RunEnd::Starved);
@@ -107,8 +123,9 @@ pub(super) fn supervise(
     }
 }
 
-fn forget_middle(errors: &mut Vec<u8>) {
-    if errors.len() > 2 * ERRORS_END_BYTES {
+/// Moving the end is slow, so while a program runs, `slack` bytes may gather first.
+fn forget_middle(errors: &mut Vec<u8>, slack: usize) {
+    if errors.len() > 2 * ERRORS_END_BYTES + slack {
         errors.drain(ERRORS_END_BYTES..errors.len() - ERRORS_END_BYTES);
     }
 }
@@ -122,7 +139,10 @@ pub(super) fn place_files(scratch: &Path, request: &Request) -> io::Result<()> {
 
 pub(super) fn is_overfull(orders: &Orders) -> bool {
     let confined = orders.confinement.as_ref().zip(orders.folder.path());
-    confined.is_some_and(|(confinement, path)| folder::is_overfull(path, confinement.disk_bytes))
+    confined.is_some_and(|(&Confinement { disk_bytes, .. }, path)| {
+        let left = disk_bytes.checked_sub(os::nameless_bytes(path, disk_bytes));
+        left.is_none_or(|left| folder::is_overfull(path, left))
+    })
 }
 
 /// The first, by name, of the entries that the warden did not put there.

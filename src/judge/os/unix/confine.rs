@@ -1,9 +1,11 @@
 //! Confinement on Linux. Landlock decides which files a program may open, and seccomp which system
 //! calls it may make. All else is denied.
 
-use std::io;
+use std::collections::HashMap;
 use std::os::fd::IntoRawFd;
+use std::os::unix::fs::MetadataExt;
 use std::path::{Path, PathBuf};
+use std::{fs, io};
 
 use landlock::{
     ABI, Access, AccessFs, BitFlags, CompatLevel, Compatible, PathBeneath, PathFd, Ruleset,
@@ -12,7 +14,7 @@ use landlock::{
 use rustix::fs::{Mode, OFlags};
 use rustix::thread::{CapabilitySet, CapabilitySets, set_capabilities, set_no_new_privs};
 
-use super::seccomp;
+use super::{measure, seccomp, size_on_disk};
 use crate::judge::protocol::{Orders, WorkingFolder};
 use crate::judge::toolchain::PREFIX_PARTS;
 
@@ -111,6 +113,31 @@ impl Sandbox {
         }
         Ok(ruleset)
     }
+}
+
+/// What the warden's programs keep in files that `folder` does not list: those that they have
+/// removed from it, and those of `memfd_create`.
+pub(in crate::judge) fn nameless_bytes(folder: &Path, most_each: u64) -> u64 {
+    let mut sizes = HashMap::new();
+    measure::each_descendant(|pid| {
+        let process = PathBuf::from(format!("/proc/{}", pid.as_raw_pid()));
+        let open = fs::read_dir(process.join("fd")).into_iter().flatten().flatten();
+        for file in open.filter_map(|descriptor| fs::metadata(descriptor.path()).ok()) {
+            if file.is_file() && file.nlink() == 0 {
+                sizes.insert(file.ino(), size_on_disk(&file));
+            }
+        }
+        let maps = fs::read(process.join("maps")).unwrap_or_default();
+        for map in String::from_utf8_lossy(&maps).lines().filter(|map| map.ends_with("(deleted)")) {
+            let is_own = map.contains("/memfd:") || map.contains(&*folder.to_string_lossy());
+            let inode = map.split_whitespace().nth(4).and_then(|inode| inode.parse().ok());
+            // Once a mapped file is closed, Linux does not show its size.
+            if let Some(inode) = inode.filter(|_| is_own) {
+                sizes.entry(inode).or_insert(most_each / 2);
+            }
+        }
+    });
+    sizes.values().sum()
 }
 
 /// Root's programs could otherwise lift their own limits.

@@ -14,7 +14,7 @@ use rustix::process::{self, Pid, Signal, WaitOptions};
 use rustix::stdio;
 
 use super::confine::Sandbox;
-pub(in crate::judge) use super::confine::confinement_gaps;
+pub(in crate::judge) use super::confine::{confinement_gaps, nameless_bytes};
 use crate::judge::protocol::Orders;
 
 /// A regular file that needs no disk, and that a confined program can open again as `/dev/stdin`.

@@ -14,6 +14,10 @@ pub(in crate::judge) fn confinement_gaps() -> Option<&'static str> {
     Some("it needs Linux on x86-64 or AArch64, so submissions can do whatever you can")
 }
 
+pub(in crate::judge) fn nameless_bytes(_folder: &std::path::Path, _most_each: u64) -> u64 {
+    0
+}
+
 pub(super) fn nameless_file() -> io::Result<File> {
     tempfile::tempfile()
 }

@@ -26,7 +26,7 @@ use std::path::{Path, PathBuf};
 use rustix::io::Errno;
 
 use crate::judge::protocol::Ending;
-pub(in crate::judge) use launch::confinement_gaps;
+pub(in crate::judge) use launch::{confinement_gaps, nameless_bytes};
 pub(in crate::judge) use limits::{is_short_of, lift_limits, limit_gaps, most_stack_bytes};
 pub(in crate::judge) use process::{Launcher, Running};
 pub(crate) use signals::listen_for_endings;

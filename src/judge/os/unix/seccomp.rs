@@ -25,7 +25,7 @@ const ALWAYS: &[c_long] = calls! {
     // Open files and pipes
     SYS_read SYS_readv SYS_pread64 SYS_preadv SYS_write SYS_writev SYS_pwrite64 SYS_pwritev
     SYS_lseek SYS_close SYS_dup SYS_dup3 SYS_pipe2 SYS_fstat SYS_fstatfs SYS_getdents64 SYS_flock
-    SYS_ftruncate SYS_fallocate SYS_fsync SYS_fdatasync SYS_sendfile SYS_splice SYS_copy_file_range
+    SYS_ftruncate SYS_fsync SYS_fdatasync SYS_sendfile SYS_splice SYS_copy_file_range
     SYS_fadvise64 SYS_sendto SYS_recvfrom SYS_shutdown SYS_getsockname SYS_getsockopt
     // Paths
     SYS_newfstatat SYS_statx SYS_statfs SYS_faccessat SYS_readlinkat SYS_getcwd SYS_chdir SYS_fchdir
@@ -36,7 +36,7 @@ const ALWAYS: &[c_long] = calls! {
     SYS_getitimer SYS_setitimer SYS_timer_create SYS_timer_settime SYS_timer_delete
     SYS_timerfd_create SYS_timerfd_settime SYS_sched_yield SYS_restart_syscall
     // Its own processes and threads
-    SYS_clone SYS_execve SYS_exit SYS_exit_group SYS_wait4 SYS_waitid SYS_setsid SYS_prctl SYS_rseq
+    SYS_clone SYS_execve SYS_exit SYS_exit_group SYS_wait4 SYS_waitid SYS_setsid SYS_rseq
     SYS_set_tid_address SYS_set_robust_list SYS_getrlimit SYS_setrlimit SYS_getrusage
     SYS_rt_sigaction SYS_rt_sigprocmask SYS_rt_sigreturn SYS_rt_sigsuspend SYS_rt_sigpending
     SYS_rt_sigtimedwait SYS_sigaltstack
@@ -113,6 +113,9 @@ pub(super) fn limit_calls(is_compiler: bool) -> Result<(), Error> {
     // Without `chmod`, a folder that its owner cannot list could be neither measured nor emptied.
     rules.when(SYS_mkdirat, &[(2, bits(OWNER), OWNER)])?;
     rules.when(SYS_umask, &[(0, bits(OWNER), 0)])?;
+    // These would hide its open files from the warden, and take space past the limit on a file.
+    rules.when(SYS_prctl, &[(0, Ne, PR_SET_DUMPABLE)])?;
+    rules.when(SYS_fallocate, &[(1, Eq, 0)])?;
     // Process 0 is the caller. Joining another group would bring that within reach of `kill(0)`.
     rules.when(SYS_prlimit64, &[(0, Eq, 0)])?;
     rules.when(SYS_sched_setaffinity, &[(0, Eq, 0)])?;

@@ -86,6 +86,10 @@ pub(in crate::judge) fn size_on_disk(metadata: &Metadata) -> u64 {
     metadata.len()
 }
 
+pub(in crate::judge) fn nameless_bytes(_folder: &Path, _most_each: u64) -> u64 {
+    0
+}
+
 pub(in crate::judge) fn unlock(_folder: &Path) -> io::Result<()> {
     Ok(())
 }

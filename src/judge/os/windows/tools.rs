@@ -34,7 +34,10 @@ pub(in crate::judge) fn search_path() -> Vec<PathBuf> {
     env::split_paths(&env::var_os("PATH").unwrap_or_default()).collect()
 }
 
-/// Tools find the system and each other through many variables, so they get all of the user's.
+/// Through these, tools find the system and each other.
+const SYSTEM_VARIABLES: &str = "SystemRoot SystemDrive windir ComSpec PATHEXT ProgramData \
+    ProgramFiles ProgramFiles(x86) USERPROFILE APPDATA LOCALAPPDATA LIB INCLUDE";
+
 pub(in crate::judge) fn variables(tool: &Path, folder: &Path) -> Vec<(String, String)> {
     // A tool's DLLs are beside it, and the programs that it starts or builds need them too.
     let folders = tool.parent().map(Path::to_owned).into_iter().chain(search_path());
@@ -42,8 +45,8 @@ pub(in crate::judge) fn variables(tool: &Path, folder: &Path) -> Vec<(String, St
     let ours = [("PATH", path_text(path)), ("TEMP", path_text(folder)), ("TMP", path_text(folder))];
     // Python would otherwise print paths and messages in the system's code page.
     let ours = ours.into_iter().chain([("PYTHONUTF8", "1".into())]);
-    let users = env::vars_os().map(|(name, value)| (path_text(name), path_text(value)));
-    users.chain(ours.map(|(name, value)| (name.into(), value))).collect()
+    let system = SYSTEM_VARIABLES.split(' ').filter_map(|name| Some((name, env::var(name).ok()?)));
+    system.chain(ours).map(|(name, value)| (name.into(), value)).collect()
 }
 
 /// An antivirus program holds a new binary while it scans it, so this tries for five seconds.
