@@ -74,7 +74,7 @@ const PARTS: [(&str, &str); 9] = [
     ),
     (
         "SECTION",
-        "Faulty tests|Not graded:|VERDICT |Known bugs that|Mistakes that can|Rare situations \
+        "Faulty tests|Not graded:|Gone since|VERDICT |Known bugs that|Mistakes that can|Rare situations \
          that|Families of situations|Tests that add|These tests catch",
     ),
     ("VERDICT", "AC|LOCAL|WA|TLE|MLE|RE|OLE|CE"),
