@@ -29,7 +29,6 @@ pub(super) enum Origin {
 #[derive(Clone, Debug)]
 pub(crate) struct Input {
     pub path: PathBuf,
-    pub role: super::Role,
     origin: Origin,
     size: OnceLock<Option<u64>>,
     pub(super) standing: Standing,
@@ -42,13 +41,7 @@ impl Input {
     }
 
     pub(super) fn new(path: PathBuf, origin: Origin) -> Self {
-        Self {
-            role: super::role(&path),
-            path,
-            origin,
-            size: OnceLock::new(),
-            standing: Standing::Wanted,
-        }
+        Self { path, origin, size: OnceLock::new(), standing: Standing::Wanted }
     }
 
     pub fn name(&self) -> String {
