@@ -12,29 +12,18 @@ pub(super) enum Distance {
 }
 
 impl Distance {
-    pub const ALL: [Self; 3] = [Self::One, Self::Two, Self::Three];
-
     pub const fn index(self) -> usize {
         self as usize
     }
 }
 
-/// Runs `hunt` on each branch, on whichever threads are free. Each raises its own copy of `best`,
-/// and then `best` is raised to the best of them.
-pub(super) fn fork<B: Send, R: Ord + Copy + Send>(
-    [near, middle, far]: [B; 3],
-    best: &mut [R],
-    hunt: impl Fn(B, &mut [R]) + Sync,
-) {
+/// Runs `hunt` for each distance, on whichever threads are free. The nearest result comes first.
+pub(super) fn fork<R: Send>(hunt: impl Fn(Distance) -> R + Sync) -> [R; 3] {
     #[cfg(test)]
     let hunt = super::tests::noting_threads(hunt);
-    let mut copies = best.repeat(2);
-    let (by_middle, by_far) = copies.split_at_mut(best.len());
-    rayon::join(
-        || hunt(near, best),
-        || rayon::join(|| hunt(middle, by_middle), || hunt(far, by_far)),
+    let (near, (middle, far)) = rayon::join(
+        || hunt(Distance::One),
+        || rayon::join(|| hunt(Distance::Two), || hunt(Distance::Three)),
     );
-    for ((best, middle), far) in best.iter_mut().zip(by_middle).zip(by_far) {
-        *best = (*best).max(*middle).max(*far);
-    }
+    [near, middle, far]
 }

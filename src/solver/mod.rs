@@ -1,7 +1,7 @@
 //! Two engines behind one call: the plain search, and one that searches many boards at once.
 
 mod branches;
-mod levels;
+mod instruction_sets;
 mod reference;
 mod route;
 mod simd;
@@ -12,7 +12,7 @@ use fearless_simd::Level;
 use rayon::prelude::*;
 
 use crate::board::{Board, Score};
-pub(crate) use levels::{is_wide, simd_levels, unroll, with_shuffles};
+pub(crate) use instruction_sets::{is_wide, simd_levels, unroll, with_shuffles};
 pub(crate) use reference::{Sea, Stroke};
 pub use reference::{best_route, solve};
 pub use route::Route;
@@ -98,30 +98,29 @@ impl Solver {
 
     /// Every board's [`best_route`], in order.
     pub(crate) fn routes(&self, boards: &[Board]) -> Vec<Route> {
-        by_chunks(boards, |chunk| match self.vector(chunk) {
-            Some::<Vec<simd::Ranked>>(hunts) => {
-                hunts.iter().zip(chunk).map(|(hunt, board)| hunt.route(board)).collect()
-            }
-            None => chunk.par_iter().map(best_route).collect(),
+        by_chunks(boards, |chunk| {
+            with_shuffles!(
+                self.vectors(),
+                simd => simd::routes(simd, chunk, self.split),
+                else chunk.par_iter().map(best_route).collect()
+            )
         })
     }
 
     fn solve_chunk(&self, boards: &[Board]) -> Vec<Score> {
-        self.vector(boards).unwrap_or_else(|| match self.split {
+        let plain = || match self.split {
             Split::Branches => reference::solve_by_branch(boards),
             Split::Boards => boards.iter().map(solve).collect(),
-        })
+        };
+        with_shuffles!(self.vectors(), simd => simd::scores(simd, boards, self.split), else plain())
     }
 
-    /// The vector search, unless the other is asked for or the processor has no byte shuffle.
-    fn vector<P: simd::Prize<TRAIL>, const TRAIL: usize>(
-        &self,
-        boards: &[Board],
-    ) -> Option<Vec<P>> {
-        if self.engine != Engine::Simd {
-            return None;
+    /// The instruction set to search with. With the fallback, the search is the plain one.
+    fn vectors(&self) -> Level {
+        match self.engine {
+            Engine::Simd => self.level,
+            Engine::Reference => Level::fallback(),
         }
-        with_shuffles!(self.level, simd => Some(simd::solve(simd, boards, self.split)), else None)
     }
 }
 

@@ -64,6 +64,8 @@ impl Sea {
     /// The living fish move, lowest number first. Each turns until it faces a cell that is on the
     /// board and free of the shark, and swaps places with whatever is there.
     pub fn swim(mut self, mut watch: impl FnMut(Stroke)) -> Self {
+        #[cfg(test)]
+        super::tests::count_round();
         for fish in Fish::all() {
             let Some(from) = self.cell_of[fish.index()] else {
                 continue;
@@ -132,12 +134,12 @@ pub fn solve(board: &Board) -> Score {
 /// Solves boards with a task for each distance of the shark's first choice.
 pub(super) fn solve_by_branch(boards: &[Board]) -> Vec<Score> {
     let seas: Vec<Sea> = boards.iter().map(|board| Sea::enter(board).swim(drop)).collect();
-    let mut best: Vec<Score> = seas.iter().map(|sea| sea.score).collect();
-    branches::fork(Distance::ALL, &mut best, |distance, best| {
-        for (sea, best) in seas.iter().zip(best) {
+    let [near, middle, far] = branches::fork(|distance: Distance| -> Vec<Score> {
+        let best_score = |sea: &Sea| {
             let next = sea.ahead().nth(distance.index()).and_then(|cell| sea.bite(cell));
-            *best = next.map_or(sea.score, Sea::best_score);
-        }
+            next.map_or(sea.score, Sea::best_score)
+        };
+        seas.iter().map(best_score).collect()
     });
-    best
+    (0..seas.len()).map(|board| near[board].max(middle[board]).max(far[board])).collect()
 }

@@ -1,4 +1,4 @@
-use std::cell::RefCell;
+use std::cell::{Cell, RefCell};
 use std::collections::HashSet;
 use std::sync::{Arc, Mutex};
 use std::thread::{self, ThreadId};
@@ -10,21 +10,25 @@ use crate::generate::{Stream, largest_trees};
 use crate::{read_boards, seeded};
 
 thread_local! {
-    /// The thread of each branch of this thread's latest fork whose task found a better hunt.
+    /// The thread of each branch of this thread's latest fork whose task moved some fish.
     static LATEST_FORK: RefCell<Arc<Mutex<Vec<ThreadId>>>> = RefCell::default();
+    static ROUNDS: Cell<u64> = const { Cell::new(0) };
 }
 
-pub(super) fn noting_threads<B, R: Copy + PartialEq>(
-    hunt: impl Fn(B, &mut [R]) + Sync,
-) -> impl Fn(B, &mut [R]) + Sync {
+pub(super) fn count_round() {
+    ROUNDS.set(ROUNDS.get() + 1);
+}
+
+pub(super) fn noting_threads<B, R>(hunt: impl Fn(B) -> R + Sync) -> impl Fn(B) -> R + Sync {
     let threads = Arc::<Mutex<Vec<_>>>::default();
     LATEST_FORK.set(Arc::clone(&threads));
-    move |branch, best: &mut [R]| {
-        let before = best.to_vec();
-        hunt(branch, best);
-        if best != before {
+    move |branch| {
+        let before = ROUNDS.get();
+        let result = hunt(branch);
+        if ROUNDS.get() > before {
             threads.lock().unwrap().push(thread::current().id());
         }
+        result
     }
 }
 
@@ -71,11 +75,11 @@ fn every_engine_and_level_gives_the_published_and_golden_answers() {
 }
 
 #[test]
-fn a_full_chunk_of_the_largest_trees_fits_the_stack() {
+fn a_full_chunk_of_the_largest_trees_overflows_no_level() {
     let boards = largest_trees(CHUNK_BOARDS + 1);
     let expected: Vec<_> = boards.par_iter().map(solve).collect();
     assert_eq!(Solver::new().solve_all(&boards), expected);
-    assert!(Solver::new().routes(&boards).iter().map(Route::score).eq(expected));
+    assert!(Solver::new().routes(&boards) == Vec::from_par_iter(boards.par_iter().map(best_route)));
 }
 
 #[test]
@@ -96,13 +100,12 @@ fn every_branch_is_searched_in_its_own_task_however_few_the_boards() {
     let published = read_boards(include_bytes!("../../data/published.csv").as_slice(), None);
     let published: Vec<_> = published.map(|record| record.unwrap().board).collect();
     for solver in every_solver().into_iter().filter(|solver| solver.split == Split::Branches) {
-        // On the published boards, no hunt of one distance goes on to beat the first round.
-        for (boards, branches) in [(&largest_trees(1), 3), (&published, 2)] {
+        for boards in [&largest_trees(1), &published] {
             let tasks_that_worked = pool(1).install(|| {
                 solver.solve_all(boards);
                 LATEST_FORK.take().lock().unwrap().len()
             });
-            assert!(tasks_that_worked >= branches, "{solver:?} on {} boards", boards.len());
+            assert_eq!(tasks_that_worked, 3, "{solver:?} on {} boards", boards.len());
         }
     }
 }

@@ -1,137 +1,133 @@
 //! The vector search, written once for every instruction set.
 //!
-//! A lane is a position, not a board. One stack holds pending positions from many boards; the
-//! search pops a vector of them, plays one round in all lanes, pushes the bites that follow and
-//! keeps each board's best score. So the lanes stay full however uneven the trees are.
+//! A lane is a position, not a board. Every bite leaves one fish fewer, so the positions of many
+//! boards fall into levels by how many fish are alive:
 //!
-//! A shark that faces a wall can never bite again, whatever the fish do. Such a position is scored
-//! but never pushed, and five boards in eight need no search at all.
+//! ```text
+//!   15 alive   a   b   c   d       a `round` is played in every position of a level
+//!              │╲      │╲  │
+//!   14 alive   a₁ a₂   c₁ c₃ d₂    the bites that follow fill the next level (`descend`)
+//!              │           │╲
+//!   13 alive   a₁₁       d₂₁ d₂₂   what each can still eat flows back to its parent (`gains`)
+//! ```
+//!
+//! So the lanes stay full however uneven the trees are, and a round moves only living fish. Children
+//! keep the order of their parents, so no lane needs to know its board.
+//!
+//! A shark that faces a wall can never bite again, whatever the fish do. Such a bite is scored but
+//! makes no position, and five boards in eight need no search at all.
 
-mod prize;
+mod descend;
+mod enter;
+mod gains;
+mod level;
 mod round;
-mod stack;
-mod step;
 mod tables;
-mod transpose;
 
 use std::cell::RefCell;
+use std::ops::Range;
 
 use fearless_simd::prelude::*;
 
-use super::{Split, branches};
-use crate::board::{Board, Cell, Fish};
-pub(super) use prize::{Prize, Ranked};
-use round::Round;
-use stack::Stack;
-use tables::OPEN_AT_START;
+use super::branches::{self, Distance};
+use super::{Route, Split};
+use crate::board::{Board, Score};
+use enter::Entrance;
+use gains::{Gains, Wanted};
+use level::{Level, Queue};
 
-/// The most boards in one call. A lane names its board in two bytes.
-const MOST_BOARDS: usize = super::CHUNK_BOARDS;
-const _: () = assert!(MOST_BOARDS <= 1 << 16);
+/// The fish that are alive after the first bite.
+const FIRST_LEVEL: usize = 15;
 
-/// With fewer boards, a branch may never fill a vector, so its task follows it to the end.
-const FEW_BOARDS: usize = 2048;
+const EVERY_DISTANCE: Range<usize> = 0..3;
 
-/// The widest vector, in bytes.
-const MOST_LANES: usize = 64;
-
-/// Which board each lane belongs to: the low and the high byte of its index.
-type Owners<S> = [<S as Simd>::u8s; 2];
-
-thread_local! {
-    /// Empty stacks. Making one costs more than solving a thousand boards.
-    static SPARE: RefCell<Vec<Stack>> = const { RefCell::new(Vec::new()) };
+/// The memory of one search. New pages cost more than solving a thousand boards, so it is kept.
+#[derive(Default)]
+struct Workspace {
+    entrance: Entrance,
+    queue: Queue,
+    /// By how many fish are alive, with what each position can still eat.
+    levels: [(Level, Gains); FIRST_LEVEL + 1],
 }
 
-pub(super) fn solve<S: Simd, P: Prize<TRAIL>, const TRAIL: usize>(
+thread_local! {
+    static SPARE: RefCell<Vec<Workspace>> = const { RefCell::new(Vec::new()) };
+}
+
+fn with_workspace<R>(work: impl FnOnce(&mut Workspace) -> R) -> R {
+    let mut workspace = SPARE.with_borrow_mut(Vec::pop).unwrap_or_default();
+    let result = work(&mut workspace);
+    SPARE.with_borrow_mut(|spare| spare.push(workspace));
+    result
+}
+
+pub(super) fn scores<S: Simd>(simd: S, boards: &[Board], split: Split) -> Vec<Score> {
+    with_workspace(|workspace| {
+        let gains = search(simd, boards, split, Wanted::Scores, workspace);
+        workspace.entrance.scores(simd, &gains)
+    })
+}
+
+pub(super) fn routes<S: Simd>(simd: S, boards: &[Board], split: Split) -> Vec<Route> {
+    with_workspace(|workspace| {
+        let gains = search(simd, boards, split, Wanted::Routes, workspace);
+        workspace.entrance.routes(&gains)
+    })
+}
+
+/// What the shark can eat after its first bite, on each board where it does not face a wall.
+fn search<S: Simd>(
     simd: S,
     boards: &[Board],
     split: Split,
-) -> Vec<P> {
-    assert!(boards.len() <= MOST_BOARDS);
-    let spare = || SPARE.with_borrow_mut(Vec::pop).unwrap_or_else(Stack::new);
-    let mut stacks = [spare(), spare(), spare()];
-    let mut best: Vec<P> = simd.vectorize(
-        #[inline(always)]
-        || first_choice(simd, boards, &mut stacks),
-    );
-    let hunt = |stack: &mut Stack, best: &mut [P], until: Until| {
-        simd.vectorize(
-            #[inline(always)]
-            || drain(simd, stack, best, until),
-        );
+    wanted: Wanted,
+    Workspace { entrance, queue, levels }: &mut Workspace,
+) -> Gains {
+    let (first, _) = &mut levels[FIRST_LEVEL];
+    entrance.admit(simd, boards, queue, first);
+    let hunt = |distances: Range<usize>| {
+        with_workspace(|Workspace { queue, levels, .. }| {
+            let mut gains = Gains::default();
+            follow(simd, first, distances, wanted, queue, &mut levels[..FIRST_LEVEL], &mut gains);
+            gains
+        })
     };
     match split {
+        Split::Boards => hunt(EVERY_DISTANCE),
         Split::Branches => {
-            let until = if boards.len() < FEW_BOARDS { Until::Empty } else { Until::LanesIdle };
-            branches::fork(stacks.each_mut(), &mut best, |stack, best| hunt(stack, best, until));
-        }
-        Split::Boards => {
-            for stack in &mut stacks {
-                hunt(stack, &mut best, Until::LanesIdle);
-            }
+            let branch = |distance: Distance| hunt(distance.index()..distance.index() + 1);
+            let [near, middle, far] = branches::fork(branch);
+            near.or_better(&middle).or_better(&far)
         }
     }
-    // The last rounds of a search leave most lanes idle, so branches that are left share theirs.
-    let [near, middle, far] = &mut stacks;
-    near.take_all::<TRAIL>(middle);
-    near.take_all::<TRAIL>(far);
-    hunt(near, &mut best, Until::Empty);
-    SPARE.with_borrow_mut(|spare| spare.extend(stacks));
-    best
 }
 
-/// Plays the first round of every board, and pushes what follows on a stack for each distance.
-#[inline(always)]
-fn first_choice<S: Simd, P: Prize<TRAIL>, const TRAIL: usize>(
+/// Fills `gains` for a level whose round has been played, from its bites at these distances.
+/// `deeper` has a level for each smaller number of fish.
+///
+/// When the queue is full, its positions are solved before the rest are made. So memory does not
+/// depend on the size of the trees.
+fn follow<S: Simd>(
     simd: S,
-    boards: &[Board],
-    stacks: &mut [Stack; 3],
-) -> Vec<P> {
-    let mut best: Vec<P> = vec![P::first(Fish::from_index(0)); boards.len()];
-    let mut hunting: Vec<u16> = vec![0; boards.len()];
-    let mut count = 0;
-    for (index, (board, best)) in boards.iter().zip(&mut best).enumerate() {
-        let (prey, direction) = board.at(Cell::START);
-        *best = P::first(prey);
-        // Written always and kept sometimes: a branch here would be a coin toss.
-        hunting[count] = index as u16;
-        count += usize::from(OPEN_AT_START >> direction.index() & 1);
-    }
-    let mut round = Round::new(simd);
-    for indices in hunting[..count].chunks(S::u8s::LEN) {
-        round.enter(simd, boards, indices);
-        round.play(simd, &mut best);
-        for (stack, bite) in stacks.iter_mut().zip(&round.bites) {
-            stack.push(simd, &round, std::slice::from_ref(bite));
-        }
-    }
-    best
-}
-
-#[derive(Clone, Copy)]
-enum Until {
-    /// Too few positions are left to fill a vector.
-    LanesIdle,
-    Empty,
-}
-
-/// Follows the hunts on the stack.
-#[inline(always)]
-fn drain<S: Simd, P: Prize<TRAIL>, const TRAIL: usize>(
-    simd: S,
-    stack: &mut Stack,
-    best: &mut [P],
-    until: Until,
+    level: &Level,
+    distances: Range<usize>,
+    wanted: Wanted,
+    queue: &mut Queue,
+    deeper: &mut [(Level, Gains)],
+    gains: &mut Gains,
 ) {
-    let least = match until {
-        Until::LanesIdle => S::u8s::LEN,
-        Until::Empty => 1,
-    };
-    let mut round = Round::new(simd);
-    while stack.len() >= least {
-        stack.pop(simd, &mut round);
-        round.play(simd, best);
-        stack.push(simd, &round, &round.bites);
+    let alive = deeper.len();
+    let ((next, next_gains), deeper) = deeper.split_last_mut().expect("a hunt ends with its fish");
+    gains.make_room(level.len, wanted);
+    let mut start = 0;
+    while start < level.len {
+        let end = descend::descend(simd, level, alive, start, distances.clone(), queue);
+        next.len = 0;
+        if queue.len > 0 {
+            round::play(simd, alive - 1, queue, next);
+            follow(simd, next, EVERY_DISTANCE, wanted, queue, deeper, next_gains);
+        }
+        gains.collect(simd, level, start..end, distances.clone(), next_gains);
+        start = end;
     }
 }

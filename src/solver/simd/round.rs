@@ -1,115 +1,196 @@
-//! A vector of positions with the boards that they belong to, from their start to their credit.
+//! One round of the game, in every lane at once: the fish swim, and the shark looks ahead.
 
 use fearless_simd::prelude::*;
 
-use super::step::{self, Bite, Lanes};
-use super::{MOST_LANES, Owners, Prize, transpose};
-use crate::board::Board;
+use super::level::{Block, GOES_ON, Level, QUEUE_CAPACITY, Queue, lane_numbers};
+use super::tables::{ALONE, FIRST_CELL, FIRST_OPEN, FIRST_WAY, OPEN, SECOND_WAY, STEP};
+use crate::solver::{is_wide, unroll};
 
-pub(super) struct Round<S: Simd, const TRAIL: usize> {
-    pub lanes: Lanes<S>,
-    pub owners: Owners<S>,
-    /// The [marks](Bite::mark) of the bites after the first, then zeros. Empty unless for routes.
-    pub trail: [S::u8s; TRAIL],
-    /// The lanes in use.
-    pub count: usize,
-    /// What follows, once the round is played.
-    pub bites: [Bite<S>; 3],
+/// Neither a cell nor a fish.
+const NOWHERE: u8 = 0xff;
+
+/// Of sixteen vector registers, a move needs the others.
+const FISH_IN_REGISTERS: usize = 9;
+
+/// Plays a round in each position of the queue, and adds them to `level`.
+pub(super) fn play<S: Simd>(simd: S, alive: usize, queue: &Queue, level: &mut Level) {
+    #[cfg(test)]
+    crate::solver::tests::count_round();
+    macro_rules! for_each_number {
+        ($($number:literal)*) => { [$(play_with::<S, $number>),*] };
+    }
+    let by_alive = for_each_number!(1 2 3 4 5 6 7 8 9 10 11 12 13 14 15);
+    by_alive[alive - 1](simd, queue, level);
 }
 
-impl<S: Simd, const TRAIL: usize> Round<S, TRAIL> {
-    #[inline(always)]
-    pub fn new(simd: S) -> Self {
-        let zeros = S::u8s::splat(simd, 0);
-        let goes_on = S::mask8s::splat(simd, false);
-        Self {
-            lanes: Lanes { fish: [zeros; 16], shark: zeros, wake: zeros, score: zeros },
-            owners: [zeros; 2],
-            trail: [zeros; TRAIL],
-            count: 0,
-            bites: [Bite { shark: zeros, score: zeros, mark: zeros, goes_on }; 3],
-        }
-    }
-
-    /// Puts a board in each lane of a new round, just after its first bite.
-    #[inline(always)]
-    pub fn enter(&mut self, simd: S, boards: &[Board], indices: &[u16]) {
-        let mut owners = [[0_u8; MOST_LANES]; 2];
-        let mut packed = [[0; 16]; MOST_LANES];
-        for (lane, &index) in (0..S::u8s::LEN).zip(indices) {
-            packed[lane] = *boards[usize::from(index)].packed();
-            [owners[0][lane], owners[1][lane]] = index.to_le_bytes();
-        }
-        self.owners = [
-            S::u8s::from_slice(simd, &owners[0][..S::u8s::LEN]),
-            S::u8s::from_slice(simd, &owners[1][..S::u8s::LEN]),
-        ];
-        self.count = indices.len();
-        first_bite(simd, &packed, &mut self.lanes);
-    }
-
-    /// Plays the round, and credits the hunts that end to their boards.
-    #[inline(always)]
-    pub fn play<P: Prize<TRAIL>>(&mut self, simd: S, best: &mut [P]) {
-        step::advance(simd, &mut self.lanes, &mut self.bites);
-        let in_use = S::u8s::from_fn(simd, |lane| lane as u8).simd_lt(self.count as u8);
-        let zeros = S::u8s::splat(simd, 0);
-        let mut ending = zeros;
-        let mut going_on = zeros;
-        for bite in &mut self.bites {
-            bite.goes_on &= in_use;
-            ending = ending.max(bite.goes_on.select(zeros, bite.score));
-            going_on = going_on.max(bite.goes_on.select(bite.score, zeros));
-        }
-        // A hunt that ends here cannot be the best if a sibling has more already, and goes on.
-        let ended = (ending.simd_ge(going_on) & in_use).to_bitmask();
-        P::credit(&self.trail, &self.bites, self.owners, ended, best);
-    }
-}
-
-/// From the fish in each cell to the cell of each fish, which is sorting the cells by their fish.
-#[inline(never)]
-fn first_bite<S: Simd>(simd: S, boards: &[[u8; 16]; MOST_LANES], lanes: &mut Lanes<S>) {
+/// A copy for each number of fish, so that they can stay in registers.
+fn play_with<S: Simd, const ALIVE: usize>(simd: S, queue: &Queue, level: &mut Level) {
+    let start = level.len;
+    level.grow(queue.len);
     simd.vectorize(
         #[inline(always)]
         || {
-            let mut cells = lanes.fish;
-            for (vector, bytes) in
-                cells.iter_mut().zip(boards.as_flattened().chunks_exact(S::u8s::LEN))
-            {
-                *vector = S::u8s::from_slice(simd, bytes);
+            for at in (0..queue.len).step_by(S::u8s::LEN) {
+                assert!(at <= QUEUE_CAPACITY);
+                let (block, lane) = level.vector_mut::<S>(start + at);
+                let shark = queue.shark.load(simd, at);
+                let cells = swim::<S, ALIVE>(simd, queue, at, shark & 15, (block, lane));
+                let in_use = lane_numbers(simd).simd_lt((queue.len - at).min(S::u8s::LEN) as u8);
+                let targets = cells_ahead(simd, shark, in_use);
+
+                // The prey in each target: its direction's index over its place among the living.
+                let mut prey = [S::u8s::splat(simd, NOWHERE); 3];
+                for (place, cell) in cells.into_iter().enumerate() {
+                    let facing = block.fish[place].load(simd, lane);
+                    block.fish[place].store::<S>(lane, facing | cell);
+                    for (prey, target) in prey.iter_mut().zip(targets) {
+                        *prey = cell.simd_eq(target).select(facing | place as u8, *prey);
+                    }
+                }
+                for row in ALIVE..16 {
+                    block.fish[row].store::<S>(lane, queue.fish[row].load(simd, at));
+                }
+                unroll!(distance in [0 1 2] {
+                    bite(simd, ALIVE, distance, targets[distance], prey[distance], (block, lane));
+                });
             }
-            let cells = transpose::to_rows::<S>(cells);
-            let mut places = cells;
-            let mut directions = cells;
-            for (cell, content) in cells.into_iter().enumerate() {
-                places[cell] = content << 4 | cell as u8;
-                directions[cell] = content << 4 | content >> 4;
-            }
-            sort::<S>(&mut places);
-            sort::<S>(&mut directions);
-            for fish in 0..16 {
-                lanes.fish[fish] = directions[fish] << 4 | places[fish] & 15;
-            }
-            lanes.shark = cells[0] & 0xf0;
-            lanes.score = (cells[0] & 15) + 1;
         },
     );
 }
 
-/// Batcher's network: a fixed list of pairs to put in order, which sorts every lane alike.
+/// Moves the fish at `at` of the queue. Gives their cells, and leaves their directions in the block.
 #[inline(always)]
-fn sort<S: Simd>(rows: &mut [S::u8s; 16]) {
-    macro_rules! order {
-        ($($low:literal $high:literal),*) => {
-            $((rows[$low], rows[$high]) = (rows[$low].min(rows[$high]), rows[$low].max(rows[$high]));)*
-        };
+fn swim<S: Simd, const ALIVE: usize>(
+    simd: S,
+    queue: &Queue,
+    at: usize,
+    shark: S::u8s,
+    (block, lane): (&mut Block, usize),
+) -> [S::u8s; ALIVE] {
+    let mut cells = [shark; ALIVE];
+    for (cell, row) in cells.iter_mut().zip(queue.fish.iter()) {
+        *cell = row.load(simd, at) & 15;
     }
-    order!(0 1, 2 3, 0 2, 1 3, 1 2, 4 5, 6 7, 4 6, 5 7, 5 6);
-    order!(0 4, 2 6, 2 4, 1 5, 3 7, 3 5, 1 2, 3 4, 5 6);
-    order!(8 9, 10 11, 8 10, 9 11, 9 10, 12 13, 14 15, 12 14, 13 15, 13 14);
-    order!(8 12, 10 14, 10 12, 9 13, 11 15, 11 13, 9 10, 11 12, 13 14);
-    order!(0 8, 4 12, 4 8, 2 10, 6 14, 6 10, 2 4, 6 8, 10 12);
-    order!(1 9, 5 13, 5 9, 3 11, 7 15, 7 11, 3 5, 7 9, 11 13);
-    order!(1 2, 3 4, 5 6, 7 8, 9 10, 11 12, 13 14);
+    // With few registers, each half of the fish moves among itself, and the other half learns of
+    // those moves afterwards.
+    let half = if is_wide::<S>() || ALIVE <= FISH_IN_REGISTERS { ALIVE } else { ALIVE / 2 };
+    let mut moves = [(shark, shark); ALIVE];
+    unroll!(fish in [0 1 2 3 4 5 6 7 8 9 10 11 12 13 14] {
+        if fish < ALIVE {
+            let (own, other) = if fish < half { (0..half, half..ALIVE) } else { (half..ALIVE, 0..half) };
+            let from = cells[fish];
+            let (to, facing) = stroke(simd, from, queue.fish[fish].load(simd, at), shark);
+            displace::<S>(&mut cells[own.clone()], (from, to));
+            cells[fish] = to;
+            block.fish[fish].store::<S>(lane, facing);
+            moves[fish] = (from, to);
+            if fish + 1 == own.end {
+                for swap in &moves[own] {
+                    displace::<S>(&mut cells[other.clone()], *swap);
+                }
+            }
+        }
+    });
+    cells
+}
+
+/// Takes whichever of these fish is at `to` to `from`.
+#[inline(always)]
+fn displace<S: Simd>(cells: &mut [S::u8s], (from, to): (S::u8s, S::u8s)) {
+    for cell in cells {
+        *cell = cell.simd_eq(to).select(from, *cell);
+    }
+}
+
+/// A fish's next cell, and its direction in the high nibble: the first, from its own onward, with
+/// neither a wall nor the shark. Only the direction is read from `fish`. Each fish waits for the one
+/// before it, so what counts is the number of steps from `cell` to the next.
+#[inline(always)]
+fn stroke<S: Simd>(simd: S, cell: S::u8s, fish: S::u8s, shark: S::u8s) -> (S::u8s, S::u8s) {
+    if is_wide::<S>() {
+        let placed = fish & 0x70 | cell;
+        return either_way::<S>([FIRST_WAY.get(simd, placed), SECOND_WAY.get(simd, placed)], shark);
+    }
+    // One turn gets past the shark. If a wall is there, the fish turns to the first open direction.
+    let way = fish >> 4;
+    let way = turn_if::<S>(cell.simd_eq(shark - STEP.get(simd, way)), way);
+    let first = turn_if::<S>(FIRST_CELL.get(simd, cell).simd_eq(shark), FIRST_OPEN.get(simd, cell));
+    let way = faces_wall(simd, cell, way).select(first, way);
+    (cell + STEP.get(simd, way), (way & 7) << 4)
+}
+
+/// The shark can block only one of a fish's [`FIRST_WAY`] and [`SECOND_WAY`].
+#[inline(always)]
+fn either_way<S: Simd>([first, second]: [S::u8s; 2], shark: S::u8s) -> (S::u8s, S::u8s) {
+    let way = (first & 15).simd_eq(shark).select(second, first);
+    (way & 15, way & 0x70)
+}
+
+/// A lane of a mask is −1 where it is set.
+#[inline(always)]
+fn turn_if<S: Simd>(lanes: S::mask8s, way: S::u8s) -> S::u8s {
+    way - lanes.to_vector().bitcast::<S::u8s>()
+}
+
+#[inline(always)]
+fn faces_wall<S: Simd>(simd: S, cell: S::u8s, way: S::u8s) -> S::mask8s {
+    (OPEN.get(simd, cell) & ALONE.get(simd, way)).simd_eq(0)
+}
+
+/// The cells at distances one, two and three, or [`NOWHERE`].
+#[inline(always)]
+fn cells_ahead<S: Simd>(simd: S, shark: S::u8s, mut on_board: S::mask8s) -> [S::u8s; 3] {
+    let heading = shark >> 4;
+    let mut cell = shark & 15;
+    let mut targets = [cell; 3];
+    for target in &mut targets {
+        on_board &= !faces_wall(simd, cell, heading);
+        cell = (cell + STEP.get(simd, heading)) & 15;
+        *target = on_board.select(cell, S::u8s::splat(simd, NOWHERE));
+    }
+    targets
+}
+
+#[inline(always)]
+fn bite<S: Simd>(
+    simd: S,
+    alive: usize,
+    distance: usize,
+    target: S::u8s,
+    prey: S::u8s,
+    (block, lane): (&mut Block, usize),
+) {
+    // From a place among the living to a number: step over each fish that was eaten before it.
+    let mut number = ((prey & 15) + 1).bitcast::<S::i8s>();
+    for eaten in &block.fish[alive..] {
+        number -= number.simd_gt(eaten.load(simd, lane).bitcast::<S::i8s>()).to_vector();
+    }
+    let number = prey.simd_eq(NOWHERE).select(S::u8s::splat(simd, 0), number.bitcast());
+    // With no prey the direction is 15, which is open nowhere.
+    let ends = faces_wall(simd, target & 15, prey >> 4) | S::mask8s::splat(simd, alive == 1);
+    let bites = &mut block.bites[distance];
+    bites.prey.store::<S>(lane, ends.select(number, number | GOES_ON));
+    bites.place.store::<S>(lane, prey & 15);
+}
+
+#[cfg(test)]
+mod tests {
+    use fearless_simd::{Fallback, u8x16};
+
+    use super::*;
+
+    /// The search looks whole moves up only on a processor with AVX-512. This runs on any.
+    #[test]
+    fn looking_up_and_turning_give_every_fish_the_same_stroke() {
+        let simd = Fallback::new();
+        let cell = u8x16::from_fn(simd, |lane| lane as u8);
+        for (direction, shark) in (0..8).flat_map(|way| (0..16).map(move |cell| (way, cell))) {
+            let sharks = u8x16::splat(simd, shark);
+            let ways = [FIRST_WAY, SECOND_WAY]
+                .map(|ways| u8x16::from_slice(simd, &ways.0[usize::from(direction)]));
+            let (to, facing) = either_way::<Fallback>(ways, sharks);
+            let turned = stroke(simd, cell, u8x16::splat(simd, direction << 4), sharks);
+            assert_eq!((*to, *facing), (*turned.0, *turned.1), "{direction} {shark}");
+        }
+    }
 }

@@ -6,12 +6,6 @@ use fearless_simd::{prelude::*, u8x16};
 
 use crate::board::{Cell, Direction};
 
-/// The direction index of a fish that has nowhere to go. Only eaten fish get it.
-const STILL: u8 = 8;
-
-/// Added to `shark - fish` so that the eight neighbours fall in `0..=10`.
-pub(super) const NEAR: u8 = 5;
-
 pub(super) struct Table([u8; 16]);
 
 impl Table {
@@ -62,34 +56,23 @@ pub(super) const OPEN: Table =
 /// The directions in which the shark can leave its first cell.
 pub(super) const OPEN_AT_START: u8 = OPEN.0[Cell::START.index()];
 
-/// By `shark - fish + NEAR`, capped at 15: the directions that miss the shark. A difference that
-/// wraps round the board's edge removes a direction that the wall has closed already. A fish in
-/// the shark's own cell has been eaten, and gets none.
-pub(super) const CLEAR: Table = table!(|gap| directions!(
-    |way| gap as u8 != NEAR && offset(way).wrapping_add(NEAR) != gap as u8
-));
+/// By direction: the set that holds it alone. A fish that turns past the last one has index 8,
+/// which means 0. Higher ones are open nowhere.
+pub(super) const ALONE: Table = table!(|own| directions!(|way| own <= 8 && way.index() == own % 8));
 
-/// By direction: itself and those that follow it before the numbering starts again.
-pub(super) const ONWARD: Table = table!(|own| directions!(|way| way.index() >= own));
+/// By direction: its offset.
+pub(super) const STEP: Table = table!(|way| offset(Direction::from_index(way)));
 
-/// By direction: the set that holds it alone.
-pub(super) const ALONE: Table = table!(|own| directions!(|way| way.index() == own));
+/// By cell: the direction that a fish reaches by turning away from a wall. Those that are open lie
+/// side by side, so it is the same from every wall.
+pub(super) const FIRST_OPEN: Table = table!(|cell| {
+    let open = OPEN.0[cell];
+    (open & !open.rotate_left(1)).trailing_zeros() as u8
+});
 
-/// The first of a set of directions: its index over its offset plus [`NEAR`], a nibble each.
-const fn first(set: usize) -> u8 {
-    let way = (set | 1 << STILL).trailing_zeros() as u8;
-    way << 4 | STEP.0[way as usize].wrapping_add(NEAR)
-}
-
-/// By the low half of a set of directions: the [`first`] of them.
-pub(super) const FIRST_LOW: Table = table!(|set| first(set));
-
-/// By the high half of a set of directions: the [`first`] of them.
-pub(super) const FIRST_HIGH: Table = table!(|set| first(set << 4));
-
-/// By direction: its offset, or none for [`STILL`].
-pub(super) const STEP: Table =
-    table!(|way| if way < STILL as usize { offset(Direction::from_index(way)) } else { 0 });
+/// By cell: the next one in its [`FIRST_OPEN`] direction.
+pub(super) const FIRST_CELL: Table =
+    table!(|cell| (cell as u8).wrapping_add(STEP.0[FIRST_OPEN.0[cell] as usize]));
 
 /// By a fish's direction and cell: its direction's index over its cell, after a move.
 pub(super) struct Ways(pub [[u8; 16]; 8]);
