@@ -48,15 +48,7 @@ impl SolveJob {
             self.writer.format != ResultFormat::Plain && !self.keep_columns;
         reading.options.wanted.rows = self.keep_columns;
         let texts = Spare::default();
-        let mut is_first = true;
-        reading.map(pool, move |batch| self.solve(batch, texts.clone())).map(move |mut solved| {
-            if self.writer.format == ResultFormat::Json && is_first && !solved.text.is_empty() {
-                // No comma goes before an array's first item.
-                solved.text.remove(0);
-                is_first = false;
-            }
-            solved
-        })
+        reading.map(pool, move |batch| self.solve(batch, texts.clone()))
     }
 
     fn solve(&self, mut batch: Batch, texts: Spare<Vec<u8>>) -> Solved {
@@ -77,7 +69,7 @@ impl SolveJob {
         if self.keep_columns {
             guarded_cells = self.writer.write_kept(batch.text, records, solutions, &mut text);
         } else {
-            self.writer.write(&file, records, solutions, &mut text);
+            text = self.writer.write(&file, records, solutions, text);
         }
         Solved {
             file,

@@ -19,7 +19,7 @@ use crate::progress::Progress;
 use crate::read::{KeptLayout, ReadOptions, Skipped};
 use crate::report::{Spread, counted};
 use crate::solver::{Engine, Solver, Split};
-use crate::write::{ResultFormat, ResultWriter, printable};
+use crate::write::{Document, ResultFormat, ResultWriter, printable};
 
 const FORMATS: [(&str, ResultFormat); 4] = [
     ("plain", ResultFormat::Plain),
@@ -140,13 +140,7 @@ impl Flags {
         };
         let read: Vec<PathBuf> = inputs.iter().map(|input| input.path.clone()).collect();
         let mut output = Output::open(self.output.as_deref(), contents, &read, force)?;
-        if self.bom {
-            output.header.push('\u{feff}');
-        }
-        // A kept table brings its own header.
-        if !(self.keep_columns && format == Some(ResultFormat::Csv)) {
-            output.header += &job.writer.header();
-        }
+        let mut document = Document::new(&job.writer, self.bom, self.keep_columns);
         if inputs.iter().any(Input::is_stdin) && std::io::stdin().is_terminal() {
             console.summary("Type or paste boards. Ctrl-D ends (on Windows, Ctrl-Z and Enter).");
         } else if console.is_shown() {
@@ -166,7 +160,11 @@ impl Flags {
                      input's format"
                 );
             }
-            let reader = write(&mut output, &solved.text, console)?;
+            let (header, rows) = document.next(&solved.text);
+            if let Some(header) = header {
+                output.write(header.as_bytes())?;
+            }
+            let reader = write(&mut output, rows, console)?;
             totals.add(&solved, console);
             if reader == Reader::Gone {
                 return Ok(totals.status());
@@ -174,12 +172,11 @@ impl Flags {
             let is_stopped = !job.writer.errors && !solved.errors.is_empty();
             // A table that lacks its last rows must not replace a whole one.
             if is_stopped || (self.keep_columns && solved.is_cut_short) {
-                output.write(job.writer.footer().as_bytes())?;
                 return Ok(Status::Trouble);
             }
             console.show_boards(tally.bytes.load(Relaxed), totals.boards);
         }
-        output.write(job.writer.footer().as_bytes())?;
+        output.write(document.footer().as_bytes())?;
         // A run that solved nothing must not cost the old results, even under --keep-going.
         if totals.boards == 0 {
             ensure!(totals.errors > 0, "no boards found in {}", self.paths[0].display());

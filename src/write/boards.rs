@@ -1,6 +1,6 @@
 //! Boards as text that the readers take back.
 
-use super::fields::push_number;
+use super::pen::Pen;
 use crate::board::{Board, Score};
 
 /// The layouts that boards are written in.
@@ -35,10 +35,8 @@ const ROOM: usize = 128 + 8;
 
 /// Appends the 70 bytes of a board's numbers.
 #[inline(always)]
-fn push_board(out: &mut Vec<u8>, board: &Board, cells: &Cells, between_rows: u8) {
-    let start = out.len();
-    out.extend_from_slice(&[0; ROOM]);
-    let text = &mut out[start..][..ROOM];
+fn push_board(pen: &mut Pen, board: &Board, cells: &Cells, between_rows: u8) {
+    let text = pen.room(ROOM);
     let mut len = 0;
     for row in board.packed().as_chunks::<4>().0 {
         for entry in row.map(|packed| u64::from_le_bytes(cells[usize::from(packed) % 128])) {
@@ -47,7 +45,7 @@ fn push_board(out: &mut Vec<u8>, board: &Board, cells: &Cells, between_rows: u8)
         }
         text[(len - 1) % 128] = between_rows;
     }
-    out.truncate(start + 70);
+    pen.advance(70);
 }
 
 /// A board as the judge gives it to a program.
@@ -73,28 +71,28 @@ impl BoardLayout {
         first_id: u64,
         follows: bool,
     ) -> Vec<u8> {
-        let mut out = Vec::with_capacity(boards.len() * 96 + ROOM);
+        let mut pen = Pen::new(Vec::with_capacity(boards.len() * 96 + ROOM));
         for (index, board) in boards.iter().enumerate() {
             match self {
-                Self::Lines => push_board(&mut out, board, &const { cells(b' ') }, b' '),
+                Self::Lines => push_board(&mut pen, board, &const { cells(b' ') }, b' '),
                 Self::Judge => {
                     if follows || index > 0 {
-                        out.push(b'\n');
+                        pen.push(b"\n");
                     }
-                    push_board(&mut out, board, &const { cells(b' ') }, b'\n');
+                    push_board(&mut pen, board, &const { cells(b' ') }, b'\n');
                 }
                 Self::Csv => {
-                    out.extend(itoa::Buffer::new().format(first_id + index as u64).as_bytes());
-                    out.push(b',');
-                    push_board(&mut out, board, &const { cells(b',') }, b',');
+                    pen.push(itoa::Buffer::new().format(first_id + index as u64).as_bytes());
+                    pen.push(b",");
+                    push_board(&mut pen, board, &const { cells(b',') }, b',');
                 }
             }
             if let Some(answer) = answers.get(index) {
-                out.extend(if self == Self::Csv { &b","[..] } else { b"\n=> " });
-                push_number(&mut out, answer.get());
+                pen.push(if self == Self::Csv { &b","[..] } else { b"\n=> " });
+                pen.push_number(answer.get());
             }
-            out.push(b'\n');
+            pen.push(b"\n");
         }
-        out
+        pen.finish()
     }
 }

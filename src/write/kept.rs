@@ -2,8 +2,9 @@
 
 use serde::de::IgnoredAny;
 
-use super::fields::{push_csv_field, push_json_string};
-use super::results::{BoardResult, ResultFormat, ResultWriter, Solutions};
+use super::fields::{csv_field, json_string};
+use super::pen::Pen;
+use super::results::{ResultFormat, ResultWriter, Solutions};
 use super::untrusted::{CALL_SIGNS, FORMULA_STARTS, could_run};
 use crate::read::{Entry, KeptLayout, KeptRow, Records, RowKind, Splitter, tidy};
 
@@ -20,36 +21,14 @@ impl ResultWriter {
         solutions: Solutions,
         out: &mut Vec<u8>,
     ) -> u64 {
-        out.clear();
-        let mut results = Results { solutions, boards: 0, entries: records.entries() };
-        let bytes = |row: &KeptRow| &text[row.bytes.start as usize..row.bytes.end as usize];
+        let paper = std::mem::take(out);
         match records.kept_layout {
             Some(KeptLayout::Csv { delimiter }) => {
                 let mut table = KeptCsv::new(self, delimiter, text);
-                for row in records.rows() {
-                    let bytes = bytes(row);
-                    let is_copied = row.missing_cells == 0 && !table.may_run(row, bytes);
-                    // Nearly every row goes this way, which is all that is inlined here.
-                    if is_copied && row.kind == RowKind::Board {
-                        out.extend_from_slice(bytes);
-                        self.csv_result(out, delimiter, results.next(RowKind::Board));
-                        out.push(b'\n');
-                    } else {
-                        table.push_row(out, row, bytes, results.next(row.kind));
-                    }
-                }
+                *out = table.write(records, solutions, paper);
                 return table.guarded_cells;
             }
-            Some(KeptLayout::Json) => {
-                let (before, after) = self.row_ends();
-                for row in records.rows() {
-                    if row.kind != RowKind::Other {
-                        out.extend_from_slice(before);
-                        self.push_json_row(out, bytes(row), results.next(row.kind));
-                    }
-                    out.extend_from_slice(after);
-                }
-            }
+            Some(KeptLayout::Json) => *out = self.write_json(text, records, solutions, paper),
             None => {}
         }
         0
@@ -64,12 +43,41 @@ impl ResultWriter {
         }
     }
 
-    fn push_json_row(&self, out: &mut Vec<u8>, row: &[u8], result: BoardResult) {
+    fn write_json(&self, text: &[u8], records: &Records, solutions: Solutions, paper: Vec<u8>) -> Vec<u8> {
+        let mut pen = Pen::new(paper);
+        let (before, after) = self.around_json_row();
+        let [fields, prefixed_fields] = ["", PREFIX].map(|prefix| self.json_fields("", prefix));
+        let mut errors = errors(records);
+        let mut board = 0;
+        let mut object = Vec::new();
+        for row in records.rows() {
+            if row.kind == RowKind::Other {
+                pen.push(after.as_bytes());
+                continue;
+            }
+            let is_board = row.kind == RowKind::Board;
+            let is_taken = self.open_object(bytes_of(row, text), is_board, &mut object);
+            pen.push(before.as_bytes());
+            pen.push(&object);
+            if is_board {
+                if is_taken { &prefixed_fields } else { &fields }.push(&mut pen, solutions, board);
+                board += 1;
+            } else {
+                let prefix = if is_taken { PREFIX } else { "" };
+                pen.push(self.json_failure(prefix, &errors(row.kind)).as_bytes());
+            }
+        }
+        pen.finish()
+    }
+
+    /// Makes `object` the row as an object on one line, without its closing brace. Says whether it
+    /// has a key that would be added.
+    fn open_object(&self, row: &[u8], is_board: bool, object: &mut Vec<u8>) -> bool {
         let row = row.trim_ascii();
-        let is_json = result.is_ok()
+        let is_json = is_board
             || str::from_utf8(row).is_ok_and(|row| serde_json::from_str::<IgnoredAny>(row).is_ok());
-        let start = out.len();
-        let mut prefix = "";
+        let mut is_taken = false;
+        object.clear();
         match row {
             [b'{', members @ .., b'}'] if is_json && !members.trim_ascii().is_empty() => {
                 let is_added_key = |quote: usize| {
@@ -80,53 +88,37 @@ impl ResultWriter {
                         .filter_map(after)
                         .any(|rest| rest.trim_ascii_start().starts_with(b":"))
                 };
-                if memchr::memchr_iter(b'"', row).any(is_added_key) {
-                    prefix = PREFIX;
-                }
-                out.extend_from_slice(row[..row.len() - 1].trim_ascii_end());
+                is_taken = memchr::memchr_iter(b'"', row).any(is_added_key);
+                object.extend_from_slice(row[..row.len() - 1].trim_ascii_end());
             }
             [b'[' | b'"', ..] if is_json => {
-                out.extend_from_slice(b"{\"board\":");
-                out.extend_from_slice(row);
+                object.extend_from_slice(b"{\"board\":");
+                object.extend_from_slice(row);
             }
             _ => {
-                out.extend_from_slice(b"{\"text\":");
-                push_json_string(out, &String::from_utf8_lossy(row));
+                object.extend_from_slice(b"{\"text\":");
+                object.extend(json_string(&String::from_utf8_lossy(row)).as_bytes());
             }
         }
         // In JSON, a line end can stand only between tokens.
-        for byte in &mut out[start..] {
+        for byte in object {
             *byte = if matches!(*byte, b'\n' | b'\r') { b' ' } else { *byte };
         }
-        self.json_result(out, prefix, result);
+        is_taken
     }
 }
 
-/// The results of a batch's rows, in order.
-struct Results<'a, Entries> {
-    solutions: Solutions<'a>,
-    boards: usize,
-    entries: Entries,
+fn bytes_of<'a>(row: &KeptRow, text: &'a [u8]) -> &'a [u8] {
+    &text[row.bytes.start as usize..row.bytes.end as usize]
 }
 
-impl<'a, Entries: Iterator<Item = Entry<'a>>> Results<'a, Entries> {
-    #[inline(always)]
-    fn next(&mut self, kind: RowKind) -> BoardResult<'a> {
-        match kind {
-            RowKind::Board => {
-                self.boards += 1;
-                self.solutions.get(self.boards - 1)
-            }
-            RowKind::Bad => {
-                let error = self.entries.find_map(|entry| match entry {
-                    Entry::Fault { id: Some(_), error } => Some(error.to_string()),
-                    _ => None,
-                });
-                Err(error.unwrap_or_default())
-            }
-            RowKind::Header | RowKind::Empty | RowKind::Other => Err(String::new()),
-        }
-    }
+/// Gives the error of each row that has no board, in order. Only a bad one has any.
+fn errors(records: &Records) -> impl FnMut(RowKind) -> String {
+    let mut messages = records.entries().filter_map(|entry| match entry {
+        Entry::Fault { id: Some(_), error } => Some(error.to_string()),
+        _ => None,
+    });
+    move |kind| if kind == RowKind::Bad { messages.next().unwrap_or_default() } else { String::new() }
 }
 
 struct KeptCsv<'a> {
@@ -145,27 +137,38 @@ impl<'a> KeptCsv<'a> {
         Self { writer, delimiter, splitter, text, next_signs: [0; 2], guarded_cells: 0 }
     }
 
-    #[inline(never)]
-    fn push_row(&mut self, out: &mut Vec<u8>, row: &KeptRow, bytes: &[u8], result: BoardResult) {
-        let is_copied = row.missing_cells >= 0 && !self.may_run(row, bytes);
-        let mut extra_cells = Vec::new();
-        if is_copied {
-            out.extend_from_slice(bytes);
-        } else {
-            extra_cells = self.push_cells(out, row, bytes);
+    fn write(&mut self, records: &Records, solutions: Solutions, paper: Vec<u8>) -> Vec<u8> {
+        let mut pen = Pen::new(paper);
+        let fields = self.writer.csv_fields(self.delimiter, b"");
+        let mut errors = errors(records);
+        let mut board = 0;
+        for row in records.rows() {
+            let bytes = bytes_of(row, self.text);
+            let mut extra_cells = None;
+            if row.missing_cells == 0 && !self.may_run(row, bytes) {
+                pen.push(bytes);
+            } else {
+                let [cells, extra] = self.mended_cells(row, bytes);
+                pen.push(&cells);
+                extra_cells = Some(extra);
+            }
+            match row.kind {
+                RowKind::Board => {
+                    fields.push(&mut pen, solutions, board);
+                    board += 1;
+                }
+                RowKind::Header => pen.push(&self.added_names(bytes)),
+                RowKind::Bad | RowKind::Empty => {
+                    pen.push(&self.writer.csv_failure(self.delimiter, &errors(row.kind)));
+                }
+                RowKind::Other => {}
+            }
+            if let Some(cells) = extra_cells {
+                pen.push(&cells);
+            }
+            pen.push(b"\n");
         }
-        for _ in 0..row.missing_cells {
-            out.push(self.delimiter);
-        }
-        match row.kind {
-            RowKind::Other => {}
-            RowKind::Header => self.push_added_names(out, bytes),
-            _ => self.writer.csv_result(out, self.delimiter, result),
-        }
-        if !extra_cells.is_empty() {
-            out.extend_from_slice(&extra_cells);
-        }
-        out.push(b'\n');
+        pen.finish()
     }
 
     /// A quick look that clears nearly every row in which no cell [could run](could_run).
@@ -192,43 +195,44 @@ impl<'a> KeptCsv<'a> {
             })
     }
 
-    /// Writes a row's cells with their guards. Returns those beyond the header's width, which must
-    /// not stand under the added columns.
-    fn push_cells(&mut self, out: &mut Vec<u8>, row: &KeptRow, bytes: &[u8]) -> Vec<u8> {
+    /// A row's cells with their guards, padded to the header's width. Then those beyond that width,
+    /// which must not stand under the added columns.
+    #[inline(never)]
+    fn mended_cells(&mut self, row: &KeptRow, bytes: &[u8]) -> [Vec<u8>; 2] {
+        let padding = vec![self.delimiter; row.missing_cells.max(0) as usize];
         self.splitter.split_line(bytes);
         let cells = &self.splitter.fields;
         let is_guarded = |cell: &[u8]| self.writer.guard && could_run(cell);
-        let mut extra_cells = Vec::new();
         if row.missing_cells >= 0 && !cells.iter().any(is_guarded) {
-            out.extend_from_slice(bytes);
-            return extra_cells;
+            return [[bytes, &padding].concat(), Vec::new()];
         }
         let width = cells.len().saturating_add_signed(row.missing_cells.min(0) as isize);
         let filled = cells.iter().rposition(|cell| !cell.is_empty()).map_or(0, |last| last + 1);
+        let mut own_cells = Vec::new();
+        let mut extra_cells = Vec::new();
         for (column, cell) in cells.iter().enumerate().take(width.max(filled)) {
-            let out = if column < width { &mut *out } else { &mut extra_cells };
+            let out = if column < width { &mut own_cells } else { &mut extra_cells };
             if column > 0 {
                 out.push(self.delimiter);
             }
             if is_guarded(cell) {
                 self.guarded_cells += 1;
-                push_csv_field(out, &[b"'", cell].concat(), self.delimiter);
+                out.extend_from_slice(&csv_field(&[b"'", cell].concat(), self.delimiter));
             } else {
-                push_csv_field(out, cell, self.delimiter);
+                out.extend_from_slice(&csv_field(cell, self.delimiter));
             }
         }
-        extra_cells
+        own_cells.extend(padding);
+        [own_cells, extra_cells]
     }
 
-    fn push_added_names(&mut self, out: &mut Vec<u8>, header: &[u8]) {
+    fn added_names(&mut self, header: &[u8]) -> Vec<u8> {
         self.splitter.split_line(header);
         let names: Vec<String> = self.splitter.decoded().iter().map(|name| tidy(name)).collect();
         let is_taken =
             self.writer.result_names().any(|added| names.iter().any(|name| name == added));
-        for name in self.writer.result_names() {
-            out.push(self.delimiter);
-            out.extend_from_slice(if is_taken { PREFIX.as_bytes() } else { b"" });
-            out.extend_from_slice(name.as_bytes());
-        }
+        let prefix = if is_taken { PREFIX } else { "" };
+        let cell = |name: &str| [&[self.delimiter], prefix.as_bytes(), name.as_bytes()].concat();
+        self.writer.result_names().flat_map(cell).collect()
     }
 }

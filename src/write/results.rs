@@ -1,6 +1,10 @@
 //! Answers as plain lines, CSV or JSON.
 
-use super::fields::{DECIMAL, digits, push_csv_field, push_json_string, push_number};
+use std::borrow::Cow;
+
+use super::document::BEFORE_ITEM;
+use super::fields::{csv_field, json_string};
+use super::pen::{Literal, Pen};
 use super::spreadsheet_text;
 use crate::board::Score;
 use crate::read::{Entry, Records};
@@ -11,8 +15,7 @@ pub(crate) enum ResultFormat {
     Plain,
     Csv,
     Jsonl,
-    /// One array. Batches are written apart, so every item comes with a comma before it, and
-    /// whoever joins them drops the first.
+    /// One array.
     Json,
 }
 
@@ -33,12 +36,28 @@ pub(crate) struct Solutions<'a> {
     pub routes: &'a [Route],
 }
 
-pub(super) type BoardResult<'a> = Result<(Score, Option<&'a Route>), String>;
+/// The text around a good board's answer and route, up to the end of its row.
+pub(super) struct ResultFields {
+    before_answer: Literal,
+    before_route: Literal,
+    between_fish: u8,
+    end: Literal,
+}
 
-impl<'a> Solutions<'a> {
+impl ResultFields {
     #[inline(always)]
-    pub(super) fn get(self, index: usize) -> BoardResult<'a> {
-        Ok((self.answers[index], self.routes.get(index)))
+    pub fn push(&self, pen: &mut Pen, solutions: Solutions, board: usize) {
+        pen.push_literal(&self.before_answer);
+        pen.push_number(solutions.answers[board].get());
+        if let Some([first, later @ ..]) = solutions.routes.get(board).map(Route::fish) {
+            pen.push_literal(&self.before_route);
+            pen.push_number(first.number());
+            for fish in later {
+                pen.push(&[self.between_fish]);
+                pen.push_number(fish.number());
+            }
+        }
+        pen.push_literal(&self.end);
     }
 }
 
@@ -51,252 +70,129 @@ impl ResultWriter {
             .chain(self.errors.then_some("error"))
     }
 
-    pub fn header(&self) -> String {
-        match self.format {
-            ResultFormat::Csv => {
-                format!("file,id,{}\n", Vec::from_iter(self.result_names()).join(","))
+    /// A row for each board of `records`, good or bad, written over `paper`.
+    pub fn write(&self, file: &str, records: &Records, solutions: Solutions, paper: Vec<u8>) -> Vec<u8> {
+        let mut pen = Pen::new(paper);
+        if self.format == ResultFormat::Plain && !self.routes && !records.has_faults() {
+            for answer in solutions.answers {
+                pen.push_number_and_line_end(answer.get());
             }
-            ResultFormat::Json => "[".to_owned(),
-            ResultFormat::Plain | ResultFormat::Jsonl => String::new(),
+            return pen.finish();
         }
-    }
-
-    pub fn footer(&self) -> &'static str {
-        if self.format == ResultFormat::Json { "\n]\n" } else { "" }
-    }
-
-    /// What stands before and after each row.
-    pub(super) fn row_ends(&self) -> (&'static [u8], &'static [u8]) {
-        if self.format == ResultFormat::Json { (b",\n", b"") } else { (b"", b"\n") }
-    }
-
-    /// Replaces `out` with a row for each board of `records`, good or bad.
-    pub fn write(&self, file: &str, records: &Records, solutions: Solutions, out: &mut Vec<u8>) {
-        let (before, after) = self.row_ends();
-        let mut start = before.to_vec();
-        match self.format {
-            ResultFormat::Plain => {}
-            ResultFormat::Csv => {
-                self.push_text(&mut start, file, b',');
-                start.push(b',');
-            }
-            ResultFormat::Jsonl | ResultFormat::Json => {
-                start.extend(b"{\"file\":");
-                push_json_string(&mut start, file);
-                start.extend(b",\"id\":");
-            }
-        }
+        let has_ids = self.format != ResultFormat::Plain;
+        let (start, fields) = self.row_around_id(file);
         // One look at all the ids is far cheaper than one at each.
-        let plain_ids = records.own_ids().0.iter().fold(true, |all, &byte| all & is_plain(byte));
-        if self.format == ResultFormat::Plain && !records.has_faults() {
-            if self.routes {
-                return bare_routes(solutions.routes, out);
-            }
-            return bare_answers(solutions.answers, out);
-        }
-        let has_only_answers = !(self.routes || self.errors || records.has_faults());
-        if self.format == ResultFormat::Csv
-            && plain_ids
-            && has_only_answers
-            && short_rows(&start, records, solutions.answers, out).is_some()
-        {
-            return;
-        }
-        out.clear();
+        let are_plain = records.own_ids().0.iter().fold(true, |all, &byte| all & is_plain(byte));
         for entry in records.entries() {
             let (id, result) = match entry {
-                Entry::Board { id, index } => (id, solutions.get(index)),
-                Entry::Fault { id: Some(id), error } => (id, Err(error.to_string())),
+                Entry::Board { id, index } => (id, Ok(index)),
+                Entry::Fault { id: Some(id), error } => (id, Err(error)),
                 Entry::Fault { id: None, .. } => continue,
             };
-            out.extend_from_slice(&start);
-            let digits = &mut itoa::Buffer::new();
-            let id = id.or_number(digits);
-            let is_plain =
-                plain_ids && result.is_ok() && id.bytes().next().is_some_and(starts_plainly);
-            match self.format {
-                ResultFormat::Plain => plain(out, result),
-                ResultFormat::Csv => {
-                    if is_plain {
-                        out.extend_from_slice(id.as_bytes());
-                    } else {
-                        self.push_text(out, id, b',');
-                    }
-                    self.csv_result(out, b',', result);
-                }
-                ResultFormat::Jsonl | ResultFormat::Json => {
-                    if is_plain {
-                        out.push(b'"');
-                        out.extend_from_slice(id.as_bytes());
-                        out.push(b'"');
-                    } else {
-                        push_json_string(out, id);
-                    }
-                    self.json_result(out, "", result);
+            if has_ids {
+                pen.push_literal(&start);
+                let digits = &mut itoa::Buffer::new();
+                let id = id.or_number(digits);
+                if are_plain && result.is_ok() && id.bytes().next().is_none_or(starts_plainly) {
+                    pen.push(id.as_bytes());
+                } else {
+                    pen.push(&self.escaped_id(id));
                 }
             }
-            out.extend_from_slice(after);
-        }
-    }
-
-    fn push_text(&self, out: &mut Vec<u8>, text: &str, delimiter: u8) {
-        let text = if self.guard { spreadsheet_text(text) } else { text.into() };
-        push_csv_field(out, text.as_bytes(), delimiter);
-    }
-
-    /// The fields that end a CSV row.
-    #[inline(always)]
-    pub(super) fn csv_result(&self, out: &mut Vec<u8>, delimiter: u8, result: BoardResult) {
-        out.push(delimiter);
-        if let Ok((answer, _)) = result {
-            push_number(out, answer.get());
-        }
-        if self.routes {
-            out.push(delimiter);
-            if let Ok((_, Some(route))) = result {
-                push_route(out, route, b' ');
-            }
-        }
-        if self.errors {
-            out.push(delimiter);
-            if let Err(error) = result {
-                self.push_text(out, &error, delimiter);
-            }
-        }
-    }
-
-    /// The members that end a JSON object, each with `prefix` before its name.
-    #[inline(always)]
-    pub(super) fn json_result(&self, out: &mut Vec<u8>, prefix: &str, result: BoardResult) {
-        let key = |out: &mut Vec<u8>, name: &str| {
-            for part in [",\"", prefix, name, "\":"] {
-                out.extend_from_slice(part.as_bytes());
-            }
-        };
-        key(out, "answer");
-        match result {
-            Ok((answer, _)) => push_number(out, answer.get()),
-            Err(_) => out.extend(b"null"),
-        }
-        if self.routes {
-            key(out, "route");
             match result {
-                Ok((_, Some(route))) => {
-                    out.push(b'[');
-                    push_route(out, route, b',');
-                    out.push(b']');
-                }
-                _ => out.extend(b"null"),
+                Ok(board) => fields.push(&mut pen, solutions, board),
+                Err(error) => pen.push(&self.failure_after_id(&error.to_string())),
             }
         }
+        pen.finish()
+    }
+
+    fn row_around_id(&self, file: &str) -> (Literal, ResultFields) {
+        match self.format {
+            ResultFormat::Plain => {
+                let [before_answer, before_route, end] = ["", "\t", "\n"].map(Literal::new);
+                (Literal::new(""), ResultFields { before_answer, before_route, between_fish: b' ', end })
+            }
+            ResultFormat::Csv => {
+                (Literal::new([&self.cell(file, b','), &b","[..]].concat()), self.csv_fields(b',', b"\n"))
+            }
+            ResultFormat::Jsonl | ResultFormat::Json => {
+                let (before, _) = self.around_json_row();
+                let start = format!("{before}{{\"file\":{},\"id\":\"", json_string(file));
+                (Literal::new(start), self.json_fields("\"", ""))
+            }
+        }
+    }
+
+    /// In JSON, without its quotes.
+    fn escaped_id(&self, id: &str) -> Vec<u8> {
+        if self.format == ResultFormat::Csv {
+            return self.cell(id, b',');
+        }
+        let string = json_string(id);
+        string.as_bytes()[1..string.len() - 1].to_vec()
+    }
+
+    fn failure_after_id(&self, error: &str) -> Vec<u8> {
+        match self.format {
+            ResultFormat::Plain => b"error\n".to_vec(),
+            ResultFormat::Csv => [&self.csv_failure(b',', error), &b"\n"[..]].concat(),
+            ResultFormat::Jsonl | ResultFormat::Json => {
+                format!("\"{}", self.json_failure("", error)).into_bytes()
+            }
+        }
+    }
+
+    fn cell(&self, text: &str, delimiter: u8) -> Vec<u8> {
+        let text: Cow<str> = if self.guard { spreadsheet_text(text) } else { text.into() };
+        csv_field(text.as_bytes(), delimiter).into_owned()
+    }
+
+    pub(super) fn csv_fields(&self, delimiter: u8, after: &[u8]) -> ResultFields {
+        let no_error: &[u8] = if self.errors { &[delimiter] } else { &[] };
+        ResultFields {
+            before_answer: Literal::new([delimiter]),
+            before_route: Literal::new([delimiter]),
+            between_fish: b' ',
+            end: Literal::new([no_error, after].concat()),
+        }
+    }
+
+    /// The result's cells for a row with no answer, without a line end.
+    pub(super) fn csv_failure(&self, delimiter: u8, error: &str) -> Vec<u8> {
+        let mut cells = vec![delimiter; self.result_names().count()];
         if self.errors {
-            key(out, "error");
-            match result {
-                Ok(_) => out.extend(b"null"),
-                Err(error) => push_json_string(out, &error),
-            }
+            cells.extend(self.cell(error, delimiter));
         }
-        out.push(b'}');
+        cells
     }
-}
 
-/// CSV rows for plain ids, or `None` if some id is empty or long. Each piece is copied at a fixed
-/// length and partly overwritten by the next, which spares a call and a branch.
-fn short_rows(start: &[u8], records: &Records, answers: &[Score], out: &mut Vec<u8>) -> Option<()> {
-    const PIECE: usize = 32;
-    let (ids, ends) = records.own_ids();
-    let ids = [ids, &[0; PIECE]].concat();
-    let padded_start = [start, &[0; PIECE]].concat();
-    let pieces = padded_start.as_chunks::<PIECE>().0;
-    out.resize(ids.len() + answers.len() * (start.len() + 5) + 2 * PIECE, 0);
-    let room = &mut out[..];
-    let mut len = 0;
-    let mut id_start = 0;
-    for (answer, &id_end) in answers.iter().zip(ends) {
-        let id = ids[id_start..].first_chunk::<PIECE>()?;
-        let id_len = id_end as usize - id_start;
-        if !(1..=PIECE).contains(&id_len) || !starts_plainly(id[0]) {
-            return None;
-        }
-        for (at, piece) in pieces.iter().enumerate() {
-            *room[len + at * PIECE..].first_chunk_mut()? = *piece;
-        }
-        let row: &mut [u8; PIECE + 5] = room[len + start.len()..].first_chunk_mut()?;
-        row[..PIECE].copy_from_slice(id);
-        row[id_len] = b',';
-        row[id_len + 1..][..4].copy_from_slice(&DECIMAL[usize::from(answer.get())][..4]);
-        len += start.len() + id_len + 2 + digits(answer.get());
-        id_start = id_end as usize;
+    pub(super) fn around_json_row(&self) -> (&'static str, &'static str) {
+        if self.format == ResultFormat::Json { (BEFORE_ITEM, "") } else { ("", "\n") }
     }
-    out.truncate(len);
-    Some(())
-}
 
-fn bare_routes(routes: &[Route], out: &mut Vec<u8>) {
-    /// An answer and all sixteen fish, with room to copy too much.
-    const LONGEST: usize = 64;
-    out.resize(routes.len() * 12 + LONGEST, 0);
-    let mut len = 0;
-    for route in routes {
-        if out.len() < len + LONGEST {
-            out.resize(2 * out.len(), 0);
+    /// `before` closes the member before these, and `prefix` starts each name.
+    pub(super) fn json_fields(&self, before: &str, prefix: &str) -> ResultFields {
+        let after_route = if self.routes { "]" } else { "" };
+        let error = if self.errors { format!(",\"{prefix}error\":null") } else { String::new() };
+        let (_, after) = self.around_json_row();
+        ResultFields {
+            before_answer: Literal::new(format!("{before},\"{prefix}answer\":")),
+            before_route: Literal::new(format!(",\"{prefix}route\":[")),
+            between_fish: b',',
+            end: Literal::new(format!("{after_route}{error}}}{after}")),
         }
-        let line = &mut out[len..][..LONGEST];
-        let mut at = 0;
-        let mut push = |number: u8, after: u8| {
-            line[at..at + 4].copy_from_slice(&DECIMAL[usize::from(number)][..4]);
-            at += digits(number) + 1;
-            line[at - 1] = after;
+    }
+
+    /// The members that end the row of a bad board.
+    pub(super) fn json_failure(&self, prefix: &str, error: &str) -> String {
+        let member = |name: &str| {
+            let value = if name == "error" { json_string(error) } else { "null".to_owned() };
+            format!(",\"{prefix}{name}\":{value}")
         };
-        push(route.score().get(), b'\t');
-        for fish in route.fish() {
-            push(fish.number(), b' ');
-        }
-        line[at - 1] = b'\n';
-        len += at;
+        let (_, after) = self.around_json_row();
+        self.result_names().map(member).collect::<String>() + "}" + after
     }
-    out.truncate(len);
-}
-
-fn bare_answers(answers: &[Score], out: &mut Vec<u8>) {
-    out.resize(answers.len() * 4, 0);
-    let room = &mut out[..];
-    let mut len = 0;
-    let mut push = |answer: u8| {
-        room[len..len + 4].copy_from_slice(&DECIMAL[usize::from(answer)][..4]);
-        len += digits(answer) + 1;
-    };
-    let (groups, rest) = answers.as_chunks::<8>();
-    for group in groups {
-        for answer in group.map(Score::get) {
-            push(answer);
-        }
-    }
-    for answer in rest {
-        push(answer.get());
-    }
-    out.truncate(len);
-}
-
-#[inline(always)]
-fn plain(out: &mut Vec<u8>, result: BoardResult) {
-    let Ok((answer, route)) = result else {
-        return out.extend(b"error");
-    };
-    push_number(out, answer.get());
-    if let Some(route) = route {
-        out.push(b'\t');
-        push_route(out, route, b' ');
-    }
-}
-
-#[inline(always)]
-fn push_route(out: &mut Vec<u8>, route: &Route, separator: u8) {
-    for fish in route.fish() {
-        push_number(out, fish.number());
-        out.push(separator);
-    }
-    out.pop();
 }
 
 /// A byte that never needs quoting or spelling out. In UTF-8, the controls beyond ASCII and the
