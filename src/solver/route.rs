@@ -27,20 +27,36 @@ impl Meal {
     }
 }
 
+/// By a byte of a meal: its two fish.
+const FISH_PAIRS: [[Fish; 2]; 256] = {
+    let mut pairs = [[Fish::from_index(0); 2]; 256];
+    let mut byte = 0;
+    while byte < 256 {
+        pairs[byte] = [Fish::from_index(byte), Fish::from_index(byte >> 4)];
+        byte += 1;
+    }
+    pairs
+};
+
 impl Route {
     #[inline]
     pub(super) fn new(fish: [Fish; 16], len: usize, score: Score) -> Self {
         Self { fish, len: len as u8, score }
     }
 
-    #[inline]
+    #[inline(always)]
     pub(super) fn of_meal(first: Fish, Meal(later): Meal, score: Score) -> Self {
         let mut fish = [first; 16];
         let pairs = (later << 4 | first.index() as u64).to_le_bytes();
         for (fish, pair) in fish.as_chunks_mut().0.iter_mut().zip(pairs) {
-            *fish = [pair & 15, pair >> 4].map(|index| Fish::from_index(index.into()));
+            *fish = FISH_PAIRS[usize::from(pair)];
         }
-        Self::new(fish, 1 + later.ilog2() as usize / 4, score)
+        Self::new(fish, 1 + (later | 1).ilog2() as usize / 4, score)
+    }
+
+    /// Its fish, and then any.
+    pub(crate) fn padded(&self) -> &[Fish; 16] {
+        &self.fish
     }
 
     /// The fish in the order eaten.

@@ -1,5 +1,7 @@
 //! From boards to the first level, and from that level's gains back to boards.
 
+use std::num::NonZero;
+
 use fearless_simd::prelude::*;
 
 use super::gains::Gains;
@@ -16,6 +18,8 @@ pub(super) struct Entrance {
     first_cells: Vec<u8>,
     /// The boards that need a search, and room for a vector.
     hunted: Vec<[u8; 16]>,
+    /// A bit for each board: whether it is among those.
+    hunted_lanes: Vec<u64>,
 }
 
 /// The lanes whose shark can leave this first cell.
@@ -51,6 +55,7 @@ impl Entrance {
     #[inline(always)]
     fn pick_hunted<S: Simd>(&mut self, simd: S, boards: &[Board]) -> usize {
         self.hunted.resize(self.hunted.len().max(boards.len() + MOST_LANES), [0; 16]);
+        self.hunted_lanes.clear();
         let hunted = &mut self.hunted[..];
         let mut len = 0;
         for (boards, cells) in boards.chunks(MOST_LANES).zip(self.first_cells.chunks(MOST_LANES)) {
@@ -59,10 +64,10 @@ impl Entrance {
             for at in (0..MOST_LANES).step_by(S::u8s::LEN) {
                 lanes |= is_hunted(simd, load(simd, cells, at)).to_bitmask() << at;
             }
-            while lanes != 0 {
-                hunted[len] = *boards[lanes.trailing_zeros() as usize].packed();
+            self.hunted_lanes.push(lanes);
+            for lane in set_bits(lanes) {
+                hunted[len] = *boards[lane].packed();
                 len += 1;
-                lanes &= lanes - 1;
             }
         }
         len
@@ -92,17 +97,28 @@ impl Entrance {
     }
 
     pub fn routes(&self, gains: &Gains) -> Vec<Route> {
-        let mut position = 0;
-        let route = |&cell: &u8| {
-            let best = (gains.sums[position], gains.meals[position]);
-            let is_hunted = OPEN_AT_START >> (cell >> 4) & 1 == 1;
-            let (sum, meal) = std::hint::select_unpredictable(is_hunted, best, (0, Meal::NOTHING));
-            position += usize::from(is_hunted);
-            let first = Fish::from_index(cell.into());
-            Route::of_meal(first, meal, Score(sum).after_eating(first))
-        };
-        self.first_cells[..self.boards()].iter().map(route).collect()
+        let cells = &self.first_cells[..self.boards()];
+        let first = |cell: u8| Fish::from_index(cell.into());
+        let one_bite = |&cell: &u8| Route::new([first(cell); 16], 1, Score(first(cell).number()));
+        let mut routes: Vec<Route> = cells.iter().map(one_bite).collect();
+        let mut hunts = gains.sums.iter().zip(&gains.meals);
+        for (routes, &lanes) in routes.chunks_mut(MOST_LANES).zip(&self.hunted_lanes) {
+            for (lane, (&sum, &meal)) in set_bits(lanes).zip(&mut hunts) {
+                let first = routes[lane].padded()[0];
+                routes[lane] = Route::of_meal(first, meal, Score(sum).after_eating(first));
+            }
+        }
+        routes
     }
+}
+
+#[inline(always)]
+fn set_bits(mut bits: u64) -> impl Iterator<Item = usize> {
+    std::iter::from_fn(move || {
+        let lowest = NonZero::new(bits)?.trailing_zeros();
+        bits &= bits - 1;
+        Some(lowest as usize)
+    })
 }
 
 /// Fills the queue from packed boards. Going from the fish in each cell to the cell of each fish is

@@ -1,5 +1,6 @@
 //! The way back up: what each position can still eat, from what its children can.
 
+use std::hint::select_unpredictable;
 use std::ops::Range;
 
 use fearless_simd::prelude::*;
@@ -8,6 +9,9 @@ use super::level::{GOES_ON, Level, MOST_LANES, count, going_on, lane_numbers, lo
 use crate::board::Fish;
 use crate::solver::route::Meal;
 
+/// A byte can name any of so many children, so with this much room no index needs a check.
+const BYTE_REACH: usize = 256;
+
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(super) enum Wanted {
     Scores,
@@ -15,7 +19,7 @@ pub(super) enum Wanted {
 }
 
 /// For each position of a level, its best hunt from there on. Of equal ones, that is the one with
-/// the nearer bite first. Past the last position there is room for a vector.
+/// the nearer bite first. Past the last position there are [`BYTE_REACH`] more.
 pub(super) struct Gains {
     pub sums: Vec<u8>,
     /// Empty unless routes are wanted.
@@ -30,7 +34,7 @@ impl Default for Gains {
 
 impl Gains {
     pub fn make_room(&mut self, positions: usize, wanted: Wanted) {
-        let len = positions + MOST_LANES;
+        let len = positions + BYTE_REACH;
         self.sums.resize(len, 0);
         self.meals.resize(if wanted == Wanted::Routes { len } else { 0 }, Meal::NOTHING);
     }
@@ -38,7 +42,7 @@ impl Gains {
     /// Takes the hunts of a farther branch where they eat more.
     pub fn or_better(mut self, farther: &Self) -> Self {
         for (at, (meal, other)) in self.meals.iter_mut().zip(&farther.meals).enumerate() {
-            *meal = if farther.sums[at] > self.sums[at] { *other } else { *meal };
+            *meal = select_unpredictable(farther.sums[at] > self.sums[at], *other, *meal);
         }
         for (sum, other) in self.sums.iter_mut().zip(&farther.sums) {
             *sum = (*sum).max(*other);
@@ -84,7 +88,9 @@ impl Gains {
                     }
                     best.store_slice(&mut self.sums[at..][..width]);
                     if wants_routes {
-                        let later = children.meals.get(first_child..).unwrap_or_default();
+                        let later =
+                            children.meals.get(first_child..).and_then(<[Meal]>::first_chunk);
+                        let later = later.unwrap_or(&[Meal::NOTHING; BYTE_REACH]);
                         let meals = &mut self.meals[at..][..width];
                         join_meals(best_prey.as_slice(), best_child.as_slice(), later, meals);
                     }
@@ -96,12 +102,12 @@ impl Gains {
 
 /// Each lane's meal is its prey and then, if the hunt goes on, its child's among `later`.
 #[inline(always)]
-fn join_meals(prey: &[u8], children: &[u8], later: &[Meal], meals: &mut [Meal]) {
+fn join_meals(prey: &[u8], children: &[u8], later: &[Meal; BYTE_REACH], meals: &mut [Meal]) {
     for ((meal, &prey), &child) in meals.iter_mut().zip(prey).zip(children) {
-        let rest = later.get(usize::from(child)).copied().unwrap_or(Meal::NOTHING);
+        let rest = later[usize::from(child)];
         // Which way these go is a coin toss, so they must not be branches.
-        let rest = std::hint::select_unpredictable(prey & GOES_ON != 0, rest, Meal::NOTHING);
+        let rest = select_unpredictable(prey & GOES_ON != 0, rest, Meal::NOTHING);
         let fish = Fish::from_index(usize::from(prey.wrapping_sub(1)));
-        *meal = std::hint::select_unpredictable(prey != 0, rest.after(fish), Meal::NOTHING);
+        *meal = select_unpredictable(prey != 0, rest.after(fish), Meal::NOTHING);
     }
 }
