@@ -240,6 +240,17 @@ impl Records {
         self.faults.drain(..).map(|fault| fault.error).collect()
     }
 
+    /// The number of this chunk's first place, for boards that are known by their numbers.
+    pub fn first_number(&self) -> Option<u64> {
+        Some(self.places_before + 1)
+    }
+
+    /// For each bad board: how many good ones come before it, its own id and its error.
+    pub fn bad_boards(&self) -> impl Iterator<Item = (usize, &str, &ReadError)> {
+        let faults = self.faults.iter();
+        faults.filter_map(|fault| Some((fault.boards_before, fault.id.as_deref()?, &fault.error)))
+    }
+
     /// Boards and faults in the order of the input.
     pub fn entries(&self) -> impl Iterator<Item = Entry<'_>> {
         let mut index = 0;

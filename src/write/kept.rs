@@ -6,7 +6,7 @@ use super::fields::{csv_field, json_string};
 use super::pen::Pen;
 use super::results::{ResultFormat, ResultWriter, Solutions};
 use super::untrusted::{CALL_SIGNS, FORMULA_STARTS, could_run};
-use crate::read::{Entry, KeptLayout, KeptRow, Records, RowKind, Splitter, tidy};
+use crate::read::{KeptLayout, KeptRow, Records, RowKind, Splitter, tidy};
 
 /// Goes before the added columns' names if the record has one of those names already.
 const PREFIX: &str = "teenshark_";
@@ -43,7 +43,13 @@ impl ResultWriter {
         }
     }
 
-    fn write_json(&self, text: &[u8], records: &Records, solutions: Solutions, paper: Vec<u8>) -> Vec<u8> {
+    fn write_json(
+        &self,
+        text: &[u8],
+        records: &Records,
+        solutions: Solutions,
+        paper: Vec<u8>,
+    ) -> Vec<u8> {
         let mut pen = Pen::new(paper);
         let (before, after) = self.around_json_row();
         let [fields, prefixed_fields] = ["", PREFIX].map(|prefix| self.json_fields("", prefix));
@@ -114,11 +120,10 @@ fn bytes_of<'a>(row: &KeptRow, text: &'a [u8]) -> &'a [u8] {
 
 /// Gives the error of each row that has no board, in order. Only a bad one has any.
 fn errors(records: &Records) -> impl FnMut(RowKind) -> String {
-    let mut messages = records.entries().filter_map(|entry| match entry {
-        Entry::Fault { id: Some(_), error } => Some(error.to_string()),
-        _ => None,
-    });
-    move |kind| if kind == RowKind::Bad { messages.next().unwrap_or_default() } else { String::new() }
+    let mut messages = records.bad_boards().map(|(_, _, error)| error.to_string());
+    move |kind| {
+        if kind == RowKind::Bad { messages.next().unwrap_or_default() } else { String::new() }
+    }
 }
 
 struct KeptCsv<'a> {

@@ -3,10 +3,8 @@
 //! A piece is copied at a fixed length, and the next one overwrites what was too much. That spares a
 //! call to `memcpy`, and a branch on the piece's length.
 
-use std::ops::Range;
-
 /// The length at which short texts are copied.
-const PIECE: usize = 32;
+pub(super) const PIECE: usize = 32;
 
 /// By number: its digits, then line feeds.
 const DECIMAL: [[u8; 4]; 256] = {
@@ -27,19 +25,23 @@ const DECIMAL: [[u8; 4]; 256] = {
 
 /// Computed, not looked up, so that no store's address waits for a load.
 #[inline(always)]
-const fn digits(number: u8) -> usize {
+pub(super) const fn digits(number: u8) -> usize {
     1 + (number >= 10) as usize + (number >= 100) as usize
 }
 
-/// A text that is written in every row, with room after it to copy too much.
+/// A text that is written in every row.
 pub(super) struct Literal {
-    padded: Vec<u8>,
-    len: usize,
+    /// The last is padded with zeros.
+    pub pieces: Vec<[u8; PIECE]>,
+    pub len: usize,
 }
 
 impl Literal {
     pub fn new(text: impl AsRef<[u8]>) -> Self {
-        Self { padded: [text.as_ref(), &[0; PIECE]].concat(), len: text.as_ref().len() }
+        let text = text.as_ref();
+        let mut pieces = vec![[0; PIECE]; text.len().div_ceil(PIECE)];
+        pieces.as_flattened_mut()[..text.len()].copy_from_slice(text);
+        Self { pieces, len: text.len() }
     }
 }
 
@@ -83,19 +85,13 @@ impl Pen {
     }
 
     #[inline(always)]
-    pub fn push_part(&mut self, text: &[u8], part: Range<usize>) {
-        match text.get(part.start..part.start + PIECE) {
-            Some(piece) if part.len() <= PIECE => {
-                self.room(PIECE).copy_from_slice(piece);
-                self.advance(part.end - part.start);
-            }
-            _ => self.push(&text[part]),
-        }
-    }
-
-    #[inline(always)]
     pub fn push_literal(&mut self, literal: &Literal) {
-        self.push_part(&literal.padded, 0..literal.len);
+        match &literal.pieces[..] {
+            [] => {}
+            [piece] => *self.room(PIECE).first_chunk_mut().expect("it is that long") = *piece,
+            pieces => self.room(pieces.len() * PIECE).copy_from_slice(pieces.as_flattened()),
+        }
+        self.advance(literal.len);
     }
 
     #[inline(always)]
