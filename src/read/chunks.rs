@@ -18,6 +18,7 @@ use super::stencil::WINDOW_BYTES;
 pub(crate) const CHUNK_BYTES: usize = 512 << 10;
 
 const PAGE_BYTES: usize = 4096;
+const DECODED_AT_ONCE_BYTES: usize = 64 << 10;
 
 /// What follows a chunk.
 #[derive(Debug, Default)]
@@ -108,7 +109,8 @@ pub(super) fn decoded<R: Read>(
         // Passing UTF-8 through would also keep its mark from overriding `encoding`.
         .utf8_passthru(encoding.is_none())
         .strip_bom(true)
-        .build(reader)
+        .build_with_buffer(reader, vec![0; DECODED_AT_ONCE_BYTES])
+        .expect("the buffer holds a character")
 }
 
 /// An input that can only be read from start to end.

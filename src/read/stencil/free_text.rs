@@ -3,9 +3,11 @@
 //! Only text that can mean nothing but itself is taken. All else is left to the layout's grammar.
 
 use std::borrow::Cow;
+use std::ops::Range;
 
 use fearless_simd::{prelude::*, u8x32};
 
+use super::lanes::LANES;
 use crate::read::columns::answer_in;
 use crate::read::{ReadOptions, line};
 
@@ -31,21 +33,30 @@ pub(super) struct Scanner<'a, S> {
 
 #[derive(Clone, Copy)]
 pub(super) struct Field {
-    spelling: Spelling,
     /// Where its text starts, and how long that is, without quotes.
-    start: usize,
-    len: usize,
-    has_escapes: bool,
-    pub end: usize,
+    start: u32,
+    len: u32,
+    escapes: u32,
+}
+
+/// A field, and where it ends with its quotes.
+type Found = (Field, usize);
+
+/// The ids of a run.
+#[derive(Default)]
+pub(super) struct Ids {
+    /// UTF-8, one after another, and then anything.
+    pub text: Vec<u8>,
+    pub ends: Vec<u32>,
 }
 
 impl<S: Simd> Scanner<'_, S> {
     /// The field at `start`.
     #[inline(always)]
-    pub fn field(&mut self, spelling: Spelling, start: usize) -> Option<Field> {
+    pub fn field(&mut self, spelling: Spelling, start: usize) -> Option<Found> {
         let end = if let Spelling::Csv(delimiter) = spelling {
             match self.text.get(start..)?.first_chunk()? {
-                [b'"', _] => return self.quoted(spelling, start + 1),
+                [b'"', _] => return self.quoted(start + 1),
                 // At a record's start it may be a comment.
                 [b'#', b' '] => return None,
                 _ => self.next_stop(start, delimiter)?.0,
@@ -59,7 +70,7 @@ impl<S: Simd> Scanner<'_, S> {
                 _ => return self.json_string(start),
             }
         };
-        Some(Field { spelling, start, len: end - start, has_escapes: false, end })
+        Some((Field::new(start..end, 0), end))
     }
 
     /// The place of the lowest bit of `stops`. The next record cannot be found before this is known,
@@ -98,52 +109,38 @@ impl<S: Simd> Scanner<'_, S> {
 
     /// A CSV field from just after its opening quote.
     #[inline(always)]
-    fn quoted(&mut self, spelling: Spelling, start: usize) -> Option<Field> {
+    fn quoted(&mut self, start: usize) -> Option<Found> {
         let mut at = start;
+        let mut escapes = 0;
         loop {
             let (stop, _) = self.next_stop(at, b'"')?;
-            let has_escapes = at > start;
             match self.text.get(stop..)?.first_chunk()? {
                 [b'"', b'"'] => at = stop + 2,
-                [b'"', _] => {
-                    return Some(Field {
-                        spelling,
-                        start,
-                        len: stop - start,
-                        has_escapes,
-                        end: stop + 1,
-                    });
-                }
+                [b'"', _] => return Some((Field::new(start..stop, escapes), stop + 1)),
                 _ => return None,
             }
+            escapes += 1;
         }
     }
 
     #[inline(always)]
-    fn json_string(&mut self, start: usize) -> Option<Field> {
-        let spelling = Spelling::JsonString;
+    fn json_string(&mut self, start: usize) -> Option<Found> {
         let mut at = start;
+        let mut escapes = 0;
         loop {
             let (end, is_ascii) = self.next_stop(at, b'\\')?;
             if !is_ascii {
                 str::from_utf8(&self.text[at..end]).ok()?;
             }
             at = match &self.text[end..] {
-                [b'"', ..] => {
-                    return Some(Field {
-                        spelling,
-                        start,
-                        len: end - start,
-                        has_escapes: at > start,
-                        end,
-                    });
-                }
+                [b'"', ..] => return Some((Field::new(start..end, escapes), end)),
                 [b'\\', b'"' | b'\\' | b'/' | b'b' | b'f' | b'n' | b'r' | b't', ..] => end + 2,
                 [b'\\', b'u', code @ ..] if code.get(..4)?.iter().all(u8::is_ascii_hexdigit) => {
                     end + 6
                 }
                 _ => return None,
             };
+            escapes += 1;
         }
     }
 
@@ -164,49 +161,81 @@ impl<S: Simd> Scanner<'_, S> {
     }
 }
 
-impl Field {
-    /// Adds its text to `ids`, unless that is garbled.
+impl Ids {
+    /// Adds the text of `fields` up to the first that is garbled, and says how many those are.
     #[inline(always)]
-    pub fn push_id<S: Simd>(
-        self,
+    pub fn extend<S: Simd>(
+        &mut self,
         simd: S,
+        fields: &[Field],
+        spelling: Spelling,
         text: &[u8],
         options: &ReadOptions,
-        ids: &mut Vec<u8>,
-    ) -> Option<()> {
-        let window: &[u8; 32] = text.get(self.start..)?.first_chunk()?;
-        if !self.has_escapes && is_word(u8x32::load_array(simd, *window), self.len) {
-            // Copying too much and cutting back spares a call.
-            let end = ids.len() + self.len;
-            ids.extend_from_slice(window);
-            ids.truncate(end);
-            return Some(());
+    ) -> usize {
+        let mut len = self.ends.last().map_or(0, |&end| end as usize);
+        // No id is longer than its spelling.
+        let room = len + 32 + fields.iter().map(|field| field.len as usize).sum::<usize>();
+        self.text.resize(room.max(self.text.len()), 0);
+        let ids = &mut self.text[..];
+        let mut ends = [0; LANES];
+        let mut count = 0;
+        for (field, end) in fields.iter().zip(&mut ends) {
+            let Some(window) = text[field.start as usize..].first_chunk::<32>() else { break };
+            if field.escapes == 0 && is_word(u8x32::load_array(simd, *window), field.len as usize) {
+                // Copying too much spares a call.
+                ids[len..][..32].copy_from_slice(window);
+                len += field.len as usize;
+            } else {
+                let Some(odd) = field.copy_odd_id(text, spelling, options, &mut ids[len..]) else {
+                    break;
+                };
+                len += odd;
+            }
+            *end = len as u32;
+            count += 1;
         }
-        self.push_odd_id(text, options, ids)
+        self.ends.extend_from_slice(&ends[..count]);
+        count
+    }
+}
+
+impl Field {
+    pub const EMPTY: Self = Self { start: 0, len: 0, escapes: 0 };
+
+    #[inline(always)]
+    fn new(place: Range<usize>, escapes: u32) -> Self {
+        Self { start: place.start as u32, len: (place.end - place.start) as u32, escapes }
     }
 
+    /// Says how long the id is, unless it is garbled.
     #[inline(never)]
-    fn push_odd_id(self, text: &[u8], options: &ReadOptions, ids: &mut Vec<u8>) -> Option<()> {
-        let id = self.unescaped(text)?;
+    fn copy_odd_id(
+        self,
+        text: &[u8],
+        spelling: Spelling,
+        options: &ReadOptions,
+        to: &mut [u8],
+    ) -> Option<usize> {
+        let id = self.unescaped(text, spelling)?;
         options.text_in(id.as_bytes())?;
-        let id = if self.spelling == Spelling::JsonString { &id } else { line::trim(&id) };
-        ids.extend_from_slice(id.as_bytes());
-        Some(())
+        let id = if spelling == Spelling::JsonString { &id } else { line::trim(&id) };
+        to[..id.len()].copy_from_slice(id.as_bytes());
+        Some(id.len())
     }
 
     /// The answer that it states, if any. The outer `None` is for text that is no answer.
-    #[inline]
-    pub fn answer(self, text: &[u8]) -> Option<Option<u32>> {
-        answer_in(&self.unescaped(text)?).ok()
+    #[inline(always)]
+    pub fn answer(self, text: &[u8], spelling: Spelling) -> Option<Option<u32>> {
+        answer_in(&self.unescaped(text, spelling)?).ok()
     }
 
-    #[inline]
-    fn unescaped(self, text: &[u8]) -> Option<Cow<'_, str>> {
-        let start = self.start;
-        let end = start + self.len;
+    #[inline(always)]
+    fn unescaped(self, text: &[u8], spelling: Spelling) -> Option<Cow<'_, str>> {
+        let start = self.start as usize;
+        let end = start + self.len as usize;
         let spelt = str::from_utf8(&text[start..end]).ok()?;
-        Some(match self.spelling {
-            _ if !self.has_escapes => spelt.into(),
+        Some(match spelling {
+            _ if self.escapes == 0 => spelt.into(),
             Spelling::JsonString => {
                 serde_json::from_slice::<String>(&text[start - 1..=end]).ok()?.into()
             }

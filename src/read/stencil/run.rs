@@ -5,11 +5,11 @@ use std::sync::Arc;
 
 use fearless_simd::{prelude::*, u8x32};
 
-use super::free_text::Scanner;
+use super::free_text::{Field, Ids, Scanner};
 use super::lanes::{LANES, Row, Rows, WINDOW_BYTES, Window};
 use super::{Literal, Meaning, Numbers, Shape, Stencil, Step};
 use crate::board::Board;
-use crate::read::{Chunk, ReadOptions};
+use crate::read::Chunk;
 use crate::solver::with_shuffles;
 
 /// A preview looks for the start of a record in so many places, within so many bytes.
@@ -22,9 +22,7 @@ pub(crate) struct Run {
     /// Where each starts in the chunk.
     starts: Vec<u32>,
     boards: Vec<Board>,
-    /// UTF-8, one after another.
-    ids: Vec<u8>,
-    id_ends: Vec<u32>,
+    ids: Ids,
     stated: Vec<Option<u32>>,
     rows: Box<Rows>,
     /// For each lane, the parts of its numbers joined, where free text stands between them.
@@ -37,8 +35,7 @@ impl Default for Run {
             stencil: None,
             starts: Vec::new(),
             boards: Vec::new(),
-            ids: Vec::new(),
-            id_ends: Vec::new(),
+            ids: Ids::default(),
             stated: Vec::new(),
             rows: vec![Row::default(); WINDOW_BYTES].try_into().expect("that is its length"),
             joined: vec![[0; WINDOW_BYTES]; LANES].try_into().expect("that is its length"),
@@ -77,8 +74,7 @@ impl Run {
         self.stencil = None;
         self.starts.clear();
         self.boards.clear();
-        self.ids.clear();
-        self.id_ends.clear();
+        self.ids.ends.clear();
         self.stated.clear();
     }
 
@@ -87,10 +83,14 @@ impl Run {
         let wanted = stencil.options.wanted;
         let is_split =
             stencil.steps.iter().any(|step| matches!(step.numbers, Some(Numbers::Some { .. })));
+        let id_spelling = stencil.steps.iter().find_map(|step| match step.free_text {
+            Some((Meaning::Id, spelling)) => Some(spelling),
+            _ => None,
+        });
         let mut group = Group::new(start);
         loop {
             // Most records take one step or two, and a loop of a known length is much faster.
-            let count = match &stencil.steps[..] {
+            let mut count = match &stencil.steps[..] {
                 [
                     Step {
                         free_text: None,
@@ -98,24 +98,26 @@ impl Run {
                         numbers: Some(Numbers::Last { len }),
                     },
                 ] => group.space_evenly(chunk, *len),
-                steps @ [_] => self.find_group(simd, stencil, steps, chunk, &mut group),
-                steps @ [_, _] => self.find_group(simd, stencil, steps, chunk, &mut group),
-                steps => self.find_group(simd, stencil, steps, chunk, &mut group),
+                steps @ [_] => self.find_group(simd, steps, chunk, &mut group),
+                steps @ [_, _] => self.find_group(simd, steps, chunk, &mut group),
+                steps => self.find_group(simd, steps, chunk, &mut group),
             };
             if count == 0 {
                 return;
+            }
+            if let Some(spelling) = id_spelling {
+                let fields = &group.ids[..count];
+                count = self.ids.extend(simd, fields, spelling, chunk.padded(), &stencil.options);
             }
             let windows = if is_split { &self.joined.each_ref() } else { &group.windows };
             let good = stencil.pattern.read(simd, windows, &mut self.rows, &mut self.boards, count);
             // Copying a whole group spares a call. What is too much is cut off at the end.
             self.starts.extend_from_slice(&group.starts);
-            if wanted.ids {
-                self.id_ends.extend_from_slice(&group.id_ends);
-            }
             if wanted.answers {
                 self.stated.extend_from_slice(&group.stated);
             }
             if good < LANES {
+                self.ids.ends.resize(if wanted.ids { self.boards.len() } else { 0 }, 0);
                 return self.starts.truncate(self.boards.len());
             }
         }
@@ -126,7 +128,6 @@ impl Run {
     fn find_group<'a, S: Simd>(
         &mut self,
         simd: S,
-        stencil: &Stencil,
         steps: &[Step],
         chunk: &'a Chunk,
         group: &mut Group<'a>,
@@ -135,23 +136,21 @@ impl Run {
         let mut at = group.next;
         for lane in 0..LANES {
             group.starts[lane] = at as u32;
-            match self.follow(simd, &stencil.options, steps, text, (lane, at), group) {
+            match self.follow(simd, steps, text, (lane, at), group) {
                 Some(next) if next <= chunk.end => at = next,
                 _ => return lane,
             }
-            group.id_ends[lane] = self.ids.len() as u32;
         }
         group.next = at;
         LANES
     }
 
-    /// Checks all of a lane's record but its numbers, and reads its id and its answer. Says where
+    /// Checks all of a lane's record but its numbers, finds its id and reads its answer. Says where
     /// the next record starts.
     #[inline(always)]
     fn follow<'a, S: Simd>(
         &mut self,
         simd: S,
-        options: &ReadOptions,
         steps: &[Step],
         text: &'a [u8],
         (lane, mut at): (usize, usize),
@@ -162,13 +161,13 @@ impl Run {
         for (index, step) in steps.iter().enumerate() {
             if let Some((meaning, spelling)) = step.free_text {
                 let usual_len = &mut group.usual_lens[index % LANES];
-                let field = Scanner { simd, text, usual_len }.field(spelling, at)?;
+                let (field, end) = Scanner { simd, text, usual_len }.field(spelling, at)?;
                 match meaning {
                     Meaning::Nothing => {}
-                    Meaning::Id => field.push_id(simd, text, options, &mut self.ids)?,
-                    Meaning::Answer => group.stated[lane] = field.answer(text)?,
+                    Meaning::Id => group.ids[lane] = field,
+                    Meaning::Answer => group.stated[lane] = field.answer(text, spelling)?,
                 }
-                at = field.end;
+                at = end;
             }
             if step.literal.len > 0 {
                 at = step.literal.end_from(simd, text, at)?;
@@ -244,8 +243,8 @@ impl Run {
     /// The ids of these records run together, and where each ends among those of all.
     pub(in crate::read) fn ids(&self, records: Range<usize>) -> (&[u8], &[u32]) {
         let start_of =
-            |record: usize| record.checked_sub(1).map_or(0, |last| self.id_ends[last] as usize);
-        (&self.ids[start_of(records.start)..start_of(records.end)], &self.id_ends[records])
+            |record: usize| record.checked_sub(1).map_or(0, |last| self.ids.ends[last] as usize);
+        (&self.ids.text[start_of(records.start)..start_of(records.end)], &self.ids.ends[records])
     }
 
     pub(in crate::read) fn stated(&self, records: Range<usize>) -> &[Option<u32>] {
@@ -269,7 +268,7 @@ struct Group<'a> {
     starts: [u32; LANES],
     /// The text from each one's numbers on.
     windows: [&'a Window; LANES],
-    id_ends: [u32; LANES],
+    ids: [Field; LANES],
     stated: [Option<u32>; LANES],
     /// By step: the length that its field had last.
     usual_lens: [u32; LANES],
@@ -283,7 +282,7 @@ impl<'a> Group<'a> {
         Self {
             starts: [0; LANES],
             windows,
-            id_ends: [0; LANES],
+            ids: [Field::EMPTY; LANES],
             stated: [None; LANES],
             usual_lens: [0; LANES],
             next,
