@@ -27,6 +27,35 @@ fn fields_depend_on_flags_alone() {
 }
 
 #[test]
+fn after_an_error_the_json_array_is_left_open() {
+    let input = format!("{SAMPLE}\n1 2 3 4\n");
+    let stopped = Workdir::new().feed("solve --format json", &input).exits(2);
+    assert_eq!(stopped.out, "[\n{\"file\":\"-\",\"id\":\"1\",\"answer\":33}");
+    let whole = Workdir::new().feed("solve --format json --keep-going", &input).exits(2);
+    assert_eq!(whole.json().as_array().unwrap().len(), 2);
+}
+
+#[test]
+fn an_id_is_written_whole_whatever_its_length_and_its_files_name() {
+    let workdir = Workdir::new();
+    let file = format!("{}.csv", "long".repeat(20));
+    for len in [1, 31, 32, 33, 100] {
+        let id = "x".repeat(len);
+        workdir.write(
+            &file,
+            format!("id,board\n{}", format!("{id},{}\n", SAMPLE.replace('\n', " ")).repeat(3)),
+        );
+        let out = |format| workdir.run(&format!("solve {file} --keep-going --format {format}")).out;
+        assert_eq!(
+            out("csv"),
+            format!("file,id,answer,error\n{}", format!("{file},{id},33,\n").repeat(3))
+        );
+        let row = format!("{{\"file\":\"{file}\",\"id\":\"{id}\",\"answer\":33,\"error\":null}}\n");
+        assert_eq!(out("jsonl"), row.repeat(3));
+    }
+}
+
+#[test]
 fn files_as_people_save_them_give_their_listed_results() {
     let workdir = Workdir::new();
     let table = std::fs::read_to_string(project("tests/fixtures/inputs/expected.tsv")).unwrap();

@@ -91,8 +91,8 @@ fn copy_fish<S: Simd>(
         shark = is_behind_prey.select(shark, following);
         this = following;
     }
-    for row in alive..16 {
-        rows[row].store::<S>(to, block.fish[row].load(simd, lane).swizzle_dyn(parents));
+    for (row, eaten) in rows[alive..].iter_mut().zip(&block.fish[alive..]) {
+        row.store::<S>(to, eaten.load(simd, lane).swizzle_dyn(parents));
     }
     queue.shark.store::<S>(to, shark);
 }

@@ -10,7 +10,6 @@ use super::tables::{ALONE, OPEN_AT_START};
 use super::{FIRST_LEVEL, round};
 use crate::board::{Board, Fish, Score};
 use crate::solver::Route;
-use crate::solver::route::Meal;
 
 #[derive(Default)]
 pub(super) struct Entrance {
