@@ -4,6 +4,20 @@ cd "$(dirname "${BASH_SOURCE[0]}")/.."
 
 tools=${XDG_CACHE_HOME:-$HOME/.cache}/teenshark-ci
 cross_builds=${CARGO_TARGET_DIR:-$PWD/target}/cross
+installed_builds=${CARGO_TARGET_DIR:-$PWD/target}/installed
+step_times=()
+
+# step NAME COMMAND... runs a command, and notes how long it took.
+step() {
+  local start=$SECONDS
+  printf '\n== %s\n' "$1"
+  "${@:2}"
+  step_times+=("$(printf '%5d s  %s' $((SECONDS - start)) "$1")")
+}
+
+print_times() {
+  printf '%s\n' '' "${step_times[@]}" "$(printf '%5d s  in all, with installing' $SECONDS)"
+}
 
 # Installs those of these Debian packages that are missing.
 from_debian() {

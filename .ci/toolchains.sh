@@ -1,19 +1,23 @@
-# Installs the languages and the browsers that the tests use, and puts them on the PATH.
+# Installs the languages, the browser and the linters that the checks use, and puts them on the PATH.
 . "$(dirname "${BASH_SOURCE[0]}")/common.sh"
 
 missing=()
 for need in g++:g++ javac:default-jdk-headless python3:python3 node:nodejs go:golang-go \
   clang++:clang mcs:mono-mcs mono:mono-runtime \
-  chromium:chromium chromedriver:chromium-driver \
-  firefox-esr:firefox-esr; do
+  chromium:chromium chromedriver:chromium-driver; do
   command -v "${need%%:*}" > /dev/null || missing+=("${need#*:}")
 done
 from_debian python3-selenium "${missing[@]}"
 
-if ! command -v geckodriver > /dev/null; then
-  from_conda geckodriver --no-deps geckodriver
-  PATH=$PATH:$tools/geckodriver/bin
+# Only the three commands go on the PATH, so that the tests do not meet this Python.
+if [ ! -e "$tools/python/commands" ]; then
+  from_debian python3-venv
+  /usr/bin/python3 -m venv --clear "$tools/python"
+  "$tools/python/bin/pip" install --quiet 'maturin>=1.9,<2' mypy ruff
+  mkdir "$tools/python/commands"
+  ln -s "$tools"/python/bin/{maturin,mypy,ruff} "$tools/python/commands"
 fi
+PATH=$PATH:$tools/python/commands
 
 if ! command -v kotlinc > /dev/null; then
   from_conda kotlin --no-deps kotlin=2.3.20

@@ -1,0 +1,1 @@
+"""Carries the teenshark command. There is no Python API."""
