@@ -9,9 +9,6 @@ use crate::solver::{is_wide, unroll};
 /// Neither a cell nor a fish.
 const NOWHERE: u8 = 0xff;
 
-/// Of sixteen vector registers, a move needs the others.
-const FISH_IN_REGISTERS: usize = 9;
-
 /// Plays a round in each position of the queue, and adds them to `level`.
 pub(super) fn play<S: Simd>(simd: S, alive: usize, queue: &Queue, level: &mut Level) {
     #[cfg(test)]
@@ -71,35 +68,19 @@ fn swim<S: Simd, const ALIVE: usize>(
     for (cell, row) in cells.iter_mut().zip(queue.fish.iter()) {
         *cell = row.load(simd, at) & 15;
     }
-    // With few registers, each half of the fish moves among itself, and the other half learns of
-    // those moves afterwards.
-    let half = if is_wide::<S>() || ALIVE <= FISH_IN_REGISTERS { ALIVE } else { ALIVE / 2 };
-    let mut moves = [(shark, shark); ALIVE];
     unroll!(fish in [0 1 2 3 4 5 6 7 8 9 10 11 12 13 14] {
         if fish < ALIVE {
-            let (own, other) = if fish < half { (0..half, half..ALIVE) } else { (half..ALIVE, 0..half) };
             let from = cells[fish];
             let (to, facing) = stroke(simd, from, queue.fish[fish].load(simd, at), shark);
-            displace::<S>(&mut cells[own.clone()], (from, to));
+            // Whichever fish is there takes this one's place.
+            for cell in &mut cells {
+                *cell = cell.simd_eq(to).select(from, *cell);
+            }
             cells[fish] = to;
             block.fish[fish].store::<S>(lane, facing);
-            moves[fish] = (from, to);
-            if fish + 1 == own.end {
-                for swap in &moves[own] {
-                    displace::<S>(&mut cells[other.clone()], *swap);
-                }
-            }
         }
     });
     cells
-}
-
-/// Takes whichever of these fish is at `to` to `from`.
-#[inline(always)]
-fn displace<S: Simd>(cells: &mut [S::u8s], (from, to): (S::u8s, S::u8s)) {
-    for cell in cells {
-        *cell = cell.simd_eq(to).select(from, *cell);
-    }
 }
 
 /// A fish's next cell, and its direction in the high nibble: the first, from its own onward, with
