@@ -65,6 +65,9 @@ impl Run {
         self.clear();
         with_shuffles!(stencil.level, simd => self.read_groups(simd, stencil, chunk, start), else {});
         if self.boards.len() >= 2 {
+            // With no field for an id, each is empty.
+            let ids = if stencil.options.wanted.ids { self.boards.len() } else { 0 };
+            self.ids.ends.resize(ids, 0);
             self.stencil = Some(Arc::clone(stencil));
         }
         self.stencil.is_some()
@@ -117,7 +120,6 @@ impl Run {
                 self.stated.extend_from_slice(&group.stated);
             }
             if good < LANES {
-                self.ids.ends.resize(if wanted.ids { self.boards.len() } else { 0 }, 0);
                 return self.starts.truncate(self.boards.len());
             }
         }
