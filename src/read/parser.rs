@@ -9,9 +9,39 @@ use super::detect::detect;
 use super::grammar::{Ahead, Grammar, line_ends};
 use super::{Chunk, LONGEST_RECORD_BYTES, Problem, ReadError, ReadOptions, Records, Run, Stencil};
 
-/// Where no stencil fits, one is tried only once in so many lines or records. It is a prime, so
-/// that the tries cannot all fall between the boards of a regular file.
-const LONGEST_BACKOFF_STEPS: u32 = 61;
+/// A shorter run saves less than it costs to try a stencil.
+const PAYING_RUN: usize = 8;
+
+/// A shorter run saves less than it costs to cut a stencil.
+const RUN_THAT_PAYS_A_CUT: usize = 32;
+
+/// Less text than this holds too few boards to be worth a stencil.
+const LEAST_BYTES_FOR_A_CUT: usize = 4 * 70;
+
+/// Makes the parser try a thing less often for as long as it does not pay.
+struct Backoff {
+    /// In the grammar's steps. It is a prime, so that the tries cannot all fall between the boards
+    /// of a regular file.
+    longest_wait: u32,
+    misses: u32,
+    steps_waited: u32,
+}
+
+impl Backoff {
+    fn up_to(longest_wait: u32) -> Self {
+        Self { longest_wait, misses: 0, steps_waited: 0 }
+    }
+
+    /// Headings and answers between two boards are misses too, so the first few cost no wait.
+    fn is_due(&self) -> bool {
+        self.steps_waited >= (self.misses / 4).saturating_pow(2).min(self.longest_wait)
+    }
+
+    fn note_try(&mut self, has_paid: bool) {
+        self.misses = if has_paid { 0 } else { self.misses.saturating_add(1) };
+        self.steps_waited = 0;
+    }
+}
 
 pub(crate) struct Parser {
     options: ReadOptions,
@@ -27,9 +57,9 @@ pub(crate) struct Parser {
     /// The instruction set for stencils. With none, the grammar reads everything.
     pub(super) level: Option<Level>,
     stencil: Option<Arc<Stencil>>,
-    /// Tries in a row at which no stencil fitted, and the grammar's steps since the last of them.
-    misses: u32,
-    steps_since_miss: u32,
+    /// For laying that stencil over the text, and for cutting a new one, which costs far more.
+    laying: Backoff,
+    cutting: Backoff,
     #[cfg(test)]
     pub(super) boards_by_stencil: usize,
     #[cfg(test)]
@@ -47,8 +77,8 @@ impl Parser {
             is_done: false,
             level: Some(Level::new()),
             stencil: None,
-            misses: 0,
-            steps_since_miss: 0,
+            laying: Backoff::up_to(127),
+            cutting: Backoff::up_to(2039),
             #[cfg(test)]
             boards_by_stencil: 0,
             #[cfg(test)]
@@ -194,13 +224,13 @@ impl Parser {
             Some(start) if start == ahead.offset => {
                 #[cfg(test)]
                 (self.previews_taken += 1);
+                self.laying.note_try(true);
             }
             _ if self.find_run(chunk, ahead, run) => {}
             _ => return None,
         }
         #[cfg(test)]
         (self.boards_by_stencil += run.boards().len() - 1);
-        self.misses = 0;
         self.grammar.as_mut()?.take(run, ahead.line, out);
         Some(run.start_of_last() - ahead.offset)
     }
@@ -208,24 +238,29 @@ impl Parser {
     /// Fills `run` from here, with the stencil that fitted last or else with a new one.
     fn find_run(&mut self, chunk: &Chunk, ahead: Ahead, run: &mut Run) -> bool {
         let (Some(level), Some(grammar)) = (self.level, &mut self.grammar) else { return false };
-        self.steps_since_miss += 1;
-        // Headings and answers between two boards are misses too, so the first few cost no delay.
-        if self.steps_since_miss < (self.misses / 4).min(LONGEST_BACKOFF_STEPS) {
+        self.laying.steps_waited += 1;
+        self.cutting.steps_waited = self.cutting.steps_waited.saturating_add(1);
+        if !self.laying.is_due() {
             return false;
         }
         let mut fits = |stencil: &Arc<Stencil>| run.read(stencil, chunk, ahead.offset);
-        if self.stencil.as_ref().is_some_and(&mut fits) {
-            return true;
-        }
-        if let Some(sample) = grammar.sample(ahead, self.options)
-            && let Some(stencil) =
-                Stencil::cut(&sample, ahead.text, self.options, level).map(Arc::new).find(fits)
+        let mut is_found = self.stencil.as_ref().is_some_and(&mut fits);
+        if !is_found
+            && self.cutting.is_due()
+            && ahead.text.len() >= LEAST_BYTES_FOR_A_CUT
+            && let Some(sample) = grammar.sample(ahead, self.options)
         {
-            self.stencil = Some(stencil);
-            return true;
+            let new =
+                Stencil::cut(&sample, ahead.text, self.options, level).map(Arc::new).find(fits);
+            is_found = new.is_some();
+            let has_paid = is_found && run.boards().len() >= RUN_THAT_PAYS_A_CUT;
+            self.cutting.note_try(has_paid);
+            // A few odd records must not cost a file the stencil of all the others.
+            if has_paid || self.stencil.is_none() {
+                self.stencil = new;
+            }
         }
-        self.misses = self.misses.saturating_add(1);
-        self.steps_since_miss = 0;
-        false
+        self.laying.note_try(is_found && run.boards().len() >= PAYING_RUN);
+        is_found
     }
 }
