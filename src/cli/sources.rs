@@ -7,6 +7,7 @@ use std::path::{Path, PathBuf};
 use anyhow::bail;
 use clap::Args;
 use encoding_rs::Encoding;
+use walkdir::WalkDir;
 
 use super::console::Console;
 use crate::files::{Role, role};
@@ -100,15 +101,19 @@ impl SourceFlags {
         };
         let words = std::env::args_os().skip_while(|word| word != "-s" && word != "--source");
         let after_s: HashSet<OsString> = words.collect();
-        // In a list of changed files, a member's own `input.txt` must not become the tests.
-        let is_changed_list = self.this_problem && !sources.iter().all(|path| is_folder(path));
+        let is_listed = |path: &Path| after_s.contains(path.as_os_str());
+        let holds_program =
+            |path: &Path| WalkDir::new(path).into_iter().flatten().any(|it| is_program(it.path()));
+        // In `study/*` or a list of changed files, a member's `input.txt` must not become the tests.
+        let is_list = self.this_problem
+            && (!sources.iter().all(|path| is_folder(path))
+                || tests.iter().any(|path| is_listed(path) && holds_program(path)));
         let has_stray = stray.is_some();
         let is_source = |path: &mut PathBuf| {
-            let is_listed = after_s.contains(path.as_os_str());
             let is_no_test = !path.is_dir()
                 && (is_program(path) || is_in_other_language(path) || role(path) == Role::Other);
-            (is_changed_list && is_listed && !is_folder(path))
-                || (has_stray && (is_no_test || (is_listed && path.is_symlink())))
+            (has_stray && is_no_test)
+                || (is_listed(path) && (is_list || (has_stray && path.is_symlink())))
         };
         sources.extend(tests.extract_if(.., is_source));
         Ok(())

@@ -3,6 +3,7 @@
 use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 
 use super::local_io::adapt_to_local_io;
+use super::output::sandbox_hint;
 use super::{RunsToRepeat, sanitizers};
 use crate::judge::{Built, Judge, JudgeError, Outcome, Runner, Submission, Verdict};
 
@@ -41,6 +42,7 @@ pub(crate) fn examine<R: Send>(
     let tested = tested.map(|((result, to_repeat), program)| {
         let runner = Runner::new(judge, &program);
         hints.splice(..0, sanitized.and_then(|built| to_repeat.sanitizer_hint(&runner, &built)));
+        hints.extend(to_repeat.0.iter().find_map(|run| sandbox_hint(&program, run)));
         hints.extend(to_repeat.0.first().and_then(|first| first_run_hint(&runner, first)));
         result
     });

@@ -6,9 +6,11 @@
 use std::ops::Range;
 use std::path::{Component, Path};
 
+use tree_sitter::Node;
+
 use crate::judge::{
     Ending, Judge, JudgeError, LocalIo, Observation, OfferedFile, Program, Runner, SAMPLES, Syntax,
-    Variant, tokens, without_label,
+    Variant, nodes, tokens, without_label,
 };
 
 /// Names of files that are tried for one program. Each may cost a time limit.
@@ -244,11 +246,23 @@ fn answers(run: &Observation, answer: &str) -> bool {
     run.ending == Ending::Exited(0) && without_label(&tokens(&run.output)) == answer
 }
 
-/// Where the strings of its source are. Java's grammar finds those of the languages that have none.
+/// Where the strings of its source are, between their quotes. Java's grammar finds those of the
+/// languages that have none.
 fn strings(program: &Program) -> Vec<Range<usize>> {
     let syntax = program.language().and_then(|language| language.syntax());
     let text = program.text().unwrap_or_default();
-    let mut strings = syntax.unwrap_or(Syntax::Java).strings(text);
+    // The grammars of C and C++ leave the body of a macro as one node.
+    let kinds = ["string", "string_literal", "template_string", "preproc_arg"];
+    let between_quotes = |node: Node| {
+        let written = &text[node.byte_range()];
+        let quote = written.find(['"', '\'', '`'])?;
+        let length = written[quote + 1..].find(&written[quote..=quote])?;
+        let start = node.start_byte() + quote + 1;
+        Some(start..start + length)
+    };
+    let tree = syntax.unwrap_or(Syntax::Java).parse(text);
+    let quoted = nodes(&tree).filter(|node| kinds.contains(&node.kind()));
+    let mut strings: Vec<Range<usize>> = quoted.filter_map(between_quotes).collect();
     strings.retain(|string| !text[..string.start - 1].trim_end().ends_with("include"));
     // A string within a template or an f-string is part of the outer one.
     strings.dedup_by(|inner, outer| inner.start < outer.end);

@@ -1,7 +1,7 @@
 //! Hints about what a program printed. Each says no more than every run bears out.
 
 use crate::board::Cell;
-use crate::judge::{Outcome, Verdict};
+use crate::judge::{Outcome, Program, Verdict};
 use crate::mistakes::Reply;
 
 impl Outcome {
@@ -88,6 +88,15 @@ fn numbers(outcome: &Outcome) -> Vec<&str> {
         .split(|c: char| !c.is_ascii_digit())
         .filter(|digits| !digits.is_empty())
         .collect()
+}
+
+/// For a run whose message ends in one of the errors with which the sandbox refuses a system call.
+pub(super) fn sandbox_hint(program: &Program, outcome: &Outcome) -> Option<String> {
+    let signs = ["permission denied", "accessdenied", "not permitted", "function not implemented"];
+    let message = outcome.message.to_lowercase();
+    let hint = "It was refused something, and the sandbox allows no other files, sockets or shared \
+                memory. If you trust the program, try --no-sandbox.";
+    (signs.iter().any(|sign| message.contains(sign)) && program.is_confined()).then(|| hint.into())
 }
 
 /// For `void main`, or a last `input()` that keeps a window open.

@@ -1,12 +1,10 @@
 //! What a file among the sources is, going by its name and its text.
 
-use std::io::{self, Read};
+use std::io;
 use std::path::Path;
 
-use encoding_rs::{EUC_KR, UTF_8};
-
 use crate::files::Input;
-use crate::judge::Notebook;
+use crate::judge::{MOST_SOURCE_BYTES, Notebook, read_text};
 
 const OTHER_LANGUAGES: &str = "kts swift rb ts mjs cjs php scala dart hs lua pl m mm ml fs jl zig nim \
     d r vb pas f90 clj ex exs erl lisp scm rkt groovy cr sh asm bf";
@@ -30,6 +28,10 @@ const SIGNS_OF_CODE: [&str; 10] = [
 /// Tools fill these with sources that nobody wrote. Plain `build` or `bin` could be a member's.
 const BUILD_FOLDERS: &str = "/CMakeFiles/ /cmake-build- /__pycache__/ /.ipynb_checkpoints/ /venv/ \
     /site-packages/ /node_modules/ /obj/Debug/ /obj/Release/ /target/debug/ /target/release/";
+
+pub(super) fn is_hidden(inside: &Path) -> bool {
+    inside.iter().any(|name| name.as_encoded_bytes().starts_with(b".") || name == "__MACOSX")
+}
 
 pub(super) fn is_in_build_folder(inside: &Path) -> bool {
     let path = format!("/{}", inside.to_string_lossy().replace('\\', "/"));
@@ -61,16 +63,11 @@ pub(super) fn why_not_graded(path: &Path, text: &str) -> Option<&'static str> {
 
 /// What its author typed: a notebook's cells, or any other file's first megabyte.
 pub(super) fn typed_text(file: &Input) -> io::Result<String> {
-    let is_notebook = Notebook::is_at(&file.path);
-    let mut bytes = Vec::new();
-    file.open()?.take(if is_notebook { 64 << 20 } else { 1 << 20 }).read_to_end(&mut bytes)?;
-    let (text, _, is_malformed) = UTF_8.decode(&bytes);
-    Ok(match is_notebook.then(|| Notebook::parse(&text)) {
-        Some(Ok(notebook)) => notebook.typed,
-        // It may be CP949, or UTF-8 with one bad byte, so both are searched.
-        _ if is_malformed => format!("{text}\n{}", EUC_KR.decode(&bytes).0),
-        _ => text.into_owned(),
-    })
+    if !Notebook::is_at(&file.path) {
+        return Ok(read_text(file, 1 << 20)?.0);
+    }
+    let (json, _) = read_text(file, MOST_SOURCE_BYTES)?;
+    Ok(Notebook::parse(&json).map_or(json, |notebook| notebook.typed))
 }
 
 fn has_extension_among(extensions: &str, path: &Path) -> bool {

@@ -1,6 +1,7 @@
 //! Puts every file under `-s` in one of three places: graded, not graded, or left out.
 
 use std::collections::HashSet;
+use std::io;
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, ensure};
@@ -13,6 +14,10 @@ use crate::judge::{Language, Submission};
 
 /// It could lead to a private file, which a report would quote, or to somebody else's solution.
 const LINK: &str = "a link, which is never followed: use the file or the folder itself";
+
+/// Why a file must not or cannot be opened.
+type Obstacle = String;
+type Files = Vec<(Input, Option<Obstacle>)>;
 
 /// What a command line says about its sources.
 #[derive(Clone, Copy)]
@@ -42,21 +47,23 @@ impl Programs {
         let is_typed = named.paths.len() == 1 && !named.choice.this_problem;
         for path in named.paths {
             path.symlink_metadata().with_context(|| format!("{}: cannot read", path.display()))?;
-            if !is_typed && leads_through_link(path, named.paths) {
-                found.add(Input::named(path), path, Some(LINK.into()), named);
-            } else if path.is_dir() {
-                found.add_folder(path, named);
-            } else if let Some(members) = find_sources(path, named.encoding) {
-                match members {
-                    Ok(all) => {
-                        all.into_iter().for_each(|file| found.add_within(path, file, None, named))
+            let is_link = !is_typed && leads_through_link(path, named.paths);
+            match if is_link { Some(Err(LINK.into())) } else { contents(path, named.encoding) } {
+                Some(Ok(files)) => {
+                    for (file, obstacle) in files {
+                        let inside = file.path.strip_prefix(path).unwrap_or(&file.path).to_owned();
+                        if handed_in::is_hidden(&inside) {
+                            found.left_out.push(file);
+                        } else {
+                            found.add(file, &inside, obstacle, named);
+                        }
                     }
-                    Err(cause) => found.add(Input::named(path), path, unreadable(&cause), named),
                 }
-            } else if is_typed && !named.choice.is_made() {
-                found.submissions.push(Submission::source(path, named.recipes)?);
-            } else {
-                found.add(Input::named(path), path, None, named);
+                Some(Err(obstacle)) => found.add(Input::named(path), path, Some(obstacle), named),
+                None if is_typed && !named.choice.is_made() => {
+                    found.submissions.push(Submission::source(path, named.recipes)?);
+                }
+                None => found.add(Input::named(path), path, None, named),
             }
         }
         let is_empty = found.submissions.is_empty() && found.not_graded.is_empty();
@@ -72,43 +79,8 @@ impl Programs {
         Ok(found)
     }
 
-    fn add_folder(&mut self, folder: &Path, named: NamedSources) {
-        let entries = WalkDir::new(folder)
-            .sort_by(|a, b| alphanumeric_sort::compare_os_str(a.file_name(), b.file_name()))
-            .into_iter()
-            .filter_entry(|entry| entry.file_name() != ".git");
-        for entry in entries {
-            let (path, obstacle) = match entry {
-                Ok(entry) if entry.depth() == 0 || entry.file_type().is_dir() => continue,
-                Ok(entry) if entry.file_type().is_file() => (entry.into_path(), None),
-                Ok(entry) if entry.path_is_symlink() => (entry.into_path(), Some(LINK.into())),
-                Ok(entry) => (entry.into_path(), Some("a pipe, a socket or a device".into())),
-                Err(error) => {
-                    let path = error.path().unwrap_or(folder).to_owned();
-                    (path, error.io_error().and_then(unreadable))
-                }
-            };
-            self.add_within(folder, Input::named(&path), obstacle, named);
-        }
-    }
-
-    fn add_within(
-        &mut self,
-        top: &Path,
-        file: Input,
-        obstacle: Option<String>,
-        named: NamedSources,
-    ) {
-        let inside = file.path.strip_prefix(top).unwrap_or(&file.path).to_owned();
-        if inside.iter().any(|name| name.as_encoded_bytes().starts_with(b".") || name == "__MACOSX")
-        {
-            return self.left_out.push(file);
-        }
-        self.add(file, &inside, obstacle, named);
-    }
-
-    /// `inside` is its path within what was named. `obstacle` is why it must not be opened.
-    fn add(&mut self, file: Input, inside: &Path, obstacle: Option<String>, named: NamedSources) {
+    /// `inside` is its path within what was named.
+    fn add(&mut self, file: Input, inside: &Path, obstacle: Option<Obstacle>, named: NamedSources) {
         let NamedSources { mut choice, recipes, .. } = named;
         let text = match obstacle {
             None if handed_in::is_archive(inside) => Err("an archive: unpack it".into()),
@@ -154,8 +126,29 @@ impl Programs {
     }
 }
 
-fn unreadable(cause: &std::io::Error) -> Option<String> {
-    Some(format!("cannot read: {cause}"))
+/// The files of a folder or a zip. `None` for any other path.
+fn contents(path: &Path, encoding: Option<&'static Encoding>) -> Option<Result<Files, Obstacle>> {
+    let unreadable = |cause: &io::Error| format!("cannot read: {cause}");
+    if !path.is_dir() {
+        let members = find_sources(path, encoding)?.map_err(|cause| unreadable(&cause));
+        return Some(members.map(|all| all.into_iter().map(|file| (file, None)).collect()));
+    }
+    let entries = WalkDir::new(path)
+        .min_depth(1)
+        .sort_by(|a, b| alphanumeric_sort::compare_os_str(a.file_name(), b.file_name()))
+        .into_iter()
+        .filter_entry(|entry| entry.file_name() != ".git");
+    let files = entries.filter_map(|entry| {
+        let (path, obstacle) = match &entry {
+            Ok(entry) if entry.file_type().is_dir() => return None,
+            Ok(entry) if entry.file_type().is_file() => (entry.path(), None),
+            Ok(entry) if entry.path_is_symlink() => (entry.path(), Some(LINK.into())),
+            Ok(entry) => (entry.path(), Some("a pipe, a socket or a device".into())),
+            Err(error) => (error.path().unwrap_or(path), error.io_error().map(unreadable)),
+        };
+        Some((Input::named(path), obstacle))
+    });
+    Some(Ok(files.collect()))
 }
 
 /// Whether a path is a link, or passes one that a shell's `class/*/a.py` could have found. The

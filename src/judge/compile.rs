@@ -56,7 +56,7 @@ impl Judge {
             built.hints.push(hint.into());
         }
         if source.is_recoded {
-            let hint = "The source is not UTF-8, so it was read as CP949: save it as UTF-8.";
+            let hint = "The source is not UTF-8 (CP949?): save it as UTF-8.";
             built.hints.push(hint.into());
         }
         Ok(built)

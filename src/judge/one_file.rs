@@ -5,7 +5,7 @@ use tree_sitter::Node;
 use super::build::Build;
 use super::syntax::{Syntax, nodes};
 
-const ADVICE: &str = "A submission is one file: copy into it what it needs from your other files.";
+const ADVICE: &str = "A submission is one file: if that is in another file of yours, copy it in.";
 
 /// How compilers say that a file, a type or a function is nowhere. One line must hold both parts.
 const COMPLAINTS: [(&str, &str); 10] = [

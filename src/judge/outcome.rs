@@ -5,7 +5,7 @@ use std::time::Duration;
 
 use super::crash::{Cause, last_words};
 use super::protocol::{Breach, Ending, Observation};
-use super::{Judge, Limits, Program};
+use super::{Limits, Program};
 use crate::board::{Board, Score};
 use crate::solver::solve;
 
@@ -121,7 +121,9 @@ fn broken_limit(program: &Program, run: &Observation, limits: Limits) -> Option<
             (Verdict::RuntimeError, "started too many processes or threads for the sandbox".into())
         }
         Ending::Stopped(Breach::Output) => (Verdict::OutputLimit, "printed too much".into()),
-        Ending::Stopped(Breach::Disk) => (Verdict::OutputLimit, "wrote too much to disk".into()),
+        Ending::Stopped(Breach::Disk) => {
+            (Verdict::OutputLimit, "kept more in files than the sandbox allows".into())
+        }
         _ if run.memory_kb > memory_mb * 1024 => {
             (Verdict::MemoryLimit, format!("used more than {memory_mb} MB"))
         }
@@ -163,24 +165,12 @@ fn wrong_result(
             message += &format!("\n{caveat}");
         }
     }
-    let errors = String::from_utf8_lossy(&run.errors);
-    if program.build().is_some_and(|build| build.workspace.confined) && is_refusal(&errors) {
-        message += "\nThe sandbox allows no other files, sockets or shared memory. If you trust the \
-                    program, try --no-sandbox.";
-    }
     if verdict == Verdict::RuntimeError || crash.is_some() || got.is_empty() {
-        let said = last_words(&errors);
+        let said = last_words(&String::from_utf8_lossy(&run.errors));
         let said = program.build().map_or(said.clone(), |build| build.in_authors_terms(&said));
         message += format!("\n{said}").trim_end();
     }
     (verdict, message)
-}
-
-/// Whether a runtime passes on one of the errors with which the sandbox refuses a system call.
-fn is_refusal(errors: &str) -> bool {
-    let signs = ["permission denied", "accessdenied", "not permitted", "function not implemented"];
-    let errors = errors.to_lowercase();
-    signs.iter().any(|sign| errors.contains(sign)) && Judge::can_confine()
 }
 
 /// A byte-order mark or a no-break space would make a wrong output look like the right one.

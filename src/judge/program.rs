@@ -7,7 +7,7 @@ use std::time::Duration;
 use super::build::Build;
 use super::crash::{Cause, Crash, shortened};
 use super::protocol::{Confinement, Ending, Observation, Orders, Request, WorkingFolder};
-use super::{Language, Limits, MEGABYTE};
+use super::{Judge, Language, Limits, MEGABYTE};
 
 /// What a program may keep in its scratch folder.
 pub(super) const DISK_BYTES: u64 = 16 * MEGABYTE;
@@ -106,6 +106,10 @@ impl Program {
     /// The author's name for the source, without its folders.
     pub fn authors_file(&self) -> Option<&str> {
         self.build().map(|build| build.source.name.as_str())
+    }
+
+    pub fn is_confined(&self) -> bool {
+        self.build().is_some_and(|build| build.workspace.confined) && Judge::can_confine()
     }
 
     /// What only the real judge would refuse, such as the name of a Java class.

@@ -1,7 +1,5 @@
 //! The grammars with which a source is read without its compiler.
 
-use std::ops::Range;
-
 use tree_sitter::{Node, Parser, Tree};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -30,28 +28,10 @@ impl Syntax {
         parser.set_language(&self.grammar()).expect("the grammars match the library's version");
         parser.parse(text, None).expect("it has a grammar, and nothing cancels it")
     }
-
-    /// Where the text of each string is, between its quotes and with its escapes as written.
-    pub fn strings(self, text: &str) -> Vec<Range<usize>> {
-        // The grammars of C and C++ leave the body of a macro as one node.
-        let kinds = ["string", "string_literal", "template_string", "preproc_arg"];
-        let between_quotes = |node: Node| {
-            let written = &text[node.byte_range()];
-            let quote = written.find(['"', '\'', '`'])?;
-            let length = written[quote + 1..].find(&written[quote..=quote])?;
-            let start = node.start_byte() + quote + 1;
-            Some(start..start + length)
-        };
-        let tree = self.parse(text);
-        nodes(&tree)
-            .filter(|node| kinds.contains(&node.kind()))
-            .filter_map(between_quotes)
-            .collect()
-    }
 }
 
 /// Every node, in the order of the text.
-pub(super) fn nodes(tree: &Tree) -> impl Iterator<Item = Node<'_>> {
+pub(crate) fn nodes(tree: &Tree) -> impl Iterator<Item = Node<'_>> {
     let mut cursor = tree.walk();
     std::iter::successors(Some(tree.root_node()), move |_| {
         if !cursor.goto_first_child() {

@@ -346,7 +346,7 @@ fn a_refusal_by_the_sandbox_is_named() {
     let workdir = Workdir::with_sample();
     workdir.copy("tests/fixtures/field_programs/process_pool.py", "pool.py");
     if can_confine() {
-        assert_mentions(&report(Kernel::This, &workdir, "pool.py")["message"], "try --no-sandbox");
+        assert_mentions(&report(Kernel::This, &workdir, "pool.py")["hints"], "try --no-sandbox");
         assert_eq!(report(Kernel::This, &workdir, "pool.py --no-sandbox")["verdict"], "AC");
     }
 }

@@ -46,15 +46,15 @@ fn this_problem_misses_no_solution() {
 
 #[test]
 fn this_problem_reads_a_korean_name_in_a_zip() {
-    if has("python3") {
-        assert_rows(
-            "unicode_path.zip --this-problem",
-            1,
-            &["unicode_path.zip/가/청소년 상어.py WA"],
-        );
-        let rows = ["cp949_names.zip/a/청소년상어.py WA", "cp949_names.zip/b/19236.py AC"];
-        assert_rows("cp949_names.zip --this-problem", 1, &rows);
-    }
+    // Only the names matter, and a wrong number would start the slow search for its mistake.
+    let flags = "--this-problem --recipe 'py=cat {source}'";
+    assert_rows(
+        &format!("unicode_path.zip {flags}"),
+        1,
+        &["unicode_path.zip/가/청소년 상어.py WA"],
+    );
+    let rows = ["cp949_names.zip/a/청소년상어.py WA", "cp949_names.zip/b/19236.py WA"];
+    assert_rows(&format!("cp949_names.zip {flags}"), 1, &rows);
 }
 
 #[test]

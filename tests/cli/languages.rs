@@ -210,8 +210,7 @@ fn csharp_is_graded_by_either_toolchain_and_may_read_the_offered_file() {
             "LOCAL",
             "It reads in.txt",
         ),
-        (r#"int.Parse("x");"#, "RE", "FormatException"),
-        (r#"Console.Write(int.Parse("x"));"#, "RE", "at a.cs:3"),
+        (r#"Console.Write(int.Parse("x"));"#, "RE", "FormatException|at a.cs:3"),
         ("oops", "CE", "a.cs(3"),
     ];
     for tool in ["dotnet", "mono"].into_iter().filter(|tool| has(tool)) {
@@ -219,7 +218,7 @@ fn csharp_is_graded_by_either_toolchain_and_may_read_the_offered_file() {
             let source = format!("using System;\nclass P {{ static void Main() {{\n{body} }} }}");
             let report = csharp_report(tool, &source);
             assert_eq!(report["verdict"], verdict, "{tool}: {report}");
-            assert_mentions(&report, said);
+            said.split('|').for_each(|words| assert_mentions(&report, words));
         }
     }
 }

@@ -154,3 +154,15 @@ fn a_junit_report_always_has_a_case() {
     let out = Workdir::new().run("grade --this-problem --format junit -s").exits(0).out;
     assert_eq!(out.matches("<testcase ").count(), 1, "{out}");
 }
+
+#[test]
+fn a_members_folder_from_a_shell_pattern_never_becomes_the_tests() {
+    let workdir = Workdir::with_sample();
+    for member in ["kim", "lee"] {
+        workdir.write(&format!("{member}/19236.sh"), "echo 33");
+        workdir.write(&format!("{member}/input.txt"), SAMPLE);
+    }
+    let report = workdir.run(&format!("{GRADE} --this-problem --format json -s kim lee")).json();
+    assert_eq!(names(&report["submissions"]), ["kim/19236.sh", "lee/19236.sh"]);
+    assert_eq!(report["submissions"][0]["total"], 1);
+}
