@@ -4,7 +4,7 @@ use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 
 use super::local_io::adapt_to_local_io;
 use super::output::sandbox_hint;
-use super::{RunsToRepeat, sanitizers};
+use super::{RunsToRepeat, one_file, sanitizers};
 use crate::judge::{Built, Judge, JudgeError, Outcome, Runner, Submission, Verdict};
 
 pub(crate) struct Examined<R> {
@@ -26,8 +26,12 @@ pub(crate) fn examine<R: Send>(
         is_hopeless.store(!built.as_ref().is_ok_and(|built| built.program.is_ok()), Relaxed);
         let Built { program, mut hints } = built?;
         let tested = match program {
-            Err(message) => Err(message),
+            Err(message) => {
+                hints.extend(one_file::undefined_name_hint(&message));
+                Err(message)
+            }
             Ok(program) => {
+                hints.extend(one_file::import_hint(&program));
                 let program = adapt_to_local_io(judge, program, &mut hints)?;
                 Ok((test(&Runner::new(judge, &program))?, program))
             }

@@ -4,6 +4,7 @@ mod examine;
 mod follow_up;
 mod inspect;
 mod local_io;
+mod one_file;
 mod output;
 mod sanitizers;
 mod slowest;

@@ -6,7 +6,6 @@ use std::time::Duration;
 use super::build::{Build, BuildFailure, Variant};
 use super::crash::shortened;
 use super::languages::Notebook;
-use super::one_file;
 use super::pool::Pool;
 use super::source::Source;
 use super::toolchain::Toolchain;
@@ -140,12 +139,10 @@ impl Judge {
             made = (language.recipe().build)(&mut build);
         }
         let mut hints = std::mem::take(&mut build.hints);
-        hints.extend(language.syntax().and_then(|syntax| one_file::import_hint(syntax, &build)));
         let program = match made {
             Ok(()) => Ok(Program::built(language.clone(), build)),
             Err(BuildFailure::Judge(error)) => return Err(error),
             Err(BuildFailure::Refused(said) | BuildFailure::WrapperFailed(said)) => {
-                hints.extend(one_file::undefined_name_hint(&said));
                 let is_doubtful = (language.recipe().may_compile_elsewhere)(text, &said);
                 hints.extend(build.toolchain.caveat.clone().filter(|_| is_doubtful));
                 let said = build.in_authors_terms(&build.folder.hide_in(&said));

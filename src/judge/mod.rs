@@ -15,7 +15,6 @@ mod crash;
 mod error;
 mod folder;
 mod languages;
-mod one_file;
 mod os;
 mod outcome;
 mod pool;

@@ -108,6 +108,11 @@ impl Program {
         self.build().map(|build| build.source.name.as_str())
     }
 
+    /// The modules of its standard library. Empty unless its interpreter can list them.
+    pub fn library(&self) -> &[String] {
+        self.build().map_or(&[], |build| &build.toolchain.library)
+    }
+
     pub fn is_confined(&self) -> bool {
         self.build().is_some_and(|build| build.workspace.confined) && Judge::can_confine()
     }

@@ -2,8 +2,7 @@
 
 use tree_sitter::Node;
 
-use super::build::Build;
-use super::syntax::{Syntax, nodes};
+use crate::judge::{Program, Syntax, nodes};
 
 const ADVICE: &str = "A submission is one file: if that is in another file of yours, copy it in.";
 
@@ -36,12 +35,10 @@ pub(super) fn undefined_name_hint(said: &str) -> Option<String> {
 }
 
 /// For a script. The module may be installed here, so the script need not fail.
-pub(super) fn import_hint(syntax: Syntax, build: &Build) -> Option<String> {
-    let library = &build.toolchain.library;
-    if library.is_empty() {
-        return None;
-    }
-    let text = &build.source.text;
+pub(super) fn import_hint(program: &Program) -> Option<String> {
+    let library = program.library();
+    let syntax = program.language()?.syntax().filter(|_| !library.is_empty())?;
+    let text = program.text()?;
     let tree = syntax.parse(text);
     let name = nodes(&tree)
         .flat_map(|node| imported_by(node, syntax, text))
