@@ -8,7 +8,6 @@ use std::sync::LazyLock;
 
 use serde_json::Value;
 
-use crate::languages::quick_python;
 use crate::support::*;
 
 #[derive(Clone, Copy, Debug)]
@@ -45,6 +44,18 @@ fn can_confine() -> bool {
         workdir.run("grade sample.in -s p.sh --recipe 'sh=sh {source}'").err
     });
     has("python3") && can_test(!SAID.contains("no Landlock"), &SAID)
+}
+
+/// A flag that runs Python sources without a version manager's shim, a check of their syntax or
+/// the installed packages. Those take far longer than a short program.
+fn quick_python() -> &'static str {
+    static FLAG: LazyLock<String> = LazyLock::new(|| {
+        let asked =
+            Command::new("python3").args(["-c", "import sys; print(sys.executable)"]).output();
+        let python = String::from_utf8(asked.unwrap().stdout).unwrap();
+        format!("--recipe 'py={:?} -S {{source}}'", python.trim())
+    });
+    &FLAG
 }
 
 fn report(kernel: Kernel, workdir: &Workdir, arguments: &str) -> Value {

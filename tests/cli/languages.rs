@@ -1,21 +1,6 @@
 //! Each program reads the first number, 7, from its input and prints 33.
 
-use std::process::Command;
-use std::sync::LazyLock;
-
 use crate::support::*;
-
-/// A flag that runs Python sources without a version manager's shim, a check of their syntax or
-/// the installed packages. Those take far longer than a short program.
-pub fn quick_python() -> &'static str {
-    static FLAG: LazyLock<String> = LazyLock::new(|| {
-        let asked =
-            Command::new("python3").args(["-c", "import sys; print(sys.executable)"]).output();
-        let python = String::from_utf8(asked.unwrap().stdout).unwrap();
-        format!("--recipe 'py={:?} -S {{source}}'", python.trim())
-    });
-    &FLAG
-}
 
 #[track_caller]
 pub fn assert_graded(
