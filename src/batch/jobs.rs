@@ -1,6 +1,5 @@
 //! Cuts inputs into jobs of one chunk each.
 
-use std::fs::File;
 use std::io::{self, Read};
 use std::ops::Range;
 use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
@@ -10,8 +9,8 @@ use std::sync::{Arc, Mutex};
 use super::Tally;
 use super::pipeline::pieces;
 use super::spare::Spare;
-use crate::files::{Input, read_exact_at};
-use crate::read::{CHUNK_BYTES, Chunk, Parser, ReadOptions, Stencil, Stream};
+use crate::files::{Input, StoredFile};
+use crate::read::{CHUNK_BYTES, Chunk, ChunkReader, Parser, ReadOptions, Stencil};
 
 /// What all threads' chunks may hold together, so that memory does not grow with the pool.
 const ALL_CHUNKS_BYTES: usize = 4 << 20;
@@ -31,7 +30,7 @@ pub(super) enum Bytes {
     Read(Chunk),
     /// A part of a regular file, left for the job's own thread to read into its own cache.
     Part {
-        file: Arc<File>,
+        file: Arc<StoredFile>,
         range: Range<u64>,
         is_last: bool,
     },
@@ -57,14 +56,9 @@ impl Cutter {
     pub fn jobs(self, input: Input, index: usize) -> impl Iterator<Item = Job> {
         let size = (ALL_CHUNKS_BYTES / self.threads).clamp(SMALLEST_CHUNK_BYTES, CHUNK_BYTES);
         let mut pieces: Box<dyn Iterator<Item = Bytes> + Send> = match self.plain_file(&input) {
-            Some((file, text)) => {
-                let file = Arc::new(file);
-                Box::new(pieces(text.clone(), size as u64).map(move |range| Bytes::Part {
-                    file: Arc::clone(&file),
-                    is_last: range.end == text.end,
-                    range,
-                }))
-            }
+            Some((file, text)) => Box::new(pieces(text.clone(), size as u64).map(move |range| {
+                Bytes::Part { file: Arc::clone(&file), is_last: range.end == text.end, range }
+            })),
             None => Box::new(self.stream(&input, size).map(Bytes::Read)),
         };
         let source =
@@ -82,13 +76,13 @@ impl Cutter {
     }
 
     /// The file and where its text lies, if it is worth reading in parts and needs no decoding.
-    fn plain_file(&self, input: &Input) -> Option<(File, Range<u64>)> {
+    fn plain_file(&self, input: &Input) -> Option<(Arc<StoredFile>, Range<u64>)> {
         if input.size()? <= SMALLEST_CHUNK_BYTES as u64 || self.options.encoding.is_some() {
             return None;
         }
         let (file, mut text) = input.open_in_place()?;
         let mut start = [0; 3];
-        read_exact_at(&file, &mut start, text.start).ok()?;
+        file.read_exact_at(&mut start, text.start).ok()?;
         match encoding_rs::Encoding::for_bom(&start) {
             Some((encoding, len)) if encoding == encoding_rs::UTF_8 => text.start += len as u64,
             Some(_) => return None,
@@ -101,7 +95,7 @@ impl Cutter {
         let reader = input.open_through(|stored| Counted(stored, Arc::clone(&self.tally)));
         let is_live = input.size().is_none();
         let mut unread =
-            Some(reader.map(|reader| Stream::new(reader, self.options.encoding, is_live)));
+            Some(reader.map(|reader| ChunkReader::new(reader, self.options.encoding, is_live)));
         std::iter::from_fn(move || {
             let opened = unread.take()?;
             let mut chunk = self.chunks.take();

@@ -17,7 +17,7 @@ use rayon::ThreadPool;
 use super::jobs::{Bytes, Cutter, Job};
 use super::pipeline::{Supply, in_order};
 use super::spare::Spare;
-use crate::files::{Input, PassedOver, read_exact_at};
+use crate::files::{Input, PassedOver};
 use crate::read::{Chunk, Entry, Parser, ReadOptions, Records, Run};
 
 /// Inputs, and how to read them.
@@ -117,9 +117,7 @@ impl Workspace {
             Bytes::Read(read) => spare_chunks.give_back(std::mem::replace(chunk, read)),
             Bytes::Part { file, range, is_last } => {
                 let len = range.end - range.start;
-                chunk.fill(len as usize, is_last, |buffer| {
-                    read_exact_at(&file, buffer, range.start)
-                });
+                chunk.fill(len as usize, is_last, |buffer| file.read_exact_at(buffer, range.start));
                 tally.bytes.fetch_add(len, Relaxed);
             }
         }

@@ -251,10 +251,13 @@ fn status(Grading { checked, submissions, not_graded, .. }: &Grading) -> anyhow:
             bail!("{}, such as {}: {message}", counted(invalid, "invalid test"), test.name);
         }
     }
-    if right + wrong == 0 && checked.tests.is_empty() {
-        ensure!(missing > 0, "no boards found in the tests");
-        bail!("nothing to check: no test states an answer, and no program was given");
+    let unanswered =
+        checked.faulty.iter().filter(|test| matches!(test.fault, Fault::Missing { .. }));
+    if let Some(test) = unanswered.min_by_key(|test| test.unread.is_none()) {
+        let count = counted(missing, "test");
+        bail!("{count} could not be checked, such as {}: it {}", test.name, test.message());
     }
+    ensure!(right + wrong > 0 || !checked.tests.is_empty(), "no boards found in the tests");
     if let Some(entry) = not_graded.first() {
         bail!("{} was not graded: {}", entry.name, entry.reason);
     }

@@ -31,9 +31,17 @@ pub(super) struct Member {
     checksum: u32,
 }
 
-/// The members in natural order. One that cannot be unpacked is an error only when it is opened.
+/// The members in natural order, or `None` if the path is no zip. One that cannot be unpacked is an
+/// error only when it is opened.
+pub(crate) fn zip_members(
+    path: &Path,
+    encoding: Option<&'static Encoding>,
+) -> Option<io::Result<Vec<Input>>> {
+    path.extension()?.eq_ignore_ascii_case("zip").then(|| list(path, encoding))
+}
+
 /// Names that are not UTF-8 are in `encoding`, or else in CP949, as Korean Windows writes them.
-pub(super) fn members(path: &Path, encoding: Option<&'static Encoding>) -> io::Result<Vec<Input>> {
+fn list(path: &Path, encoding: Option<&'static Encoding>) -> io::Result<Vec<Input>> {
     let file = File::open(path)?;
     let stored = Arc::new(StoredFile { opened: file.metadata()?, file });
     // Unlike `ZipArchive`, this lists both of two members that have one name.

@@ -11,7 +11,7 @@ use walkdir::{DirEntry, WalkDir};
 use super::input::Origin;
 use super::names::{is_hidden, is_housekeeping, is_side_of_tests};
 use super::strays::Standing;
-use super::{Input, Role, TestFile, archive, role};
+use super::{Input, Role, TestFile, role, zip_members};
 
 /// The file that stands in a folder for as long as `--dir` is writing there.
 pub(crate) const UNFINISHED: &str = ".teenshark-unfinished";
@@ -81,24 +81,9 @@ pub(crate) fn tests_answered_by(answers: &Path) -> Vec<PathBuf> {
     tests.filter(is_answered).map(|test| test.boards.path).collect()
 }
 
-/// The members of a zip. `None` for any other path.
-pub(crate) fn find_sources(
-    path: &Path,
-    encoding: Option<&'static Encoding>,
-) -> Option<io::Result<Vec<Input>>> {
-    let is_zip = path.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("zip"));
-    if path.is_dir() {
-        let shown = |file: &Input| {
-            !file.path.strip_prefix(path).is_ok_and(|inside| inside.iter().any(is_hidden))
-        };
-        return Some(walk(path).map(|files| files.into_iter().filter(shown).collect()));
-    }
-    is_zip.then(|| archive::members(path, encoding))
-}
-
 /// The files of a folder or a zip. `None` for any other path.
 fn files_in(path: &Path, encoding: Option<&'static Encoding>) -> io::Result<Option<Vec<Input>>> {
-    let files = if path.is_dir() { Some(walk(path)) } else { find_sources(path, encoding) };
+    let files = if path.is_dir() { Some(walk(path)) } else { zip_members(path, encoding) };
     let Some(files) = files.transpose()? else {
         return if path == "-" {
             Ok(None)

@@ -116,16 +116,11 @@ impl Input {
     }
 
     /// A regular file that is not packed, and where its unread bytes lie.
-    pub fn in_place(&self) -> Option<(Arc<StoredFile>, Range<u64>)> {
+    pub fn open_in_place(&self) -> Option<(Arc<StoredFile>, Range<u64>)> {
         let Span(file, unread) = self.open_stored().ok()?.ok()?;
         let mut first = [0];
         file.read_exact_at(&mut first, unread.start).ok()?;
         (first != [GZIP_START]).then_some((file, unread))
-    }
-
-    pub fn open_in_place(&self) -> Option<(File, Range<u64>)> {
-        let (stored, unread) = self.in_place()?;
-        Some((stored.file.try_clone().ok()?, unread))
     }
 
     pub fn open(&self) -> io::Result<Opened> {

@@ -18,10 +18,6 @@ pub(crate) struct StoredFile {
     pub(super) opened: Metadata,
 }
 
-pub(crate) fn read_exact_at(file: &File, buffer: &mut [u8], offset: u64) -> io::Result<()> {
-    StoredFile { file: file.try_clone()?, opened: file.metadata()? }.read_exact_at(buffer, offset)
-}
-
 impl StoredFile {
     /// Fails if the file has been written to, since its parts would be those of two files.
     pub fn read_exact_at(&self, buffer: &mut [u8], offset: u64) -> io::Result<()> {

@@ -39,14 +39,14 @@ pub(super) fn stated_in(
 }
 
 /// The text of the answer file that a test file lacks. It lacks none if it has one that is not
-/// empty, states its answers itself, or holds anything but legal boards.
+/// empty, states its answers itself, or holds a bad board or text that could be an answer.
 pub(crate) fn missing_answers(file: &TestFile, options: ReadOptions) -> Option<String> {
     let is_answered = |answers: &Input| !answers.is_on_disk() || answers.size() != Some(0);
     if file.answers.iter().any(is_answered) || file.boards.size().is_none() {
         return None;
     }
-    let records =
-        Boards::new(file.boards.open().ok()?, ReadOptions { wanted: Wanted::ALL, ..options });
+    let wanted = Wanted { unread: true, ..Wanted::ALL };
+    let records = Boards::new(file.boards.open().ok()?, ReadOptions { wanted, ..options });
     let mut text = String::new();
     let mut is_lacking = !file.answers.is_empty();
     for record in records {

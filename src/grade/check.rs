@@ -13,7 +13,7 @@ use crate::board::{Board, Score};
 use crate::files::{Input, PassedOver, TestFile};
 use crate::generate::{Strength, suite};
 use crate::progress::Progress;
-use crate::read::{Entry, Id, ReadOptions, Skipped, Wanted};
+use crate::read::{Entry, Id, Problem, ReadError, ReadOptions, Skipped, Wanted};
 use crate::solver::Solver;
 use crate::write::judge_input;
 
@@ -48,15 +48,24 @@ pub(crate) enum Fault {
 pub(crate) struct FaultyTest {
     pub name: String,
     pub fault: Fault,
+    /// For a test that states no answer: the text beside it that could be one.
+    pub unread: Option<String>,
 }
 
 impl FaultyTest {
+    fn new(name: String, fault: Fault) -> Self {
+        Self { name, fault, unread: None }
+    }
+
     pub fn message(&self) -> String {
         match &self.fault {
             Fault::Wrong { stated, answer } => {
                 format!("states {stated}, but the answer is {answer}")
             }
-            Fault::Missing { answer } => format!("states no answer; it is {answer}"),
+            Fault::Missing { answer } => match &self.unread {
+                Some(unread) => format!("states no answer; it is {answer}; {unread}"),
+                None => format!("states no answer; it is {answer}"),
+            },
             Fault::Invalid { message } => message.clone(),
         }
     }
@@ -153,7 +162,7 @@ impl Checked {
                 self.faulty[at].fault = other.invalid_too(&message);
             } else {
                 self.counts.right = self.counts.right.saturating_sub(1);
-                self.add(FaultyTest { name: test.name.clone(), fault: Fault::Invalid { message } });
+                self.add(FaultyTest::new(test.name.clone(), Fault::Invalid { message }));
             }
         }
         self.tests = tests;
@@ -193,7 +202,8 @@ pub(super) fn check_tests(
     let options = checks.read;
     let apart = |file: TestFile| (file.boards, AnswerFiles(file.answers, OnceLock::new()));
     let (inputs, answers): (Vec<Input>, Vec<AnswerFiles>) = files.into_iter().map(apart).unzip();
-    let reading = Reading::new(inputs, ReadOptions { wanted: Wanted::ALL, ..options });
+    let wanted = Wanted { unread: !checks.for_submissions, ..Wanted::ALL };
+    let reading = Reading::new(inputs, ReadOptions { wanted, ..options });
     let tally = Arc::clone(&reading.tally);
     let check = move |batch: Batch| {
         let AnswerFiles(files, stated) = &answers[batch.input_index];
@@ -206,6 +216,8 @@ pub(super) fn check_tests(
         let Counts { right, wrong, missing, .. } = all.counts;
         progress.show_boards(tally.bytes.load(Relaxed), right + wrong + missing);
     }
+    // Answer files with our answers would hide the ones that were not read.
+    all.can_write_answers &= all.faulty.iter().all(|test| test.unread.is_none());
     if checks.strict {
         all.refuse_repeats();
     }
@@ -238,7 +250,7 @@ fn check_batch(
     if let Some(stray) = batch.pass_over_if_stray() {
         if batch.input.could_be_answers() {
             let message = "it answers no test: name it as its test is named, or remove it".into();
-            checked.add(FaultyTest { name: file, fault: Fault::Invalid { message } });
+            checked.add(FaultyTest::new(file, Fault::Invalid { message }));
         } else {
             checked.passed_over.push(stray);
         }
@@ -247,20 +259,21 @@ fn check_batch(
     checked.skipped.append(&file, &batch.records.skipped);
     let Batch { input, records, is_last, .. } = batch;
     let name = |id: Option<Id>| match id {
-        Some(id) if !(is_last && records.places() == 1 && id.own.is_empty()) => {
-            format!("{file}#{}", id.text())
-        }
-        _ => file.clone(),
+        Some(Id { own: None | Some(""), .. }) if is_last && records.places() == 1 => file.clone(),
+        // A bare number could be taken for another board's id.
+        Some(Id { own: Some(""), number }) => format!("{file}#({number})"),
+        Some(id) => format!("{file}#{}", id.text()),
+        None => file.clone(),
     };
-    let invalid = |id: Option<Id>, message: String| FaultyTest {
-        name: name(id),
-        fault: Fault::Invalid { message },
-    };
+    let invalid =
+        |id: Option<Id>, message: String| FaultyTest::new(name(id), Fault::Invalid { message });
+    let is_unread = |error: &ReadError| matches!(error.problem(), Problem::NotUnderstood(_));
+    let is_bad = |entry: Entry| matches!(entry, Entry::Fault { error, .. } if !is_unread(error));
     let answers_fault = match in_files {
         _ if !is_last => None,
         Err(message) => Some(message.clone()),
-        Ok(stated) if records.has_faults() || stated.is_empty() => None,
-        Ok(stated) if stated.len() as u64 == records.places() => None,
+        Ok(stated) if stated.is_empty() || stated.len() as u64 == records.places() => None,
+        Ok(_) if records.entries().any(is_bad) => None,
         Ok(stated) => Some(format!(
             "{} has {} answer(s) for {} board(s): keep one for each",
             answer_files.first().map(Input::name).unwrap_or_default(),
@@ -269,9 +282,17 @@ fn check_batch(
         )),
     };
     let answers = Solver::new().solve_all(records.boards());
+    let mut is_unanswered = false;
     for entry in records.entries() {
+        let follows_unanswered = std::mem::take(&mut is_unanswered);
         let (id, index) = match entry {
             Entry::Board { id, index } => (id, index),
+            Entry::Fault { error, .. } if is_unread(error) => {
+                if let Some(test) = checked.faulty.last_mut().filter(|_| follows_unanswered) {
+                    test.unread = Some(error.to_string());
+                }
+                continue;
+            }
             Entry::Fault { id, error } => {
                 checked.add(invalid(id, error.to_string()));
                 continue;
@@ -294,15 +315,23 @@ fn check_batch(
         let departure =
             if is_held_to_format { departure(input, board, answer_files, stated[1]) } else { None };
         let wrong = stated.into_iter().flatten().find(|&stated| !answer.is(stated));
-        let wrong = wrong.map(|stated| Fault::Wrong { stated, answer });
+        let wrong = match stated {
+            [Some(beside), Some(apart)] if beside != apart => Some(Fault::Invalid {
+                message: format!(
+                    "it states {beside}, but its answer file {apart}: keep one answer"
+                ),
+            }),
+            _ => wrong.map(|stated| Fault::Wrong { stated, answer }),
+        };
         checked.is_mendable |= wrong.is_some() || departure.is_some();
         let fault = match (departure, wrong) {
             (Some(message), Some(fault)) => {
-                FaultyTest { name: file.clone(), fault }.invalid_too(&message)
+                FaultyTest::new(file.clone(), fault).invalid_too(&message)
             }
             (Some(message), None) => Fault::Invalid { message },
             (None, Some(wrong)) => wrong,
             (None, None) if stated == [None; 2] && !checks.for_submissions => {
+                is_unanswered = true;
                 Fault::Missing { answer }
             }
             (None, None) => {
@@ -310,7 +339,7 @@ fn check_batch(
                 continue;
             }
         };
-        checked.add(FaultyTest { name: name(Some(id)), fault });
+        checked.add(FaultyTest::new(name(Some(id)), fault));
     }
     if let Some(message) = answers_fault {
         checked.is_mendable = true;

@@ -9,7 +9,7 @@ use encoding_rs::Encoding;
 use walkdir::WalkDir;
 
 use super::{Choice, NotGraded, handed_in, puzzle_names};
-use crate::files::{Input, find_sources};
+use crate::files::{Input, zip_members};
 use crate::judge::{Language, Submission};
 
 /// It could lead to a private file, which a report would quote, or to somebody else's solution.
@@ -130,7 +130,7 @@ impl Programs {
 fn contents(path: &Path, encoding: Option<&'static Encoding>) -> Option<Result<Files, Obstacle>> {
     let unreadable = |cause: &io::Error| format!("cannot read: {cause}");
     if !path.is_dir() {
-        let members = find_sources(path, encoding)?.map_err(|cause| unreadable(&cause));
+        let members = zip_members(path, encoding)?.map_err(|cause| unreadable(&cause));
         return Some(members.map(|all| all.into_iter().map(|file| (file, None)).collect()));
     }
     let entries = WalkDir::new(path)

@@ -11,7 +11,7 @@ use crate::{seeded, uniform_board};
 
 /// A header, and a record in which `#` is the board's number and `@` its answer. In `<…>`, a
 /// pattern for one number `n` is followed by what parts numbers, and by what parts rows.
-const FORMS: [(&str, &str); 33] = [
+const FORMS: [(&str, &str); 37] = [
     ("", "<n| | >\n"),
     ("", "<n| | > \n=> @\n"),
     ("", "<n|\t|\t>\n"),
@@ -45,6 +45,10 @@ const FORMS: [(&str, &str); 33] = [
     ("", "<n| |\n\n>\n\n"),
     ("", "Case #: seed #\n<n| |\n>\noutput #\n@\n\n"),
     ("sep=|\nid|board\n", "#PIPE<n| | >\n"),
+    ("", "Input: <n| | >\n**정답:** `@`\n"),
+    ("board,expected\n", "#,<n| | >,@\n"),
+    ("board\n", "\"[<N| |\n >]\"\n"),
+    ("", "{\"no\": #, \"case\": {\"in\": [<n|, |, >], \"tags\": [\"a\"]}, \"out\": @}\n"),
 ];
 
 fn file(boards: &[Board], form: usize, line_end: &str) -> Vec<u8> {
@@ -105,7 +109,7 @@ struct Seen {
 fn read(bytes: &[u8], options: ReadOptions, level: Option<Level>, size: usize) -> Seen {
     thread_local!(static BUFFERS: std::cell::RefCell<(Chunk, Run)> = Default::default());
     BUFFERS.with_borrow_mut(|(chunk, run)| {
-        let mut stream = Stream::new(bytes, None, false);
+        let mut stream = ChunkReader::new(bytes, None, false);
         let mut parser = Parser::new(options);
         parser.level = level;
         let mut out = Records::default();
@@ -116,11 +120,16 @@ fn read(bytes: &[u8], options: ReadOptions, level: Option<Level>, size: usize) -
                 run.preview(&stencil, chunk);
             }
             parser.read(chunk, run, &mut out);
+            // Whether a file has ids can show in a later chunk, and only then is that a fault.
+            let own = |id: Id| (id.own.unwrap_or_default().to_owned(), id.number);
             seen.entries.extend(out.entries().map(|entry| match entry {
                 Entry::Board { id, index } => {
-                    format!("{id:?} {:?} {:?}\n", out.boards()[index], out.stated(index))
+                    format!("{:?} {:?} {:?}\n", own(id), out.boards()[index], out.stated(index))
                 }
-                Entry::Fault { id, error } => format!("{id:?} {error}\n"),
+                Entry::Fault { error, .. } if matches!(error.problem(), Problem::LateIds) => {
+                    String::new()
+                }
+                Entry::Fault { id, error } => format!("{:?} {error}\n", id.map(own)),
             }));
             let writer = ResultWriter {
                 format: ResultFormat::Plain,
@@ -151,7 +160,7 @@ fn by_grammar(bytes: &[u8], options: ReadOptions) -> Seen {
 }
 
 fn wanting(ids: bool, answers: bool, rows: bool) -> ReadOptions {
-    ReadOptions { wanted: Wanted { ids, answers, rows, utf8: false }, ..Default::default() }
+    ReadOptions { wanted: Wanted { ids, answers, rows, ..Wanted::default() }, ..Default::default() }
 }
 
 fn uniform(seed: u64, count: u64) -> Vec<Board> {
@@ -271,7 +280,7 @@ fn no_board_is_given_that_is_not_in_the_file_whichever_row_is_missing_or_doubled
 
 /// Where, whether at the start of that line, how many bytes go, and what comes instead.
 fn damage() -> impl Strategy<Value = Vec<(prop::sample::Index, bool, usize, Vec<u8>)>> {
-    let likely = prop::sample::select(&b"0123456789  ,;\t\"##\n\n\r=x.[]{}\\`"[..]);
+    let likely = prop::sample::select(&b"0123456789  ,;\t\"##\n\n\r=x./|e[]{}\\`"[..]);
     let bytes = prop::collection::vec(prop_oneof![9 => likely, 1 => any::<u8>()], 0..3);
     let removed = prop_oneof![Just(0), 0..3_usize, 15..20_usize];
     prop::collection::vec((any::<prop::sample::Index>(), any::<bool>(), removed, bytes), 0..5)
@@ -283,7 +292,7 @@ proptest! {
     #[test]
     fn the_fast_path_changes_nothing_on_any_bytes_at_any_cut(
         seed: u64, form in 0..FORMS.len(), line_end in 0..3_usize, damage in damage(),
-        size in 1..1500_usize, wanted: [bool; 3], layout in 0..16_usize, level in 0..8_usize,
+        size in 1..1500_usize, wanted: [bool; 4], layout in 0..16_usize, level in 0..8_usize,
         alike in 0..40_u64,
     ) {
         let boards = [uniform(seed, 6), look_alikes(seed, alike.saturating_sub(30)), uniform(!seed, 8)];
@@ -296,7 +305,8 @@ proptest! {
             text.splice(at..text.len().min(at + len), bytes);
         }
         let layout = [Layout::Lines, Layout::Judge, Layout::Csv, Layout::Jsonl].get(layout).copied();
-        let options = ReadOptions { layout, ..wanting(wanted[0], wanted[1], wanted[2] && form > 7) };
+        let mut options = ReadOptions { layout, ..wanting(wanted[0], wanted[1], wanted[2] && form > 7) };
+        options.wanted.unread = wanted[1] && wanted[3];
         let levels = simd_levels();
         let level = Some(levels[level % levels.len()].1);
         let whole = by_grammar(&text, options);

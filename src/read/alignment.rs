@@ -11,54 +11,32 @@
 //! So a board waits until the rows after it show that it lines up in one way only, or until its
 //! block of rows ends evenly. Either is proof for all the boards that wait before it.
 
-use super::{Problem, ReadError};
-use crate::board::Board;
+use std::collections::VecDeque;
 
-/// A board of four rows, good or bad.
-type Read = Result<Board, Box<ReadError>>;
+use super::ReadError;
+use crate::board::Board;
 
 #[derive(Default)]
 pub(super) struct Waiting {
-    boards: Vec<Read>,
-    first_line: u64,
+    /// Good or bad.
+    pub boards: VecDeque<Result<Board, Box<ReadError>>>,
+    pub first_line: u64,
     /// The blank lines between two of their rows. More than that end the block.
     pub row_gap: u64,
 }
 
 impl Waiting {
-    pub fn len(&self) -> usize {
-        self.boards.len()
-    }
-
-    pub fn ends_in_bad_board(&self) -> bool {
-        matches!(self.boards.last(), Some(Err(_)))
-    }
-
     pub fn push(&mut self, board: Result<Board, ReadError>, line: u64) {
         if self.boards.is_empty() {
             self.first_line = line;
         }
-        self.boards.push(board.map_err(Box::new));
+        self.boards.push_back(board.map_err(Box::new));
     }
 
     /// Whether the last board is good, and no other starts inside it. `next` are the numbers of
     /// the rows that follow it.
     pub fn is_proved_by(&self, next: &[u32]) -> bool {
-        matches!(self.boards.last(), Some(Ok(last)) if !lines_up_otherwise(last, next))
-    }
-
-    /// The boards as they were read.
-    pub fn accept(&mut self) -> impl Iterator<Item = Result<Board, ReadError>> + use<> {
-        std::mem::take(&mut self.boards).into_iter().map(|board| board.map_err(|error| *error))
-    }
-
-    /// An error for each board, since the rows do not add up at `line`.
-    pub fn reject(&mut self, line: u64) -> impl Iterator<Item = ReadError> + use<> {
-        let first_line = self.first_line;
-        self.accept().map(move |board| match board {
-            Ok(_) => Problem::ShiftedRows { seen_at: line }.at(first_line),
-            Err(error) => error,
-        })
+        matches!(self.boards.back(), Some(Ok(last)) if !lines_up_otherwise(last, next))
     }
 }
 

@@ -5,6 +5,7 @@ use std::io::{self, BufRead, BufReader, Read};
 use encoding_rs::Encoding;
 
 use super::chunks::decoded;
+use super::numbers::{Within, for_each_number, is_ended};
 use super::{LONGEST_RECORD_BYTES, Problem, ReadError, line};
 
 pub(crate) fn read_answers(
@@ -24,8 +25,10 @@ pub(crate) fn read_answers(
             _ if bytes.contains(&0) => return Err(Problem::Binary.at(at)),
             _ => {}
         }
-        for word in line::words(&String::from_utf8_lossy(&bytes)) {
-            answers.push(line::whole_number(word).ok_or_else(|| Problem::bad_answer(word).at(at))?);
+        let text = line::decode(&bytes);
+        let rest = for_each_number(&text, Within::Line, |answer| answers.push(answer));
+        if !is_ended(rest) {
+            return Err(Problem::bad_answer(rest).at(at));
         }
     }
     Ok(answers)

@@ -114,13 +114,13 @@ pub(super) fn decoded<R: Read>(
 }
 
 /// An input that can only be read from start to end.
-pub(crate) struct Stream<R> {
+pub(crate) struct ChunkReader<R> {
     reader: DecodeReaderBytes<R, Vec<u8>>,
     /// Whether a read may wait for a person. If so, bytes are handed on as soon as they come.
     is_live: bool,
 }
 
-impl<R: Read> Stream<R> {
+impl<R: Read> ChunkReader<R> {
     pub fn new(reader: R, encoding: Option<&'static Encoding>, is_live: bool) -> Self {
         Self { reader: decoded(reader, encoding), is_live }
     }

@@ -1,23 +1,23 @@
 //! Which fields of a record hold the board, its id and its answer. A JSON object's keys are its
 //! header.
 
+use std::borrow::Cow;
 use std::ops::Range;
 
-use super::line::{self, is_space};
-use super::{Problem, ReadOptions};
+use super::numbers::{Numbers, Within, is_space, refuse_rest, whole_number};
+use super::stencil::{Hole, Meaning, Spelling};
+use super::{Named, Problem, ReadOptions, Wanted, line, tidy};
 use crate::board::{Board, BoardError};
 
-#[derive(Clone, Debug, PartialEq, Eq)]
-enum BoardColumns {
-    One(usize),
-    ByCell(Box<[usize; 32]>),
-}
-
-#[derive(Clone, Debug, PartialEq, Eq)]
+/// The default is that of a table with no header.
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub(super) struct Columns {
-    board: BoardColumns,
+    /// One column, or one for each of the 32 numbers. With none, each record shows where they are.
+    board: Vec<usize>,
     pub id: Option<usize>,
-    pub answer: Option<usize>,
+    /// Whether the id is called so, and not just the first column.
+    pub is_id_named: bool,
+    answers: Vec<usize>,
     pub width: usize,
 }
 
@@ -46,54 +46,54 @@ pub(super) fn column_name(number: usize) -> String {
     format!("{}{}", ["fish", "dir"][number % 2], number / 2 + 1)
 }
 
-/// The reverse of [`column_name`], for a [`tidy`] name.
-pub(super) fn column_number(name: &str) -> Option<usize> {
-    let (cell, half) = match name.strip_prefix("fish") {
-        Some(cell) => (cell, 0),
-        None => (name.strip_prefix("dir")?, 1),
-    };
-    let cell = cell.parse::<usize>().ok().filter(|cell| (1..=16).contains(cell))?;
-    Some(2 * (cell - 1) + half)
+/// A [`tidy`] name such as `fish12`, as its letters and its number.
+fn numbered(name: &str) -> Option<(&str, usize)> {
+    let letters = name.trim_end_matches(|c: char| c.is_ascii_digit());
+    Some((letters, name[letters.len()..].parse().ok()?))
 }
 
-/// A column's name without what people vary: case, spaces and signs.
-pub(crate) fn tidy(name: &str) -> String {
-    let letters: String = name.chars().filter(|c| c.is_alphanumeric()).collect();
-    letters.to_lowercase().replace("direction", "dir")
+/// The reverse of [`column_name`], for a [`tidy`] name.
+pub(super) fn column_number(name: &str) -> Option<usize> {
+    match numbered(name)? {
+        ("fish", cell @ 1..=16) => Some(2 * cell - 2),
+        ("dir" | "direction", cell @ 1..=16) => Some(2 * cell - 1),
+        _ => None,
+    }
 }
 
 /// Whether a line names the board's columns in another order than the usual one, by our names or
 /// by others such as `f1 d1 f10`. Passing over it would give the answers of other boards.
 pub(super) fn reorders_columns(text: &str) -> bool {
+    if line::digit_runs(text) < 16 {
+        return false;
+    }
     let words = text.split(|c: char| !c.is_alphanumeric() && c != '_');
     let names: Vec<String> =
         words.filter(|word| word.starts_with(char::is_alphabetic)).map(tidy).collect();
     let numbers: Vec<usize> = names.iter().filter_map(|name| column_number(name)).collect();
-    let cell = |name: &String| name.trim_start_matches(char::is_alphabetic).parse::<u8>().ok();
-    let cells: Vec<u8> = names.iter().filter_map(cell).collect();
+    let cells: Vec<usize> = names.iter().filter_map(|name| Some(numbered(name)?.1)).collect();
     (numbers.len() >= 16 && !numbers.is_sorted()) || (cells.len() >= 32 && !cells.is_sorted())
 }
 
-/// The header that a program gives to unnamed columns: `0,1,2` from pandas, `V1,V2,V3` from R.
-pub(super) fn is_numbered_header(fields: &[impl AsRef<str>]) -> bool {
-    let split = |field: &str| -> Option<(String, u32)> {
-        let name = tidy(field);
-        let prefix = name.trim_end_matches(|c: char| c.is_ascii_digit());
-        Some((prefix.to_owned(), name[prefix.len()..].parse().ok()?))
+/// Whether a line has a name for each of a board's numbers, and so is a header of some kind.
+pub(super) fn holds_names(text: &str, delimiter: u8) -> bool {
+    let is_name = |cell: &&str| {
+        cell.trim_start_matches(['"', '#', ' ']).starts_with(char::is_alphabetic)
+            && !line::holds_only_missing_values(cell)
     };
-    let names: Vec<(String, u32)> =
-        fields.iter().filter_map(|field| split(field.as_ref())).collect();
-    let counts_on =
-        |a: &(String, u32), b: &(String, u32)| a.0 == b.0 && b.1.checked_sub(a.1) == Some(1);
-    names.chunk_by(counts_on).any(|run| run.len() >= 32 && run[0].1 <= 1)
+    text.split(char::from(delimiter)).filter(is_name).count() >= 32 && line::digit_runs(text) < 48
 }
 
 /// Why a header that names no board is refused.
 pub(super) fn not_understood(options: ReadOptions) -> Problem {
     match options.board_column {
-        Some(name) => Problem::NoSuchColumn { flag: "--board-column", name: name.to_owned() },
+        Some(name) => Problem::NoSuchColumn { flag: "--board-column", name },
         None => Problem::UnknownHeader,
     }
+}
+
+pub(super) fn no_id_column(name: &'static str) -> Problem {
+    Problem::NoSuchColumn { flag: "--id-column", name }
 }
 
 /// The one column with this [`tidy`] name.
@@ -105,152 +105,201 @@ fn find(names: &[String], wanted: &str) -> Result<Option<usize>, Problem> {
     }
 }
 
-impl BoardColumns {
-    /// `None` if these names say nothing of a board.
-    fn find(names: &[String], given: Option<&str>) -> Result<Option<Self>, Problem> {
-        if let Some(given) = given {
-            return Self::find_given(names, given);
-        }
-        if names.iter().filter_map(|name| column_number(name)).count() < 2 {
-            return Ok(find(names, "board")?.map(Self::One));
-        }
-        let mut places = [None; 32];
-        for (at, name) in names.iter().enumerate() {
-            if column_number(name).is_some_and(|number| places[number].replace(at).is_some()) {
-                return Err(Problem::RepeatedColumn(name.clone()));
-            }
-        }
-        match (places.iter().position(Option::is_none), find(names, "board")?) {
-            (None, _) => Ok(Some(Self::ByCell(Box::new(places.map(Option::unwrap_or_default))))),
-            (Some(_), Some(board)) => Ok(Some(Self::One(board))),
-            (Some(missing), None) => Err(Problem::MissingColumn(column_name(missing))),
+/// The name that the table of names likes best for this.
+fn best_name(names: &[String], wanted: Named) -> Option<&str> {
+    let rank = |name: &str| Named::ranked(name).filter(|(named, _)| *named == wanted);
+    let ranked = names.iter().filter_map(|name| Some((rank(name)?.1, &name[..])));
+    Some(ranked.min()?.1)
+}
+
+/// The board's columns. `None` if these [`tidy`] names say nothing of a board.
+fn find_board(names: &[String]) -> Result<Option<Vec<usize>>, Problem> {
+    let mut places = [None; 32];
+    for (at, name) in names.iter().enumerate() {
+        if column_number(name).is_some_and(|number| places[number].replace(at).is_some()) {
+            return Err(Problem::RepeatedColumn(name.clone()));
         }
     }
-
-    fn find_given(names: &[String], given: &str) -> Result<Option<Self>, Problem> {
-        if let Some(at) = find(names, &tidy(given))? {
-            return Ok(Some(Self::One(at)));
-        }
-        let Some((first, last)) = given.split_once(':') else { return Ok(None) };
-        // A row of numbers repeats some, and is no header even if the names are numbers.
-        let (Ok(Some(first)), Ok(Some(last))) =
-            (find(names, &tidy(first)), find(names, &tidy(last)))
-        else {
-            return Ok(None);
-        };
-        if last != first + 31 {
-            return Err(Problem::NotThirtyTwoColumns(given.to_owned()));
-        }
-        Ok(Some(Self::from(first)))
+    let cells: Vec<usize> = places.into_iter().flatten().collect();
+    match (places.iter().position(Option::is_none), best_name(names, Named::Board)) {
+        (None, _) => Ok(Some(cells)),
+        (_, Some(name)) => Ok(find(names, name)?.map(|at| vec![at])),
+        (Some(missing), _) if cells.len() > 1 => Err(Problem::MissingColumn(column_name(missing))),
+        _ => Ok(find_numbered(names)),
     }
+}
 
-    fn from(first: usize) -> Self {
-        Self::ByCell(Box::new(std::array::from_fn(|number| first + number)))
+/// Programs number the columns that have no names: `0,1,2`, `V1,V2,V3` or `1,1,2,2`. If they are
+/// more than 32, each record shows which are the board's.
+fn find_numbered(names: &[String]) -> Option<Vec<usize>> {
+    let counts_on = |a: &String, b: &String| {
+        let pair = numbered(a).zip(numbered(b));
+        pair.is_some_and(|(a, b)| a.0 == b.0 && matches!(b.1.checked_sub(a.1), Some(0 | 1)))
+    };
+    let mut start = 0;
+    for run in names.chunk_by(counts_on) {
+        let number = |at: usize| numbered(run.get(at)?).map(|(_, number)| number);
+        if number(0) <= Some(1) && number(31) >= Some(15) {
+            return Some(if run.len() == 32 { (start..start + 32).collect() } else { Vec::new() });
+        }
+        start += run.len();
+    }
+    None
+}
+
+fn find_given(names: &[String], given: &str) -> Result<Option<Vec<usize>>, Problem> {
+    if let Some(at) = find(names, &tidy(given))? {
+        return Ok(Some(vec![at]));
+    }
+    let Some((first, last)) = given.split_once(':') else { return Ok(None) };
+    // A row of numbers repeats some, and is no header even if the names are numbers.
+    match [first, last].map(|name| find(names, &tidy(name)).ok().flatten()) {
+        [Some(first), Some(last)] if last == first + 31 => Ok(Some((first..=last).collect())),
+        [Some(_), Some(_)] => Err(Problem::NotThirtyTwoColumns(given.to_owned())),
+        _ => Ok(None),
     }
 }
 
 impl Columns {
-    /// Reads a CSV header. `None` if these fields are not one.
-    pub fn from_header(
-        fields: &[impl AsRef<str>],
-        options: ReadOptions,
-    ) -> Option<Result<Self, Problem>> {
-        let names: Vec<String> = fields.iter().map(|field| tidy(field.as_ref())).collect();
-        Self::from_names(&names, options).transpose()
+    /// Those of a record that is nothing but a board.
+    pub fn only_board() -> Self {
+        Self { board: vec![0], width: 1, ..Self::default() }
     }
 
-    /// `None` if these [`tidy`] names say nothing of a board.
-    pub fn from_names(names: &[String], options: ReadOptions) -> Result<Option<Self>, Problem> {
-        let Some(board) = BoardColumns::find(names, options.board_column)? else {
-            return Ok(None);
+    /// `None` if this header says nothing of a board.
+    pub fn from_header(header: &[String], options: ReadOptions) -> Result<Option<Self>, Problem> {
+        let names: Vec<String> = header.iter().map(|name| tidy(name)).collect();
+        let board = match options.board_column {
+            Some(given) => find_given(&names, given)?,
+            None => find_board(&names)?,
         };
-        let id = match options.id_column {
-            Some(name) => {
-                let missing = Problem::NoSuchColumn { flag: "--id-column", name: name.to_owned() };
-                Some(find(names, &tidy(name))?.ok_or(missing)?)
-            }
-            None => find(names, "id")?.or(find(names, "name")?),
+        let Some(board) = board else { return Ok(None) };
+        // Of `_id` and `id`, the one that is spelt as asked wins.
+        let place = |name: &str| {
+            let exact = header.iter().position(|spelt| spelt.eq_ignore_ascii_case(name));
+            exact.or_else(|| names.iter().position(|other| *other == tidy(name)))
         };
-        let answer = find(names, "expected")?.or(find(names, "answer")?).or(find(names, "정답")?);
-        Ok(Some(Self { board, id, answer, width: names.len() }))
+        let named_id = match options.id_column {
+            Some(name) => Some(place(name).ok_or(no_id_column(name))?),
+            None => best_name(&names, Named::Id).and_then(place),
+        };
+        let is_answer = |at: &usize| matches!(Named::ranked(&names[*at]), Some((Named::Answer, _)));
+        let answers: Vec<usize> =
+            (0..names.len()).filter(|at| is_answer(at) && !board.contains(at)).collect();
+        let is_first_free = !board.is_empty() && !board.contains(&0) && !answers.contains(&0);
+        let id = named_id.or(is_first_free.then_some(0));
+        Ok(Some(Self { board, id, is_id_named: named_id.is_some(), answers, width: names.len() }))
     }
 
-    /// The reading of a record that has no header. At most one reading is a legal board, because
-    /// fish above 8 cannot be directions. Of two illegal ones, this is the one that gets further.
-    pub fn without_header(fields: &[impl AsRef<str>]) -> Result<Self, Problem> {
-        let first = fields.iter().position(|field| !is_empty(field.as_ref())).unwrap_or(0);
-        let last = fields.iter().rposition(|field| !is_empty(field.as_ref())).unwrap_or(0);
-        let reading = |start: usize| Self {
-            board: BoardColumns::from(start),
-            id: start.checked_sub(1),
-            answer: Some(start + 32),
-            width: start + 33,
-        };
-        let progress = |columns: &Self| match columns.board(fields) {
-            Ok(_) => usize::MAX,
-            Err(BadRecord { column, .. }) => column.unwrap_or(0),
-        };
-        match last + 1 - first {
-            32 => Ok(reading(first)),
-            33 => Ok(std::cmp::max_by_key(reading(first), reading(first + 1), progress)),
-            34 => Ok(reading(first + 1)),
-            count => Err(Problem::FieldCount(count)),
+    pub fn is_by_position(&self) -> bool {
+        self.board.is_empty()
+    }
+
+    /// Where no names say otherwise, a record is an optional id, 32 numbers and an optional answer.
+    pub fn of_record(&self, fields: &[Cow<str>]) -> Result<Cow<'_, Self>, Problem> {
+        if !self.is_by_position() {
+            return Ok(Cow::Borrowed(self));
         }
+        let first = fields.iter().position(|field| !is_empty(field)).unwrap_or(0);
+        let last = fields.iter().rposition(|field| !is_empty(field)).unwrap_or(0);
+        let start = match last + 1 - first {
+            32 => first,
+            // Only a fish is above 8, so such numbers show where the cells start. Three outvote a
+            // mistyped direction.
+            33 => {
+                let fish = (first + 1..last).filter(|&at| whole_number(&fields[at]) > Some(8));
+                first + fish.take(3).map(|at| (at - first) % 2).sum::<usize>() / 2
+            }
+            34 => first + 1,
+            count => return Err(Problem::FieldCount(count)),
+        };
+        Ok(Cow::Owned(Self {
+            board: (start..start + 32).collect(),
+            id: self.id.or(start.checked_sub(1)),
+            answers: (start + 32..fields.len()).take(1).collect(),
+            width: start + 33,
+            ..*self
+        }))
     }
 
     /// A record's board, and the answer that it states if answers are wanted.
     pub fn read(
         &self,
-        fields: &[impl AsRef<str>],
+        fields: &[Cow<str>],
         options: ReadOptions,
     ) -> Result<(Board, Option<u32>), BadRecord> {
         let board = self.board(fields)?;
         let mut stated = None;
-        if let Some(at) = self.answer.filter(|&at| options.wanted.answers && at < fields.len()) {
-            stated = answer_in(fields[at].as_ref()).map_err(|problem| in_column(at, problem))?;
+        for &at in self.answers.iter().filter(|&&at| options.wanted.answers && at < fields.len()) {
+            let answer = answer_in(&fields[at]).map_err(|problem| in_column(at, problem))?;
+            if stated.zip(answer).is_some_and(|(stated, answer)| stated != answer) {
+                return Err(in_column(at, Problem::AmbiguousAnswer));
+            }
+            stated = stated.or(answer);
         }
         Ok((board, stated))
     }
 
-    fn board(&self, fields: &[impl AsRef<str>]) -> Result<Board, BadRecord> {
-        if let Some(extra) = (self.width..fields.len()).find(|&at| !is_empty(fields[at].as_ref())) {
+    fn board(&self, fields: &[Cow<str>]) -> Result<Board, BadRecord> {
+        if let Some(extra) = (self.width..fields.len()).find(|&at| !is_empty(&fields[at])) {
             let problem = Problem::ExtraFields { found: fields.len(), named: self.width };
             return Err(in_column(extra, problem));
         }
-        let filled = |at: usize| {
-            let field = fields.get(at).map(AsRef::as_ref).filter(|field| !is_empty(field));
-            field.ok_or_else(|| in_column(at, Problem::EmptyField))
+        let field = |at: usize| fields.get(at).map_or("", AsRef::as_ref);
+        let bad = |at: usize, error: BoardError| {
+            in_column(at, if is_empty(field(at)) { Problem::EmptyField } else { error.into() })
         };
-        match &self.board {
-            BoardColumns::One(at) => line::numbers_in_cell(filled(*at)?)
-                .and_then(|numbers| Board::from_numbers(&numbers))
-                .map_err(|error| in_column(*at, error)),
-            BoardColumns::ByCell(places) => {
-                let mut numbers = [0; 32];
-                for (number, &at) in numbers.iter_mut().zip(places.iter()) {
-                    *number = line::number(filled(at)?).map_err(|error| in_column(at, error))?;
-                }
-                Board::from_numbers(&numbers).map_err(|error| {
-                    let half = usize::from(matches!(error, BoardError::NoSuchDirection { .. }));
-                    let column = error.cell().map(|cell| places[2 * cell.index() + half]);
-                    BadRecord { column, problem: error.into() }
-                })
-            }
+        if let [at] = self.board[..] {
+            let (numbers, rest) = Numbers::starting(field(at), Within::Cell);
+            return refuse_rest(rest)
+                .and_then(|()| numbers.board())
+                .map_err(|error| bad(at, error));
         }
+        let mut numbers = [0; 32];
+        for (number, &at) in numbers.iter_mut().zip(&self.board) {
+            let not_a_number = || bad(at, BoardError::not_a_number(field(at)));
+            *number = whole_number(field(at)).ok_or_else(not_a_number)?;
+        }
+        Board::from_numbers(&numbers).map_err(|error| {
+            let half = usize::from(matches!(error, BoardError::NoSuchDirection { .. }));
+            let column = error.cell().map(|cell| self.board[2 * cell.index() + half]);
+            BadRecord { column, problem: error.into() }
+        })
     }
 
-    /// Whether it names a `board` column and nothing else of ours.
+    /// In a record with no column for an answer: a number in another column, or in a comment.
+    pub fn unread(&self, fields: &[Cow<str>]) -> Option<BadRecord> {
+        let unread = |(at, field): (usize, &Cow<str>)| {
+            let text = if self.uses(at) { &field[field.find(['#', '/'])?..] } else { field };
+            let problem = Problem::NotUnderstood(line::excerpt(text));
+            (self.id != Some(at) && line::digit_runs(text) > 0).then(|| in_column(at, problem))
+        };
+        fields.iter().enumerate().filter(|_| self.answers.is_empty()).find_map(unread)
+    }
+
+    /// Whether it names one column for the board, and nothing else of ours.
     pub fn is_bare(&self) -> bool {
-        matches!(self.board, BoardColumns::One(_)) && self.id.or(self.answer).is_none()
+        self.board.len() == 1 && !self.is_id_named && self.answers.is_empty()
+    }
+
+    pub fn uses(&self, field: usize) -> bool {
+        self.id == Some(field) || self.answers.contains(&field) || self.board.contains(&field)
     }
 
     /// Which of the board's 32 numbers a field holds.
     pub fn numbers_in(&self, field: usize) -> Option<Range<usize>> {
-        match &self.board {
-            BoardColumns::One(at) => (*at == field).then_some(0..32),
-            BoardColumns::ByCell(places) => {
-                places.iter().position(|&at| at == field).map(|number| number..number + 1)
-            }
+        let number = self.board.iter().position(|&at| at == field)?;
+        Some(if self.board.len() == 1 { 0..32 } else { number..number + 1 })
+    }
+
+    /// What a stencil makes of a field. `None` if only the grammar can judge it.
+    pub fn hole(&self, field: usize, spelling: Spelling, wanted: Wanted) -> Option<Hole> {
+        let meaning = Meaning::of(self.id == Some(field), self.answers.contains(&field), wanted)?;
+        let could_be_unread = wanted.unread && self.answers.is_empty() && !self.uses(field);
+        match self.numbers_in(field) {
+            _ if could_be_unread || (wanted.answers && self.answers.len() > 1) => None,
+            Some(numbers) => (meaning == Meaning::Nothing).then_some(Hole::Numbers(numbers)),
+            None => Some(Hole::FreeText(meaning, spelling)),
         }
     }
 }
@@ -258,8 +307,8 @@ impl Columns {
 /// The answer in a field. An empty field states none.
 #[inline]
 pub(super) fn answer_in(field: &str) -> Result<Option<u32>, Problem> {
-    match line::whole_number(field) {
-        None if !is_empty(field) => Err(Problem::bad_answer(field)),
+    match whole_number(field) {
+        None if !is_empty(field) && field != "[]" => Err(Problem::bad_answer(field)),
         answer => Ok(answer),
     }
 }

@@ -4,10 +4,11 @@ use std::borrow::Cow;
 
 use super::columns::{self, BadRecord, Columns};
 use super::grammar::{Ahead, Grammar, Step, line_ends};
-use super::line::{self, Line};
-use super::stencil::{Hole, Meaning, Run, Sample, Spelling};
+use super::line::{self, Census, Kind, Line};
+use super::stencil::{Run, Sample, Spelling};
 use super::{
     HashRows, KeptLayout, KeptRow, Problem, ReadError, ReadOptions, Records, RowKind, Splitter,
+    numbers, tidy,
 };
 use crate::board::Board;
 
@@ -24,10 +25,10 @@ pub(super) struct Csv {
     /// The line of the header, or else of the first record. Those before it are titles.
     first_line: u64,
     has_header: bool,
-    header: Option<Columns>,
-    /// The header's own words, for errors.
+    columns: Columns,
+    /// The header's own words.
     names: Vec<String>,
-    headers_read: u64,
+    has_read_record: bool,
     /// How many cells a row has when it is written back, before those that are added.
     width: usize,
     /// Lines so far that a spreadsheet does not show as rows, such as a cell's second line.
@@ -37,8 +38,7 @@ pub(super) struct Csv {
 /// What a line is, before it is split.
 enum Start {
     Record,
-    Blank,
-    /// A title, a comment or a fence.
+    /// A blank line, a title, a comment or a fence.
     Skipped,
     /// A comment or a record: only the user knows.
     HashRow,
@@ -51,9 +51,9 @@ impl Csv {
             splitter: Splitter::new(delimiter),
             first_line,
             has_header: true,
-            header: None,
+            columns: Columns::default(),
             names: Vec::new(),
-            headers_read: 0,
+            has_read_record: false,
             width: 0,
             hidden_lines: 0,
         }
@@ -71,44 +71,40 @@ impl Csv {
         csv
     }
 
-    fn classify(&mut self, text: &str, at: u64, options: ReadOptions) -> Start {
-        let delimiter = char::from(self.delimiter);
+    fn classify(&self, text: &str, at: u64, options: ReadOptions) -> Start {
         let trimmed = line::trim(text);
-        let could_be_board = line::digit_runs(text) >= 8;
+        let has_cells = || text.contains(char::from(self.delimiter));
+        // `#2` and `#REF!` are cells, if others stand beside them.
+        let is_comment = trimmed.starts_with("# ")
+            || trimmed.starts_with("// ")
+            || (numbers::is_ended(trimmed) && !has_cells());
         if at == self.first_line && self.has_header {
-            return Start::Record;
-        }
-        if trimmed.is_empty() && !text.contains(delimiter) {
-            return Start::Blank;
-        }
-        if line::holds_only_missing_values(text) {
-            return Start::Record;
-        }
-        if text.starts_with("# ") && could_be_board {
-            // NumPy puts `# ` before a header, and joined files repeat theirs.
-            self.splitter.split_line(text.as_bytes());
-            let header = Columns::from_header(&self.splitter.decoded(), options);
-            let has_numbers = line::words(text).filter_map(line::whole_number).count() >= 8;
-            return match options.hash_rows {
-                _ if matches!(header, Some(Ok(_))) => Start::Record,
-                _ if !has_numbers => Start::Skipped,
+            Start::Record
+        } else if is_comment && !self.is_header(text) {
+            let words = text.split(char::from(self.delimiter)).flat_map(numbers::words);
+            match options.hash_rows {
+                _ if words.filter_map(numbers::whole_number).count() < 8 => Start::Skipped,
                 Some(HashRows::Read) => Start::Record,
                 Some(HashRows::Skip) => Start::Skipped,
                 None => Start::HashRow,
-            };
-        }
-        // `#2` and `#REF!` are cells, if others stand beside them.
-        let is_comment =
-            trimmed.starts_with("# ") || (trimmed.starts_with('#') && !text.contains(delimiter));
-        let is_damaged_record = line::has_run_together_board(text)
-            || (!self.has_header
-                && text.split(delimiter).filter_map(line::whole_number).count() >= 3);
-        let is_title = at < self.first_line && !is_damaged_record;
-        if is_title || (is_comment && !could_be_board) || line::is_fence(text) {
+            }
+        } else if line::is_fence(text) || (at < self.first_line && !self.is_damaged_record(text)) {
             Start::Skipped
         } else {
             Start::Record
         }
+    }
+
+    fn is_damaged_record(&self, title: &str) -> bool {
+        let numbers = title.split(char::from(self.delimiter)).filter_map(numbers::whole_number);
+        line::holds_only_missing_values(title)
+            || Census::of(title).longest_run >= 32
+            || (!self.has_header && numbers.count() >= 3)
+    }
+
+    /// Joined files repeat their header, so it may stand anywhere.
+    fn is_header(&self, text: &str) -> bool {
+        !self.names.is_empty() && !text.is_empty() && tidy(text) == tidy(&self.names.concat())
     }
 
     /// The record that `ahead` starts with: its length, and its length with its line end.
@@ -121,13 +117,6 @@ impl Csv {
         Ok(record)
     }
 
-    fn columns(&self, fields: &[Cow<str>]) -> Result<Cow<'_, Columns>, Problem> {
-        match &self.header {
-            Some(header) => Ok(Cow::Borrowed(header)),
-            None => Columns::without_header(fields).map(Cow::Owned),
-        }
-    }
-
     fn board_in(
         &self,
         columns: &Columns,
@@ -137,7 +126,7 @@ impl Csv {
         // A stray quote pairs with one on a later line, and hides the rows between them in one field.
         let is_row =
             |row: &str| row.contains(char::from(self.delimiter)) && line::digit_runs(row) >= 32;
-        for (at, field) in fields.iter().enumerate() {
+        for (at, field) in fields.iter().enumerate().filter(|_| self.splitter.has_quotes) {
             if field.contains(['\n', '\r'])
                 && columns.numbers_in(at) != Some(0..32)
                 && field.split(['\n', '\r']).any(is_row)
@@ -153,50 +142,74 @@ impl Csv {
         Ok(read)
     }
 
-    /// Reads the record that was split last.
-    fn read_record(&mut self, at: u64, out: &mut Records) -> Result<RowKind, ReadError> {
-        let options = out.options();
+    fn read_header(&mut self, names: Vec<String>, options: ReadOptions) -> Result<(), Problem> {
+        let columns = Columns::from_header(&names, options)?;
+        self.columns = columns.ok_or_else(|| columns::not_understood(options))?;
+        self.width = names.len();
+        self.names = names;
+        Ok(())
+    }
+
+    /// R gives the column of row names no cell in the header. The first record shows that.
+    fn name_first_column(&mut self, options: ReadOptions) {
         let fields = self.splitter.decoded();
-        if fields.iter().all(|field| columns::is_empty(field)) {
+        let names = [&[String::new()], &self.names[..]].concat();
+        // Beside an id, the extra cell may be half of it, cut at a comma that was not quoted.
+        if fields.len() == names.len()
+            && (!self.columns.is_id_named || numbers::whole_number(&fields[0]).is_some())
+            && let Ok(Some(columns)) = Columns::from_header(&names, options)
+            && !columns.is_by_position()
+            && columns.read(&fields, ReadOptions::default()).is_ok()
+        {
+            (self.columns, self.width, self.names) = (columns, names.len(), names);
+        }
+    }
+
+    /// Reads the record that was split last, which starts with the line `text`.
+    fn read_record(&mut self, text: &str, at: u64, out: &mut Records) -> Result<RowKind, Problem> {
+        let options = out.options();
+        if at == self.first_line && self.has_header {
+            let names = self.splitter.decoded().into_iter().map(Cow::into_owned).collect();
+            return self.read_header(names, options).map(|()| RowKind::Header);
+        }
+        // A spreadsheet saves an empty row so. In a single column, it is an empty cell.
+        if self.splitter.fields.len() > 1 && self.splitter.fields.iter().all(is_blank) {
             return Ok(RowKind::Empty);
         }
-        let columns = self.columns(&fields);
-        let id_column = columns.as_ref().ok().and_then(|columns| columns.id);
-        let id = id_column.and_then(|at| self.splitter.fields.get(at)).unwrap_or_default();
-        let id = options.text_in(id).map(line::trim);
-        let record = match columns {
-            Ok(columns) => self.board_in(&columns, &fields, options),
-            Err(problem) => Err(problem.into()),
-        };
-        if record.is_ok() && self.header.is_none() {
-            let given =
-                [("--board-column", options.board_column), ("--id-column", options.id_column)];
-            if let Some((flag, Some(name))) = given.into_iter().find(|(_, name)| name.is_some()) {
-                return Err(Problem::NoSuchColumn { flag, name: name.to_owned() }.at(at));
-            }
+        if !std::mem::replace(&mut self.has_read_record, true) && !self.names.is_empty() {
+            self.name_first_column(options);
         }
+        let fields = self.splitter.decoded();
+        let columns = self.columns.of_record(&fields);
+        let id_column = columns.as_ref().ok().and_then(|columns| columns.id);
+        let id = id_column.and_then(|at| self.splitter.fields.iter().nth(at)).unwrap_or_default();
+        let id = options.text_in(id).map(line::trim);
+        let record = columns
+            .map_err(BadRecord::from)
+            .and_then(|columns| Ok((self.board_in(&columns, &fields, options)?, columns)));
+        out.has_ids |= id_column.is_some();
         let bad = match (record, id) {
             (Ok(_), None) if options.wanted.ids => {
                 BadRecord { column: id_column, problem: options.garbled() }
             }
-            (Ok((board, answer)), id) => {
+            (Ok(((board, answer), columns)), id) => {
+                let mut id = Cow::from(id.unwrap_or_default());
                 // A line end inside an id reads the same however the file's lines end.
-                let id = id.unwrap_or_default().replace("\r\n", "\n").replace('\r', "\n");
-                out.push(board, &id, answer);
+                if id.contains('\r') {
+                    id = id.replace("\r\n", "\n").replace('\r', "\n").into();
+                }
+                out.push_with_unread(board, &id, answer, || {
+                    let BadRecord { column, problem } = columns.unread(&fields)?;
+                    Some(problem.at(at).within(self.cell_name(at, "", column)))
+                });
                 return Ok(RowKind::Board);
+            }
+            (Err(_), _) if self.is_header(&fields.concat()) => return Ok(RowKind::Header),
+            (Err(_), _) if columns::holds_names(text, self.delimiter) => {
+                return Err(Problem::SecondHeader);
             }
             (Err(bad), _) => bad,
         };
-        // Joined files repeat their header, so one may stand anywhere.
-        let could_be_header = fields.len() > 1 || at == self.first_line;
-        let header = Columns::from_header(&fields, options).filter(|_| could_be_header);
-        if header.is_some() || columns::is_numbered_header(&fields) {
-            self.header = header.transpose().map_err(|problem| problem.at(at))?;
-            self.names = fields.into_iter().map(Cow::into_owned).collect();
-            self.width = self.names.len();
-            self.headers_read += 1;
-            return Ok(RowKind::Header);
-        }
         let id = id.unwrap_or_default();
         out.push_bad_board(id, bad.problem.at(at).within(self.cell_name(at, id, bad.column)));
         Ok(RowKind::Bad)
@@ -218,6 +231,10 @@ impl Csv {
     }
 }
 
+fn is_blank(field: &[u8]) -> bool {
+    columns::is_empty(&line::decode(field))
+}
+
 /// A spreadsheet's name for a column: A for 0, and AA for 26.
 fn column_letters(column: usize) -> String {
     let mut letters = if column < 26 { String::new() } else { column_letters(column / 26 - 1) };
@@ -228,18 +245,19 @@ fn column_letters(column: usize) -> String {
 impl Grammar for Csv {
     fn read(&mut self, ahead: Ahead, out: &mut Records) -> Step {
         let Some((bytes, line_len)) = ahead.first_line()? else { return Ok(None) };
-        let text = String::from_utf8_lossy(bytes);
-        let whole_line = |kind: RowKind| KeptRow::new(kind, ahead.offset, bytes.len());
+        let text = line::decode(bytes);
         let start = self.classify(&text, ahead.line, out.options());
-        if matches!(start, Start::Blank | Start::Skipped) {
+        if matches!(start, Start::Skipped) {
             if line::declared_delimiter(&text).is_some() {
                 self.hidden_lines += 1;
             } else if columns::reorders_columns(&text) {
                 return Err(Problem::UnreadHeader.at(ahead.line));
-            } else if Line::classify(&text) != Line::Blank {
+            } else if ahead.line > self.first_line && columns::holds_names(&text, self.delimiter) {
+                return Err(Problem::SecondHeader.at(ahead.line));
+            } else if Line::scan(&text).kind != Kind::Blank {
                 out.skipped.add(ahead.line, &text);
             }
-            out.keep(whole_line(RowKind::Other));
+            out.keep(KeptRow::new(RowKind::Other, ahead.offset, bytes.len()));
             return Ok(Some(line_len));
         }
         let Some((len, with_end)) = self.split(ahead)? else { return Ok(None) };
@@ -250,9 +268,13 @@ impl Grammar for Csv {
                 out.push_bad_board(&id, Problem::HashRow.at(ahead.line).within(row));
                 RowKind::Bad
             }
-            _ => self.read_record(ahead.line, out)?,
+            _ => self
+                .read_record(&text, ahead.line, out)
+                .map_err(|problem| problem.at(ahead.line))?,
         };
-        self.hidden_lines += line_ends(&ahead.text[..len]);
+        if len > bytes.len() {
+            self.hidden_lines += line_ends(&ahead.text[..len]);
+        }
         if out.options().wanted.rows {
             let cells = self.splitter.fields.len();
             if cells + MOST_MISSING_CELLS < self.width {
@@ -264,19 +286,13 @@ impl Grammar for Csv {
         Ok(Some(with_end))
     }
 
-    fn context(&self) -> u64 {
-        self.headers_read
-    }
-
     fn sample(&mut self, ahead: Ahead, options: ReadOptions) -> Option<Sample> {
-        let is_named = options.id_column.or(options.board_column).is_some();
-        let is_unsettled = self.header.is_none() && is_named;
-        if ahead.line <= self.first_line || is_unsettled || ahead.text.starts_with(b"\n") {
+        if !self.has_read_record || ahead.line <= self.first_line || ahead.text.starts_with(b"\n") {
             return None;
         }
         let Ok(Some((record_len, mut len))) = self.split(ahead) else { return None };
         let fields = self.splitter.decoded();
-        let columns = self.columns(&fields).ok()?;
+        let columns = self.columns.of_record(&fields).ok()?;
         let (board, _) = self.board_in(&columns, &fields, options).ok()?;
         if options.wanted.rows && fields.len() != self.width {
             return None;
@@ -287,18 +303,11 @@ impl Grammar for Csv {
         let mut sample = Sample::new(board, record_len, len);
         let places = self.splitter.places(&ahead.text[..record_len])?;
         for (field, place) in places.into_iter().enumerate().take(columns.width) {
-            let is_id = columns.id == Some(field);
-            let is_answer = columns.answer == Some(field);
             // Without a header, the fields before an id must stay as empty as they are here.
-            let is_free = self.header.is_some() || is_id || is_answer;
-            let meaning = Meaning::of(is_id, is_answer, options.wanted)?;
-            let hole = match columns.numbers_in(field) {
-                Some(_) if meaning != Meaning::Nothing => return None,
-                Some(numbers) => Hole::Numbers(numbers),
-                None if is_free => Hole::FreeText(meaning, Spelling::Csv(self.delimiter)),
-                None => continue,
-            };
-            sample.holes.push((place, hole));
+            if !self.columns.is_by_position() || columns.uses(field) {
+                let hole = columns.hole(field, Spelling::Csv(self.delimiter), options.wanted)?;
+                sample.holes.push((place, hole));
+            }
         }
         Some(sample)
     }

@@ -4,11 +4,12 @@ use super::columns::{self, Columns};
 use super::csv::Csv;
 use super::grammar::{Ahead, Grammar};
 use super::json::Json;
-use super::line::{self, Line};
+use super::line::{self, Kind, Line};
+use super::numbers::{self, FEWEST_IN_BOARD};
 use super::text::Text;
 use super::{HashRows, Layout, Problem, ReadError, ReadOptions, Splitter};
 
-const DELIMITERS: [u8; 3] = *b",;\t";
+const DELIMITERS: [u8; 4] = *b"|,;\t";
 
 /// So much of a line shows whether it opens JSON, which may have no line end at all.
 const JSON_GLANCE_BYTES: usize = 4096;
@@ -26,17 +27,17 @@ pub(super) fn detect(
     };
     match options.layout {
         Some(Layout::Lines | Layout::Judge) => return as_text(options.layout),
-        Some(Layout::Jsonl) => return Ok(Some(Box::new(Json::new(1)))),
+        Some(Layout::Jsonl) => return Ok(Some(Box::new(Json::new(1, options)))),
         Some(Layout::Csv) | None => {}
     }
     let mut search = Search { options, declared: None, above: None };
     let mut ahead = start;
     while !ahead.text.is_empty() {
         if options.layout.is_none() && opens_json(ahead) {
-            return Ok(Some(Box::new(Json::new(ahead.line))));
+            return Ok(Some(Box::new(Json::new(ahead.line, options))));
         }
         let Some((bytes, len)) = ahead.first_line()? else { break };
-        match search.look_at(&String::from_utf8_lossy(bytes), ahead)? {
+        match search.look_at(&line::decode(bytes), ahead)? {
             Shows::Nothing => ahead = ahead.after(len),
             Shows::Text => return as_text(None),
             Shows::Csv(csv) => return Ok(Some(csv)),
@@ -53,12 +54,12 @@ fn opens_json(ahead: Ahead) -> bool {
         None if len == JSON_GLANCE_BYTES => glance.text,
         None => return false,
     };
-    let text = String::from_utf8_lossy(bytes);
+    let text = line::decode(bytes);
     let text = line::trim(&text);
-    let inside = text.trim_start_matches(|c| c == '[' || c == '{' || line::is_space(c));
+    let inside = text.trim_start_matches(|c| c == '[' || c == '{' || numbers::is_space(c));
     // "[week 3]" is a heading.
     text.starts_with(['[', '{'])
-        && (inside.is_empty() || inside.starts_with('"') || line::digit_runs(text) >= 16)
+        && (inside.is_empty() || inside.starts_with('"') || line::holds_data(text))
 }
 
 enum Shows {
@@ -66,6 +67,12 @@ enum Shows {
     Nothing,
     Text,
     Csv(Box<Csv>),
+}
+
+impl Shows {
+    fn csv_under(delimiter: u8, header_line: u64) -> Self {
+        Self::Csv(Box::new(Csv::with_header(delimiter, header_line)))
+    }
 }
 
 struct Search {
@@ -82,26 +89,28 @@ impl Search {
             self.declared = Some(delimiter);
             return Ok(Shows::Nothing);
         }
-        let kind = Line::classify(text);
-        if line::holds_only_missing_values(text) {
+        let kind = Line::scan(text).kind;
+        if matches!(kind, Kind::Blank | Kind::EmptyCell) || line::holds_only_missing_values(text) {
             return Ok(Shows::Nothing);
         }
-        let is_comment = kind == Line::Comment && !self.is_hash_record(text);
+        let is_comment = kind == Kind::Comment && !self.is_hash_record(text);
         if !is_comment {
-            if let Some(delimiter) = self.delimiters(text).find(|&by| self.is_header(text, by)) {
-                return Ok(Shows::Csv(Box::new(Csv::with_header(delimiter, ahead.line))));
+            if let Some(delimiter) = self.header_delimiter(text) {
+                return Ok(Shows::csv_under(delimiter, ahead.line));
             }
-            if line::holds_data(text) && !self.could_be_header(text) {
+            // Names such as `f1,d1,f2` hold as many digits as a board.
+            let is_names = self.delimiters(text).any(|by| columns::holds_names(text, by));
+            if line::holds_data(text.trim_start_matches('#')) && !is_names {
                 return self.first_record(text, ahead);
             }
         }
         // A header behind `# ` stays the header, whatever comments follow it.
-        let is_known = |text: &str| self.delimiters(text).any(|by| self.is_header(text, by));
+        let is_known = |text: &str| self.header_delimiter(text).is_some();
         let is_dropped = is_comment
             && (self.options.hash_rows == Some(HashRows::Skip)
                 || self.above.as_ref().is_some_and(|(above, _)| is_known(above)))
             && !is_known(text);
-        if kind != Line::Blank && !is_dropped {
+        if !is_dropped {
             self.above = Some((text.to_owned(), ahead.line));
         }
         Ok(Shows::Nothing)
@@ -116,89 +125,84 @@ impl Search {
         self.delimiters(text).next().is_some()
     }
 
-    /// Names such as `f1,d1,f2` hold as many digits as a board.
-    fn could_be_header(&self, text: &str) -> bool {
-        let is_name = |word: &str| word.starts_with(char::is_alphabetic);
-        self.delimiters(text).next().is_some()
-            && line::words(text).filter(|word| is_name(word)).count() >= 32
-            && line::words(text).filter(|word| line::whole_number(word).is_some()).count() < 4
-    }
-
     fn delimiters(&self, text: &str) -> impl Iterator<Item = u8> {
-        let known = self.declared.map_or(DELIMITERS.to_vec(), |delimiter| vec![delimiter]);
-        known.into_iter().filter(|delimiter| text.as_bytes().contains(delimiter))
+        let known = if self.declared.is_some() { self.declared.as_slice() } else { &DELIMITERS };
+        known.iter().copied().filter(|delimiter| text.as_bytes().contains(delimiter))
     }
 
-    fn is_header(&self, text: &str, delimiter: u8) -> bool {
-        // Splitting is slow, and a document among tests has thousands of lines to look at.
-        let letters = columns::tidy(text);
-        let has_known_name = ["board", "fish", "dir"].iter().any(|name| letters.contains(name));
-        if !has_known_name && self.options.board_column.is_none() {
-            return false;
-        }
-        let fields = fields(text, delimiter);
-        match Columns::from_header(&fields, self.options) {
-            // "Board, then answer" is a sentence, unless it names another column that we know.
-            Some(Ok(columns)) if columns.is_bare() && text.contains(", ") => false,
-            Some(_) => filled(&fields) > 1,
-            None => false,
-        }
+    /// The delimiter by which this line is a header of several names, good or bad.
+    fn header_delimiter(&self, text: &str) -> Option<u8> {
+        self.delimiters(text).find(|&delimiter| {
+            let names = fields(text, delimiter);
+            match Columns::from_header(&names, self.options) {
+                Ok(None) => false,
+                // "Board, then answer" is a sentence, and a record may have the word in a cell.
+                Ok(Some(columns)) if columns.is_bare() && text.contains(", ") => false,
+                Ok(Some(columns))
+                    if columns.is_bare() && line::digit_runs(text) >= FEWEST_IN_BOARD =>
+                {
+                    numbers::words(text).filter_map(numbers::whole_number).count() < FEWEST_IN_BOARD
+                }
+                _ => filled(&names) > 1,
+            }
+        })
     }
 
-    /// Whether `names` call a cell of `record` the board, and that cell holds its numbers. This
-    /// tells a header with one name, such as pandas' `,board`, from a heading.
-    fn names_board_in(&self, names: &[String], record: &[String]) -> bool {
-        let Some(Ok(columns)) = Columns::from_header(names, self.options) else { return false };
-        let mut cells = record.iter().enumerate();
-        names.len() >= record.len()
-            && cells.any(|(at, cell)| columns.numbers_in(at).is_some() && line::holds_data(cell))
-    }
-
-    /// Decides by the first line of numbers, which no known header stood above.
+    /// Decides by the first line of numbers, which no header of several known names stood above.
     fn first_record(&self, text: &str, ahead: Ahead) -> Result<Shows, ReadError> {
+        let ReadOptions { layout, board_column, id_column, wanted, .. } = self.options;
         let best = self.delimiters(text).max_by_key(|&by| filled(&fields(text, by)));
         let delimiter = best.or(self.declared).unwrap_or(b',');
         let record = fields(text, delimiter);
         let count = filled(&record);
-        let numbers: Option<Vec<u32>> = line::words(text).map(line::whole_number).collect();
-        let is_row = numbers.is_some_and(|numbers| numbers.len() == 8);
-        // A single column is text with a heading, unless the user speaks of columns.
-        let ReadOptions { layout, board_column, wanted, .. } = self.options;
-        let has_columns = count > 1 || wanted.rows || board_column.is_some() || layout.is_some();
-        if let Some((above, line)) = &self.above
-            && has_columns
-            && self.names_board_in(&fields(above, delimiter), &record)
-        {
-            return Ok(Shows::Csv(Box::new(Csv::with_header(delimiter, *line))));
-        }
-        // A first cell of several lines hides how wide its record is.
-        if let Some((above, line)) = &self.above
-            && text.starts_with('"')
-            && !text[1..].contains('"')
-            && !above.contains(", ")
-            && self.delimiters(above).any(|by| filled(&fields(above, by)) > 1)
-        {
-            return Err(columns::not_understood(self.options).at(*line));
-        }
-        if let Some((above, line)) = self.above.as_ref().filter(|_| count > 1 && !is_row) {
+        let Line { numbers, rest, .. } = Line::scan(text);
+        let is_labelled = numbers.count == 32 && text.starts_with(char::is_alphabetic);
+        let is_row = (numbers.count == 8 || is_labelled) && numbers::is_ended(rest);
+        if let Some((above, line)) = &self.above {
             let names = fields(above, delimiter);
-            let is_as_wide = names.len().abs_diff(record.len()) <= record.len() / 32;
-            let numbers = names.iter().filter(|name| line::holds_only_numbers(name)).count();
-            let has_names = 2 * filled(&names) >= names.len() && numbers < 3;
-            if self.is_header(above, delimiter) || columns::is_numbered_header(&names) {
-                return Ok(Shows::Csv(Box::new(Csv::with_header(delimiter, *line))));
+            // One plain column is text with a heading, unless the user speaks of columns.
+            let has_columns = (count > 1 && !is_row && numbers.count != 32)
+                || text.starts_with('"')
+                || wanted.rows
+                || board_column.is_some()
+                || layout.is_some();
+            let names_board = matches!(Columns::from_header(&names, self.options), Ok(Some(_)));
+            if (has_columns && names_board && record.iter().any(|cell| line::holds_data(cell)))
+                || (count > 1 && !is_row && self.header_delimiter(above) == Some(delimiter))
+            {
+                return Ok(Shows::csv_under(delimiter, *line));
             }
-            if is_as_wide && has_names && !line::holds_only_numbers(&names[names.len() - 1]) {
+            // A first cell of several lines hides how wide its record is.
+            let is_open = text.starts_with('"') && !text[1..].contains('"');
+            let has_names = self.delimiters(above).any(|by| filled(&fields(above, by)) > 1);
+            if (is_open && has_names && !above.contains(", "))
+                || (count > 1 && !is_row && could_name(&names, &record))
+            {
                 return Err(columns::not_understood(self.options).at(*line));
             }
         }
         // A row of a judge's board, or a whole board between tabs, is text like any other.
-        let is_table = count > 8 && (delimiter != b'\t' || count > 32);
-        if is_table || self.options.layout.is_some() || (self.declared.is_some() && !is_row) {
-            return Ok(Shows::Csv(Box::new(Csv::without_header(delimiter, ahead, self.options))));
+        let is_table = count > 8 && !is_row && (delimiter != b'\t' || count > 32);
+        if !(is_table || layout.is_some() || (self.declared.is_some() && !is_row)) {
+            return Ok(Shows::Text);
         }
-        Ok(Shows::Text)
+        match (board_column, id_column) {
+            (Some(_), _) => Err(columns::not_understood(self.options).at(ahead.line)),
+            (_, Some(name)) => Err(columns::no_id_column(name).at(ahead.line)),
+            _ => Ok(Shows::Csv(Box::new(Csv::without_header(delimiter, ahead, self.options)))),
+        }
     }
+}
+
+/// Whether these cells look like the names of a record's columns, not like a title or a record.
+fn could_name(names: &[String], record: &[String]) -> bool {
+    let is_number =
+        |name: &&String| numbers::whole_number(name).is_some() || line::holds_data(name);
+    // A wide record may have an id or an answer that has no name.
+    names.len().abs_diff(record.len()) <= usize::from(record.len() >= 32)
+        && 2 * filled(names) >= names.len()
+        && names.iter().filter(is_number).count() < 3
+        && !names.last().is_some_and(|last| is_number(&last))
 }
 
 fn fields(text: &str, delimiter: u8) -> Vec<String> {

@@ -46,9 +46,17 @@ pub(crate) enum Problem {
     #[error(
         "{0} lines of one number each, but a board has 32: put each board on a line of its own"
     )]
-    OneNumberALine(u64),
-    #[error("the answer is ambiguous: keep one answer for the board above")]
+    OneNumberALine(usize),
+    #[error("the answer is ambiguous: keep one answer for this board")]
     AmbiguousAnswer,
+    #[error("`{0}` was not understood: if it is the answer, call it `answer`")]
+    NotUnderstood(String),
+    #[error("the boards stand behind `#` or `//`, which makes them comments: take that away")]
+    CommentedOut,
+    #[error("a second header, unlike the first: keep one, or save each table in a file of its own")]
+    SecondHeader,
+    #[error("its first boards have no id, but later ones do: give every board an id, or none")]
+    LateIds,
     #[error("an answer before any board: put each answer below its board")]
     AnswerFirst,
     #[error("the expected answer {0:?} is not a whole number: correct it or leave it empty")]
@@ -79,7 +87,7 @@ pub(crate) enum Problem {
     #[error("two columns are named `{0}`: rename or remove one")]
     RepeatedColumn(String),
     #[error("no header or key names `{name}`: give {flag} a name that the input has")]
-    NoSuchColumn { flag: &'static str, name: String },
+    NoSuchColumn { flag: &'static str, name: &'static str },
     #[error("it is neither CSV nor JSON, so it has no columns to keep: leave --keep-columns out")]
     NoColumns,
     #[error("it is empty: fill it in")]
@@ -99,6 +107,8 @@ pub(crate) enum Problem {
     UnclosedQuote,
     #[error("{0}: write {{\"board\": [32 numbers]}} or the bare array")]
     Json(String),
+    #[error("no \"{0}\": write {{\"board\": [32 numbers]}} or the bare array")]
+    NoBoardKey(&'static str),
     #[error("the list of boards is never closed: the file may have been cut short")]
     UnclosedList,
     #[error("a JSON value longer than 1 MB that is no list of boards: close it or shorten it")]

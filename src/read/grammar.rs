@@ -86,14 +86,12 @@ impl<'a> Ahead<'a> {
 
     /// The first line, and its length with its end. It must be text, and not too long.
     pub fn first_line(self) -> Result<Option<(&'a [u8], usize)>, ReadError> {
-        let line = self.rest_of_line(0);
-        if memchr::memchr(0, line.map_or(self.text, |(line, _)| line)).is_some() {
-            return Err(Problem::Binary.at(self.line));
+        let len = memchr::memchr3(b'\n', b'\r', 0, self.text).unwrap_or(self.text.len());
+        match self.rest_of_line(len) {
+            _ if self.text.get(len) == Some(&0) => Err(Problem::Binary.at(self.line)),
+            None if self.is_at_limit() => Err(Problem::LongLine.at(self.line)),
+            line => Ok(line.map(|(_, next)| (&self.text[..len], next))),
         }
-        if line.is_none() && self.is_at_limit() {
-            return Err(Problem::LongLine.at(self.line));
-        }
-        Ok(line)
     }
 
     /// What is left after `len` bytes.
@@ -105,6 +103,8 @@ impl<'a> Ahead<'a> {
 
 /// How many LFs, CRLFs and CRs there are.
 pub(super) fn line_ends(text: &[u8]) -> u64 {
-    let ends = memchr::memchr2_iter(b'\n', b'\r', text);
-    ends.filter(|&at| !text[at..].starts_with(b"\r\n")).count() as u64
+    let [feeds, returns] = [b'\n', b'\r'].map(|end| memchr::memchr_iter(end, text).count());
+    let is_pair = |(&first, &second): (&u8, &u8)| u32::from((first == b'\r') & (second == b'\n'));
+    let pairs: u32 = if returns == 0 { 0 } else { text.iter().zip(&text[1..]).map(is_pair).sum() };
+    (feeds + returns) as u64 - u64::from(pairs)
 }

@@ -3,15 +3,17 @@
 //! A record is parsed whole. A list or an object around records is only stepped into, so it may be
 //! of any length, on one line or many.
 
-use super::columns::{BadRecord, column_number};
+use super::columns::BadRecord;
 use super::grammar::{Ahead, Grammar, Step};
+use super::json_record::JsonRecord;
 use super::json_values::{
-    DEEPEST, JsonRecord, Object, column_of, holds_boards, is_list_of_records, looks_like_board,
+    DEEPEST, Holds, Objects, is_list_of_records, is_own_column, looks_like_board, members,
     value_len,
 };
-use super::line::{self, Line};
+use super::line::{self, Census};
+use super::numbers::{is_ended, is_space};
 use super::stencil::Sample;
-use super::{KeptLayout, KeptRow, Problem, ReadError, ReadOptions, Records, RowKind};
+use super::{KeptLayout, KeptRow, Named, Problem, ReadError, ReadOptions, Records, RowKind};
 
 /// A value that breaks after more lines than this ends the reading.
 const MOST_BROKEN_LINES: usize = 200;
@@ -23,12 +25,16 @@ enum Container {
 }
 
 /// What a value turns out to be.
-enum Found {
+enum Found<'a> {
     /// Its end has not come yet.
     Unfinished,
     Container(Container),
-    /// It stands in a board's place, and is so long.
-    Record(usize),
+    /// It stands in a board's place, is so long, and the next thing starts at `next`.
+    Record {
+        record: Result<JsonRecord<'a>, Problem>,
+        len: usize,
+        next: usize,
+    },
     Broken(String),
 }
 
@@ -38,6 +44,7 @@ pub(super) struct Json {
     /// The lists and objects that have been stepped into, the outermost first.
     open: Vec<Container>,
     containers_seen: u64,
+    objects: Objects,
 }
 
 /// The length of the white space that `text` starts with, up to a line end.
@@ -45,7 +52,7 @@ fn blanks(text: &[u8]) -> usize {
     let len = text.iter().position(|byte| byte.is_ascii_graphic() || b"\r\n".contains(byte));
     let start = text[..len.unwrap_or(text.len())].utf8_chunks().next();
     let start = start.map_or("", |chunk| chunk.valid());
-    start.len() - start.trim_start_matches(line::is_space).len()
+    start.len() - start.trim_start_matches(is_space).len()
 }
 
 /// Where the next thing starts, past the blanks, the comma and the line end that may stand at `at`.
@@ -62,63 +69,71 @@ fn past_separators(ahead: Ahead, mut at: usize) -> Option<usize> {
     }
 }
 
-/// Looks at the value at `start`.
-fn find(ahead: Ahead, start: usize, options: ReadOptions) -> Result<Found, ReadError> {
-    let text = &ahead.text[start..];
-    let is_list = is_list_of_records(text, 0);
-    if is_list == Some(true) {
-        return Ok(Found::Container(Container::List));
+/// What a value that `serde_json` cannot finish turns out to be.
+fn unparsed<'a>(
+    ahead: Ahead,
+    start: usize,
+    error: &serde_json::Error,
+) -> Result<Found<'a>, Problem> {
+    if error.is_eof() && !ahead.is_end {
+        return match ahead.text.get(start) {
+            _ if !ahead.is_at_limit() => Ok(Found::Unfinished),
+            Some(b'{') => Ok(Found::Container(Container::Object)),
+            _ => Err(Problem::LongValue),
+        };
     }
-    let len = match value_len(text) {
-        Ok(len) => len,
-        Err(error) if error.is_eof() && !ahead.is_end => {
-            return match text.first() {
-                _ if !ahead.is_at_limit() => Ok(Found::Unfinished),
-                Some(b'{') => Ok(Found::Container(Container::Object)),
-                _ => Err(Problem::LongValue.at(ahead.line)),
-            };
-        }
-        Err(error) => {
-            let place = format!(" at line {} column {}", error.line(), error.column());
-            let line = ahead.after(start).line + error.line().saturating_sub(1) as u64;
-            // Going on at the next line would read all those lines again, for each of them.
-            if error.line() > MOST_BROKEN_LINES {
-                return Err(Problem::Json(format!("it breaks off on line {line}")).at(ahead.line));
-            }
-            let is_elsewhere = line != ahead.line && !error.is_eof();
-            let place_in_file =
-                if is_elsewhere { format!(" on line {line}") } else { String::new() };
-            return Ok(Found::Broken(error.to_string().replace(&place, &place_in_file)));
-        }
-    };
-    let value = String::from_utf8_lossy(&text[..len]);
-    let is_container = Object::parse(&value)
-        .is_some_and(|object| !object.is_record(options) && holds_boards(&value, options, 0));
-    Ok(match past_separators(ahead, start + len) {
-        _ if is_container => Found::Container(Container::Object),
-        None => Found::Unfinished,
-        Some(next) => {
-            let is_separated =
-                ahead.text[start + len..next].iter().any(|byte| b",\r\n".contains(byte));
-            match ahead.text.get(next) {
-                Some(byte) if !is_separated && !b"[]{}".contains(byte) => {
-                    Found::Broken("trailing characters".to_owned())
-                }
-                _ => Found::Record(len),
-            }
-        }
-    })
+    let line = ahead.after(start).line + error.line().saturating_sub(1) as u64;
+    // Going on at the next line would read all those lines again, for each of them.
+    if error.line() > MOST_BROKEN_LINES {
+        return Err(Problem::Json(format!("it breaks off on line {line}")));
+    }
+    let place = format!(" at line {} column {}", error.line(), error.column());
+    let is_elsewhere = line != ahead.line && !error.is_eof();
+    let place_in_file = if is_elsewhere { format!(" on line {line}") } else { String::new() };
+    Ok(Found::Broken(error.to_string().replace(&place, &place_in_file)))
 }
 
 impl Json {
-    pub fn new(first_line: u64) -> Self {
-        Self { first_line, open: Vec::new(), containers_seen: 0 }
+    pub fn new(first_line: u64, options: ReadOptions) -> Self {
+        Self { first_line, open: Vec::new(), containers_seen: 0, objects: Objects::new(options) }
     }
 
-    /// Reads the value at `start`, which stands where a record could.
-    fn item(&mut self, ahead: Ahead, start: usize, out: &mut Records) -> Step {
-        let options = out.options();
-        match find(ahead, start, options)? {
+    /// Looks at the value at `start`.
+    fn find<'a>(&mut self, ahead: Ahead<'a>, start: usize) -> Result<Found<'a>, ReadError> {
+        let text = &ahead.text[start..];
+        if is_list_of_records(text) {
+            return Ok(Found::Container(Container::List));
+        }
+        let (holds, len) = match members(text) {
+            Some((members, len)) => (self.objects.holds(members, 0), len),
+            None => match value_len(text) {
+                Ok(len) => (self.objects.other_value(&text[..len]), len),
+                Err(error) => {
+                    return unparsed(ahead, start, &error).map_err(|it| it.at(ahead.line));
+                }
+            },
+        };
+        let Holds::Record(record) = holds else { return Ok(Found::Container(Container::Object)) };
+        let Some(next) = past_separators(ahead, start + len) else { return Ok(Found::Unfinished) };
+        let is_separated = ahead.text[start + len..next].iter().any(|byte| b",\r\n".contains(byte));
+        Ok(match ahead.text.get(next) {
+            Some(byte) if !is_separated && !b"[]{}#/".contains(byte) => {
+                Found::Broken("trailing characters".to_owned())
+            }
+            _ => Found::Record { record, len, next },
+        })
+    }
+
+    /// Reads what was found at `start`, which stands where a record could, perhaps under a `key`.
+    fn item(
+        &mut self,
+        ahead: Ahead,
+        start: usize,
+        found: Found,
+        key: Option<&str>,
+        out: &mut Records,
+    ) -> Step {
+        match found {
             Found::Unfinished => Ok(None),
             Found::Container(_) if self.open.len() == DEEPEST => {
                 Err(Problem::Json("lists and objects are nested too deeply".to_owned())
@@ -132,10 +147,10 @@ impl Json {
                 }
                 Ok(next)
             }
-            Found::Record(len) => {
-                let kind = read_record(&ahead.text[start..][..len], ahead.after(start).line, out);
+            Found::Record { record, len, next } => {
+                let kind = read_record(record, key, || ahead.after(start).line, out);
                 out.keep(KeptRow::new(kind, ahead.offset + start, len));
-                Ok(past_separators(ahead, start + len))
+                Ok(Some(next))
             }
             Found::Broken(cause) => self.broken(ahead, start, cause, out),
         }
@@ -183,55 +198,55 @@ impl Json {
         else {
             return Ok(None);
         };
-        let name = column_of(&key, options);
-        let key = line::excerpt(&key);
+        let found = self.find(ahead, at)?;
         let text = &ahead.text[at..];
-        let value = match value_len(text) {
-            Ok(len) => Some(String::from_utf8_lossy(&text[..len])),
-            Err(error) if error.is_eof() && !ahead.is_end && !ahead.is_at_limit() => {
-                return Ok(None);
-            }
-            Err(_) => None,
+        let value = |len: usize| line::decode(&text[..len]);
+        let lists_names =
+            text.strip_prefix(b"[").is_some_and(|it| it.trim_ascii().starts_with(b"\""));
+        // The rest of this looks at members that hold no boards, so a record needs none of it.
+        let passed = match &found {
+            Found::Unfinished => return Ok(None),
+            _ if key == "columns" && lists_names => return fail(Problem::ByColumns),
+            _ if text.starts_with(b"{") && is_own_column(&key) => return fail(Problem::ByColumns),
+            Found::Record { record: Err(Problem::NoBoardKey(_)), len, .. } => Some(*len),
+            Found::Record { len, .. } if !text.starts_with(b"{") => Some(*len),
+            Found::Container(Container::List) => match value_len(text) {
+                Ok(len) => Some(len).filter(|&len| !self.objects.holds_boards(&value(len), 0)),
+                Err(error) if error.is_eof() && !ahead.is_end && !ahead.is_at_limit() => {
+                    return Ok(None);
+                }
+                Err(_) => None,
+            },
+            _ => None,
         };
-        // An object that names a board gets here only if it is too long to be a record.
-        let is_column = name == "board" || column_number(&name).is_some();
-        let lists_names = text
-            .strip_prefix(b"[")
-            .is_some_and(|items| items.trim_ascii_start().starts_with(b"\""));
-        if (name == "columns" && lists_names) || (is_column && text.starts_with(b"{")) {
-            return fail(Problem::ByColumns);
-        }
-        if is_column && value.as_deref().is_some_and(looks_like_board) {
-            return fail(Problem::LongValue);
-        }
-        if value.as_deref().is_some_and(looks_like_board) {
-            return fail(Problem::UnknownKey(key));
-        }
-        let has_boards = value.as_deref().is_none_or(|value| holds_boards(value, options, 0));
         // A key around all the records tells none apart, but a later one does.
-        if options.wanted.rows && (!has_boards || out.places() > 0) {
-            return fail(Problem::OutsideRecords(key));
+        if options.wanted.rows && (passed.is_some() || out.places() > 0) {
+            return fail(Problem::OutsideRecords(line::excerpt(&key)));
         }
-        if options.wanted.answers && ["expected", "answer", "answers"].contains(&name.as_str()) {
-            return fail(Problem::AnswerApart(key));
-        }
-        match value.filter(|_| !has_boards) {
-            // It may have lost bytes in decoding, so its length is taken again.
-            Some(_) => Ok(value_len(text).ok().and_then(|len| past_separators(ahead, at + len))),
-            None => self.item(ahead, at, out),
+        let Some(len) = passed else { return self.item(ahead, at, found, Some(&key), out) };
+        let has_digits = || line::digit_runs(&value(len)) > 0;
+        match Named::by(&key) {
+            // An object that names a board gets here only if it is too long to be a record.
+            Some(Named::Board) if looks_like_board(&value(len)) => fail(Problem::LongValue),
+            _ if looks_like_board(&value(len)) => fail(Problem::UnknownKey(line::excerpt(&key))),
+            Some(Named::Answer) if options.wanted.answers && has_digits() => {
+                fail(Problem::AnswerApart(line::excerpt(&key)))
+            }
+            _ => Ok(past_separators(ahead, at + len)),
         }
     }
 
     fn step(&mut self, ahead: Ahead, out: &mut Records) -> Step {
         let start = blanks(ahead.text);
         let first = ahead.text.get(start).copied();
-        if ahead.line < self.first_line || matches!(first, None | Some(b'\n' | b'\r' | b'#' | b'`'))
+        if ahead.line < self.first_line
+            || matches!(first, None | Some(b'\n' | b'\r' | b'#' | b'/' | b'`'))
         {
             let Some((bytes, len)) = ahead.first_line()? else { return Ok(None) };
-            let text = String::from_utf8_lossy(bytes);
+            let text = line::decode(bytes);
             let text = line::trim(&text);
-            let is_damaged_record = line::has_run_together_board(text)
-                || (text.starts_with('[') && Line::classify(text) == Line::Row);
+            let is_damaged_record = Census::of(text).longest_run >= 32
+                || (text.starts_with('[') && line::holds_data(text));
             let is_title = ahead.line < self.first_line && !is_damaged_record;
             if text.is_empty() {
                 if self.open.is_empty() && !is_title {
@@ -239,7 +254,7 @@ impl Json {
                 }
                 return Ok(Some(len));
             }
-            if is_title || text.starts_with('#') || line::is_fence(text) {
+            if is_title || is_ended(text) || line::is_fence(text) {
                 out.skipped.add(ahead.line, text);
                 return Ok(Some(len));
             }
@@ -255,7 +270,10 @@ impl Json {
                 Ok(next)
             }
             (_, Some(Container::Object)) => self.member(ahead, start, out),
-            _ => self.item(ahead, start, out),
+            _ => {
+                let found = self.find(ahead, start)?;
+                self.item(ahead, start, found, None, out)
+            }
         }
     }
 }
@@ -277,37 +295,46 @@ fn key_at(ahead: Ahead, start: usize) -> Result<Option<(String, usize)>, Problem
     }
 }
 
-fn read_record(bytes: &[u8], line: u64, out: &mut Records) -> RowKind {
+fn read_record(
+    record: Result<JsonRecord, Problem>,
+    key: Option<&str>,
+    line: impl Fn() -> u64,
+    out: &mut Records,
+) -> RowKind {
     let options = out.options();
     // A list on one line has nothing but its count and its ids to tell records apart.
     let number = out.places() + 1;
-    let text = str::from_utf8(bytes).map_err(|_| options.garbled());
-    let record = match text.and_then(|text| JsonRecord::new(text, options)) {
+    out.has_ids |= key.is_some();
+    let record = match record {
         Ok(record) => record,
         Err(problem) => {
-            out.push_bad_board("", problem.at(line).within(format!("record {number}")));
+            let error = problem.at(line()).within(format!("record {number}"));
+            out.push_bad_board(key.unwrap_or_default(), error);
             return RowKind::Bad;
         }
     };
-    let id = record.id();
+    let id = record.id(key);
+    out.has_ids |= id.is_some();
+    let id = id.unwrap_or_default();
+    let placed = |BadRecord { column, problem }| {
+        let mut place = format!("record {number}");
+        if !id.is_empty() {
+            place += &format!(", id \"{}\"", line::excerpt(id));
+        }
+        if let Some(key) = column.and_then(|column| record.key(column)) {
+            place += &format!(", `{}`", line::excerpt(&key));
+        }
+        problem.at(line()).within(place)
+    };
     match record.read(options) {
         _ if options.wanted.ids && options.text_in(id.as_bytes()).is_none() => {
-            out.push_bad_board("", options.garbled().at(line));
+            out.push_bad_board("", options.garbled().at(line()));
         }
         Ok((board, answer)) => {
-            out.push(board, &id, answer);
+            out.push_with_unread(board, id, answer, || record.unread().map(placed));
             return RowKind::Board;
         }
-        Err(BadRecord { column, problem }) => {
-            let mut place = format!("record {number}");
-            if !id.is_empty() {
-                place += &format!(", id \"{}\"", line::excerpt(&id));
-            }
-            if let Some(key) = column.and_then(|column| record.key(column)) {
-                place += &format!(", `{}`", line::excerpt(key));
-            }
-            out.push_bad_board(&id, problem.at(line).within(place));
-        }
+        Err(bad) => out.push_bad_board(id, placed(bad)),
     }
     RowKind::Bad
 }
@@ -330,17 +357,17 @@ impl Grammar for Json {
 
     fn sample(&mut self, ahead: Ahead, options: ReadOptions) -> Option<Sample> {
         let start = blanks(ahead.text);
-        let Ok(Found::Record(record_len)) = find(ahead, start, options) else { return None };
-        let text = str::from_utf8(&ahead.text[start..][..record_len]).ok()?;
-        let record = JsonRecord::new(text, options).ok()?;
+        let found = self.find(ahead, start).ok()?;
+        let Found::Record { record: Ok(record), len: record_len, next: mut len } = found else {
+            return None;
+        };
         let (board, _) = record.read(options).ok()?;
-        let mut len = past_separators(ahead, start + record_len)?;
         if !options.wanted.rows {
             len = ahead.past_empty_lines(len);
         }
         let mut sample = Sample::new(board, start + record_len, len);
         sample.allows_leading_zeros = false;
-        record.describe(start, options, &mut sample)?;
+        record.describe(ahead.text, options, &mut sample)?;
         Some(sample)
     }
 

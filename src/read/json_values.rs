@@ -1,19 +1,48 @@
 //! What one whole JSON value holds: a record, something with records inside, or neither.
 
+use std::borrow::Cow;
 use std::fmt;
+use std::sync::Arc;
 
 use serde::de::{Deserialize, Deserializer, IgnoredAny, MapAccess, Visitor};
-use serde_json::Value;
 use serde_json::value::RawValue;
 
-use super::columns::{BadRecord, Columns, column_number, tidy};
+use super::columns::{Columns, column_number};
+use super::json_record::{JsonRecord, Members, cell_text};
 use super::notes::BareNumbers;
-use super::stencil::{Hole, Meaning, Sample, Spelling};
-use super::{Problem, ReadOptions, line};
-use crate::board::Board;
+use super::numbers::{self, FEWEST_IN_BOARD};
+use super::{Problem, ReadOptions, line, tidy};
 
 /// Lists and objects around records are followed no deeper than this.
 pub(super) const DEEPEST: usize = 32;
+
+/// The columns of so many lists of keys are remembered. Optional keys make a few in one file.
+const MOST_REMEMBERED: usize = 16;
+
+struct MembersVisitor;
+
+impl<'de> Visitor<'de> for MembersVisitor {
+    type Value = Members<'de>;
+
+    fn expecting(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        f.write_str("an object")
+    }
+
+    fn visit_map<A: MapAccess<'de>>(self, mut map: A) -> Result<Members<'de>, A::Error> {
+        let mut members = Vec::with_capacity(8);
+        while let Some((key, value)) = map.next_entry::<&RawValue, &RawValue>()? {
+            members.push((key.get(), value.get()));
+        }
+        Ok(members)
+    }
+}
+
+/// The members and the length of the object that `text` starts with, if it starts with a good one.
+pub(super) fn members(text: &[u8]) -> Option<(Members<'_>, usize)> {
+    let mut deserializer = serde_json::Deserializer::from_slice(text);
+    let members = text.starts_with(b"{").then(|| deserializer.deserialize_map(MembersVisitor))?;
+    Some((members.ok()?, deserializer.into_iter::<IgnoredAny>().byte_offset()))
+}
 
 /// The length of the value that `text` starts with.
 pub(super) fn value_len(text: &[u8]) -> serde_json::Result<usize> {
@@ -22,238 +51,177 @@ pub(super) fn value_len(text: &[u8]) -> serde_json::Result<usize> {
     Ok(deserializer.into_iter::<IgnoredAny>().byte_offset())
 }
 
-/// Whether `text` starts a list of records, and not the list of one board's rows or numbers. `None`
-/// if it ends before that shows.
-pub(super) fn is_list_of_records(text: &[u8], depth: usize) -> Option<bool> {
-    if !text.starts_with(b"[") || depth > DEEPEST {
-        return Some(false);
-    }
-    let mut rest = &text[1..];
-    let mut numbers = 0;
-    loop {
-        rest = &rest[rest.iter().position(|byte| !b" \t\r\n,".contains(byte))?..];
-        if rest[0] == b'{' || is_list_of_records(rest, depth + 1)? {
-            return Some(true);
+/// Whether `text` starts a list of records, and not the list of one board's rows or numbers: it
+/// has an object, or an item with over half a board's numbers. The list may be unfinished.
+pub(super) fn is_list_of_records(text: &[u8]) -> bool {
+    let (mut depth, mut is_in_string) = (0, false);
+    let (mut in_item, mut bare, mut last) = (0, 0, b' ');
+    for &byte in text {
+        match byte {
+            b'[' if !is_in_string && depth <= DEEPEST => depth += 1,
+            _ if depth == 0 || depth > DEEPEST => return false,
+            b'"' if last != b'\\' => is_in_string = !is_in_string,
+            b'0'..=b'9' if !matches!(last, b'0'..=b'9' | b'.' | b'+' | b'-') => {
+                in_item += 1;
+                bare += usize::from(depth == 1 && !is_in_string);
+                if in_item > 16 || bare == 2 {
+                    return bare < 2;
+                }
+            }
+            b'\n' if is_in_string => return false,
+            _ if is_in_string => {}
+            b'{' => return true,
+            b']' => depth -= 1,
+            b',' if depth == 1 => in_item = 0,
+            _ => {}
         }
-        let item = match value_len(rest) {
-            Ok(len) => &rest[..len],
-            Err(error) if error.is_eof() => return None,
-            Err(_) => return Some(false),
-        };
-        numbers += usize::from(item[0].is_ascii_digit());
-        if numbers == 2 {
-            return Some(false);
-        }
-        if numbers_in(&String::from_utf8_lossy(item)).count > 16 {
-            return Some(true);
-        }
-        rest = &rest[item.len()..];
+        last = if last == b'\\' { b' ' } else { byte };
     }
-}
-
-/// The words of a string, or of lists of numbers and strings, that are numbers.
-fn numbers_in(text: &str) -> BareNumbers {
-    let mut numbers = BareNumbers::default();
-    let text = text.replace("\\n", " ").replace("\\r", " ").replace("\\t", " ");
-    for number in text.split(['[', ']']).flat_map(line::words).filter_map(line::whole_number) {
-        numbers.add(number, 0);
-    }
-    numbers
+    false
 }
 
 /// Whether a string, or a list that is not one of records, could be a board.
-pub(super) fn looks_like_board(text: &str) -> bool {
-    text.starts_with(['[', '"'])
-        && is_list_of_records(text.as_bytes(), 0) == Some(false)
-        && numbers_in(text).boards() > 0
+pub(super) fn looks_like_board(value: &str) -> bool {
+    if !value.starts_with(['[', '"']) || value.len() < 2 * FEWEST_IN_BOARD {
+        return false;
+    }
+    let mut found = BareNumbers::default();
+    for number in numbers::words(&cell_text(value)).filter_map(numbers::whole_number) {
+        found.add(number, 0);
+    }
+    found.boards() > 0 && !is_list_of_records(value.as_bytes())
 }
 
-/// Whether anything in this value could be a board.
-pub(super) fn holds_boards(text: &str, options: ReadOptions, depth: usize) -> bool {
-    let inside = |value: &RawValue| holds_boards(value.get(), options, depth + 1);
-    if depth > DEEPEST || looks_like_board(text) {
-        return true;
-    }
-    match Object::parse(text) {
-        Some(object) => object.is_record(options) || object.values.iter().copied().any(inside),
-        None => serde_json::from_str::<Vec<&RawValue>>(text)
-            .is_ok_and(|items| items.into_iter().any(inside)),
-    }
-}
-
-/// A key as the name of a column. Keys such as `_id` and `id` stay apart.
-pub(super) fn column_of(key: &str, options: ReadOptions) -> String {
+/// Whether a key can only be a column of a table of boards, unlike `input`.
+pub(super) fn is_own_column(key: &str) -> bool {
     let name = tidy(key);
-    let given = options.id_column.into_iter().chain(options.board_column);
-    let is_given =
-        given.flat_map(|names| names.split(':')).any(|given| given.eq_ignore_ascii_case(key));
-    if is_given || column_number(&name).is_some() { name } else { key.to_lowercase() }
+    name == "board" || column_number(&name).is_some()
 }
 
-/// An object's members in the order of the file. A key that comes twice is there twice.
-#[derive(Default)]
-pub(super) struct Object<'a> {
-    keys: Vec<String>,
-    /// Each is a slice of the object's own text.
-    values: Vec<&'a RawValue>,
+/// Whether a value has an object or several boards in it, and so is no cell of a record.
+fn is_nested(value: &str) -> bool {
+    value.starts_with('{')
+        || (is_list_of_records(value.as_bytes())
+            && (value.contains('{') || line::digit_runs(value) >= 2 * FEWEST_IN_BOARD))
 }
 
-impl<'de> Visitor<'de> for Object<'de> {
-    type Value = Self;
-
-    fn expecting(&self, f: &mut fmt::Formatter) -> fmt::Result {
-        f.write_str("an object")
-    }
-
-    fn visit_map<A: MapAccess<'de>>(mut self, mut map: A) -> Result<Self, A::Error> {
-        while let Some((key, value)) = map.next_entry()? {
-            self.keys.push(key);
-            self.values.push(value);
-        }
-        Ok(self)
-    }
+pub(super) enum Holds<'a> {
+    /// It stands in a board's place, good or bad.
+    Record(Result<JsonRecord<'a>, Problem>),
+    Records,
 }
 
-impl<'a> Object<'a> {
-    pub fn parse(text: &'a str) -> Option<Self> {
-        if !text.starts_with('{') {
-            return None;
-        }
-        serde_json::Deserializer::from_str(text).deserialize_map(Self::default()).ok()
-    }
-
-    /// Whether it names a board of its own, good or bad.
-    pub fn is_record(&self, options: ReadOptions) -> bool {
-        !matches!(self.columns(options), Ok(None))
-    }
-
-    fn columns(&self, options: ReadOptions) -> Result<Option<Columns>, Problem> {
-        let mut names: Vec<String> = self.keys.iter().map(|key| column_of(key, options)).collect();
-        let mut has_input = false;
-        for (name, value) in names.iter_mut().zip(&self.values) {
-            let is_optional = ["id", "expected", "answer"].contains(&name.as_str());
-            if is_optional && value.get() == "null" && options.id_column.is_none() {
-                name.clear();
-            }
-            // Competitive Companion also has an `input` that only says where input comes from.
-            has_input |= name == "input" && value.get().starts_with(['"', '[']);
-        }
-        // As editors' plug-ins save a judge's tests.
-        let is_input_the_board = has_input && Columns::from_names(&names, options)?.is_none();
-        let has_answer = names.iter().any(|name| name == "expected" || name == "answer");
-        for name in &mut names {
-            match name.as_str() {
-                "input" if is_input_the_board => *name = "board".to_owned(),
-                "output" if !has_answer && options.wanted.answers => *name = "answer".to_owned(),
-                _ => {}
-            }
-        }
-        Columns::from_names(&names, options)
-    }
+/// Tells what objects hold, and remembers what their keys mean.
+pub(super) struct Objects {
+    options: ReadOptions,
+    /// The keys of the object in hand, run together.
+    keys: String,
+    known: Vec<(String, Option<Arc<Columns>>)>,
+    only_board: Arc<Columns>,
 }
 
-/// A value as the text of a spreadsheet's cell.
-fn cell_text(value: &str) -> String {
-    fn flatten(value: &Value, text: &mut String) {
-        match value {
-            Value::Array(items) => {
-                for item in items {
-                    flatten(item, text);
-                    text.push(' ');
-                }
-            }
-            Value::String(string) => *text += string,
-            other => *text += &other.to_string(),
+impl Objects {
+    pub fn new(options: ReadOptions) -> Self {
+        let only_board = Columns::only_board().into();
+        Self { options, keys: String::new(), known: Vec::new(), only_board }
+    }
+
+    fn columns(&mut self, members: &Members) -> Result<Option<Arc<Columns>>, Problem> {
+        let keys = members.iter().map(|&(key, value)| if is_nested(value) { "\"\"" } else { key });
+        self.keys.clear();
+        self.keys.extend(keys.clone());
+        if let Some((_, columns)) = self.known.iter().find(|(known, _)| *known == self.keys) {
+            return Ok(columns.clone());
         }
-    }
-    let mut text = String::new();
-    match value.as_bytes()[0] {
-        b'n' => {}
-        // Brackets alone are understood in a cell.
-        b'[' | b'"' if value.contains('"') => match serde_json::from_str(value) {
-            Ok(parsed) => flatten(&parsed, &mut text),
-            Err(_) => text += value,
-        },
-        _ => text += value,
-    }
-    text
-}
-
-/// A value in a board's place.
-pub(super) struct JsonRecord<'a> {
-    text: &'a str,
-    /// With the columns of its board, unless it is the bare board.
-    object: Option<(Object<'a>, Columns)>,
-}
-
-impl<'a> JsonRecord<'a> {
-    pub fn new(text: &'a str, options: ReadOptions) -> Result<Self, Problem> {
-        if text.starts_with(['[', '"']) {
-            return Ok(Self { text, object: None });
-        }
-        let no_board =
-            || Problem::Json(format!("no \"{}\"", options.board_column.unwrap_or("board")));
-        let object = Object::parse(text).ok_or_else(no_board)?;
-        let columns = object.columns(options)?.ok_or_else(no_board)?;
-        Ok(Self { text, object: Some((object, columns)) })
+        let header: Vec<String> = keys.map(|key| cell_text(key).into_owned()).collect();
+        let columns = Columns::from_header(&header, self.options)?.map(Arc::new);
+        self.known.truncate(MOST_REMEMBERED);
+        self.known.insert(0, (self.keys.clone(), columns.clone()));
+        Ok(columns)
     }
 
-    pub fn id(&self) -> String {
-        let Some((object, columns)) = &self.object else { return String::new() };
-        columns.id.map_or_else(String::new, |at| cell_text(object.values[at].get()))
-    }
-
-    pub fn key(&self, column: usize) -> Option<&str> {
-        Some(&self.object.as_ref()?.0.keys[column])
-    }
-
-    /// Its board and its stated answer.
-    pub fn read(&self, options: ReadOptions) -> Result<(Board, Option<u32>), BadRecord> {
-        let Some((object, columns)) = &self.object else {
-            let numbers = line::numbers_in_cell(&cell_text(self.text));
-            let board = numbers.and_then(|numbers| Board::from_numbers(&numbers));
-            return board.map(|board| (board, None)).map_err(|error| Problem::from(error).into());
+    pub fn holds<'a>(&mut self, mut object: Members<'a>, depth: usize) -> Holds<'a> {
+        let columns = match self.columns(&object) {
+            Ok(Some(columns)) => return self.record(object, columns, depth),
+            Ok(None) => (0..object.len()).filter(|&at| self.holds_boards(object[at].1, depth + 1)),
+            Err(problem) => return Holds::Record(Err(problem)),
         };
-        for (at, value) in object.values.iter().map(|value| value.get()).enumerate() {
-            let is_board = columns.numbers_in(at).is_some();
-            if is_board && value.starts_with('{') {
-                return Err(Problem::ByColumns.into());
+        let with_boards: Vec<usize> = columns.take(2).collect();
+        let is_table = |&(key, value): &(&str, &str)| value.starts_with('{') && is_own_column(key);
+        match with_boards[..] {
+            [] if !object.iter().any(is_table) => Holds::Record(Err(self.no_board())),
+            // In `{"id": 7, "case": {"board": …}}`, the outer members belong to the record.
+            [at] if object.len() > 1 && depth < DEEPEST => {
+                let Some((inner, _)) = members(object[at].1.as_bytes()) else {
+                    return Holds::Records;
+                };
+                object.splice(at..=at, inner);
+                match self.columns(&object) {
+                    Ok(Some(columns)) => self.record(object, columns, depth),
+                    _ => Holds::Records,
+                }
             }
-            // One more board is a column like any other, but a list of them is not.
-            let is_nested = || value.contains('{') || (!is_board && !looks_like_board(value));
-            if value.starts_with(['[', '{']) && is_nested() && holds_boards(value, options, 0) {
-                return Err(Problem::BoardsInRecord(line::excerpt(&object.keys[at])).into());
-            }
+            _ => Holds::Records,
         }
-        let fields: Vec<String> =
-            object.values.iter().map(|value| cell_text(value.get())).collect();
-        columns.read(&fields, options)
     }
 
-    /// Adds the places of its parts to `sample`, in which it starts at `start`.
-    pub fn describe(&self, start: usize, options: ReadOptions, sample: &mut Sample) -> Option<()> {
-        let Some((object, columns)) = &self.object else {
-            sample.holes.push((start..start + self.text.len(), Hole::Numbers(0..32)));
-            return Some(());
-        };
-        for (at, value) in object.values.iter().map(|value| value.get()).enumerate() {
-            let from = start + (value.as_ptr().addr() - self.text.as_ptr().addr());
-            let to = from + value.len();
-            let is_id = columns.id == Some(at);
-            let meaning = Meaning::of(is_id, columns.answer == Some(at), options.wanted)?;
-            let hole = match (columns.numbers_in(at), value.as_bytes()[0]) {
-                (Some(numbers), _) if meaning == Meaning::Nothing => {
-                    (from..to, Hole::Numbers(numbers))
+    /// An object that names a board. One more board is a column like any other, but a list is not.
+    fn record<'a>(
+        &mut self,
+        object: Members<'a>,
+        columns: Arc<Columns>,
+        depth: usize,
+    ) -> Holds<'a> {
+        for (at, &(key, value)) in object.iter().enumerate() {
+            let could_hold_boards = value.len() >= 2 * FEWEST_IN_BOARD
+                && columns.numbers_in(at).is_none()
+                && (value.starts_with('{') || is_list_of_records(value.as_bytes()));
+            if could_hold_boards && self.holds_boards(value, depth + 1) {
+                // In `{"boards": 3, "tests": […]}` the name only counts them.
+                let is_count =
+                    |at: usize| columns.numbers_in(at) == Some(0..32) && object[at].1.len() < 10;
+                if (0..object.len()).any(is_count) {
+                    return Holds::Records;
                 }
-                (None, b'"') => (from + 1..to - 1, Hole::FreeText(meaning, Spelling::JsonString)),
-                (None, b'-' | b'0'..=b'9') => {
-                    (from..to, Hole::FreeText(meaning, Spelling::JsonNumber))
-                }
-                (None, _) if meaning == Meaning::Nothing => continue,
-                _ => return None,
-            };
-            sample.holes.push(hole);
+                return Holds::Record(Err(Problem::BoardsInRecord(line::excerpt(&cell_text(key)))));
+            }
         }
-        Some(())
+        Holds::Record(JsonRecord::new(object, columns))
+    }
+
+    /// A value that is no good object: a bare board, a scalar, or anything that is not UTF-8.
+    pub fn other_value<'a>(&mut self, bytes: &'a [u8]) -> Holds<'a> {
+        Holds::Record(match line::decode(bytes) {
+            Cow::Borrowed(text) if text.starts_with(['[', '"']) => {
+                JsonRecord::new(vec![("", text)], Arc::clone(&self.only_board))
+            }
+            Cow::Borrowed(_) => Err(self.no_board()),
+            Cow::Owned(text) => match members(text.as_bytes()).map(|(it, _)| self.holds(it, 0)) {
+                Some(Holds::Records) => return Holds::Records,
+                Some(Holds::Record(Err(problem))) => Err(problem),
+                _ => Err(self.options.garbled()),
+            },
+        })
+    }
+
+    fn no_board(&self) -> Problem {
+        Problem::NoBoardKey(self.options.board_column.unwrap_or("board"))
+    }
+
+    /// Whether anything in this value could be a board.
+    pub fn holds_boards(&mut self, value: &str, depth: usize) -> bool {
+        if depth > DEEPEST || looks_like_board(value) {
+            return true;
+        }
+        let inside: Vec<&str> = match members(value.as_bytes()) {
+            Some((object, _)) if !matches!(self.columns(&object), Ok(None)) => return true,
+            Some((object, _)) => object.into_iter().map(|(_, value)| value).collect(),
+            None if is_list_of_records(value.as_bytes()) => {
+                let items = serde_json::from_str::<Vec<&RawValue>>(value).unwrap_or_default();
+                items.into_iter().map(RawValue::get).collect()
+            }
+            None => return false,
+        };
+        inside.into_iter().any(|value| self.holds_boards(value, depth + 1))
     }
 }

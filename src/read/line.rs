@@ -1,30 +1,29 @@
-//! What a line of text is, and what counts as a number in it.
+//! What a line of text is: a row, an answer, a comment or a heading.
 
+use std::borrow::Cow;
 use std::ops::Range;
 
-use crate::board::BoardError;
+use super::names::{Named, is_letter};
+use super::numbers::{self, FEWEST_IN_BOARD, Numbers, Within, is_ended, is_space, words};
 
-/// What may stand before an answer.
-const MARKERS: [&str; 10] =
-    ["->", "=>", ">>>", "→", "정답", "답", "answer", "ans", "output", "expected"];
-
-/// What may stand between a marker and its answer, besides more markers.
-const FILLERS: [&str; 8] = ["- ", ":", "：", "=", ")", "is", "은", "는"];
-
-/// What spreadsheets, NumPy, R and jq write in place of a value that they lack.
-const MISSING_VALUES: [&str; 10] =
-    ["#N/A", "#REF!", "#VALUE!", "#NAME?", "#DIV/0!", "#NUM!", "#ERROR!", "NaN", "NA", "null"];
+/// What marks an answer without a word.
+const ARROWS: [&str; 4] = ["->", "=>", ">>>", "→"];
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(super) enum Line {
+pub(super) enum Kind {
     Blank,
+    /// `""`, which is how a table of one column spells an empty cell.
+    EmptyCell,
     Comment,
     Row,
     Bare(u32),
+    /// Such as `Answer: 33` and `=> 33`.
     Marked(u32),
-    /// A marker with several numbers behind it.
+    /// Such as `Output 1`: an answer, unless a bare number follows and makes it a heading.
+    Numbered(u32),
+    /// A label with several numbers behind it.
     Ambiguous,
-    /// A negative number, or a marker with a negative or an enormous number behind it.
+    /// A negative number, or a label with what is no whole number behind it.
     Impossible,
     /// Digits too many for a number: a row or a board that has lost its spaces.
     RunTogether,
@@ -33,60 +32,125 @@ pub(super) enum Line {
     Heading,
 }
 
-impl Line {
+pub(super) struct Line<'a> {
+    pub kind: Kind,
+    /// Those that it starts with, behind any label.
+    pub numbers: Numbers,
+    /// What follows them.
+    pub rest: &'a str,
+}
+
+impl<'a> Line<'a> {
     /// The first rule that fits decides.
-    pub fn classify(line: &str) -> Self {
-        let line = line.trim_matches(is_padding);
-        if line.is_empty() {
-            return Self::Blank;
-        }
-        if holds_only_missing_values(line) {
-            return Self::Row;
-        }
-        if line.starts_with('#') {
-            return Self::Comment;
-        }
-        let starts_with_number = line.starts_with(|c: char| c.is_ascii_digit() || c == '+');
-        if starts_with_number && let Some(number) = whole_number(line) {
-            return Self::Bare(number);
-        }
-        let runs = digit_runs(line);
-        if runs >= 4
-            || (runs >= 2
-                && starts_with_number
-                && words(line).all(|word| whole_number(word).is_some()))
-        {
-            return Self::Row;
-        }
-        let is_digits = |word: &str| word.bytes().all(|byte| byte.is_ascii_digit());
-        if (starts_with_number && words(line).all(is_digits)) || has_run_together_board(line) {
-            return Self::RunTogether;
-        }
-        if line.parse::<i32>().is_ok() {
-            return Self::Impossible;
-        }
-        if is_misdecoded(line) {
-            return Self::Misdecoded;
-        }
-        let Some(rest) = behind_marker(line) else {
-            return Self::Heading;
+    #[inline]
+    pub fn scan(text: &'a str) -> Self {
+        let (numbers, rest) = Numbers::starting(text, Within::Line);
+        let kind = match (numbers.kept(), rest) {
+            ([], "") if text == "\"\"" => Kind::EmptyCell,
+            ([], "") => Kind::Blank,
+            // A Markdown heading may be a label, but `# 33` is commented out.
+            ([], _) if rest.starts_with("##") => answer_label(rest).unwrap_or(Kind::Comment),
+            ([], _) if is_ended(rest) => Kind::Comment,
+            (&[number], _) if is_ended(rest) && digit_runs(rest) < 7 => Kind::Bare(number),
+            (&[number, 0], "") if numbers::whole_number(text).is_some() => Kind::Bare(number),
+            ([_, _, ..], _) if is_ended(rest) => Kind::Row,
+            _ => return Self { kind: Kind::Heading, numbers, rest }.with_words(text),
         };
-        let digits = rest.find(|c: char| !c.is_ascii_digit()).unwrap_or(rest.len());
-        match (rest[..digits].parse(), runs) {
-            (Err(_), 1) if rest.trim_start_matches('-').starts_with(char::is_numeric) => {
-                Self::Impossible
+        Self { kind, numbers, rest }
+    }
+
+    /// Goes on with a line that is more than numbers.
+    fn with_words(self, text: &'a str) -> Self {
+        let Census { runs, longest_run, words: names } = Census::of(text);
+        // A date has a year and a sentence has words, but a damaged row has few of either.
+        let is_row = runs >= FEWEST_IN_BOARD
+            || (runs >= 4
+                && (self.numbers.count >= 2 || (longest_run <= 2 && runs > 3 * names + 1)));
+        let is_cell =
+            |word: &str| numbers::whole_number(word).is_some() || numbers::starts_missing(word);
+        let is_digits = |word: &str| word.bytes().all(|byte| byte.is_ascii_digit());
+        let kind = if is_row || (names > 0 && !text.contains('[') && words(text).all(is_cell)) {
+            if let Some((label, tail)) = split_label(text)
+                && Named::by(label) == Some(Named::Board)
+            {
+                let (numbers, rest) = Numbers::starting(tail, Within::Cell);
+                return Self { kind: Kind::Row, numbers, rest };
             }
-            (Err(_), _) => Self::Heading,
-            (Ok(number), 1) => Self::Marked(number),
-            (Ok(_), _) => whole_number(rest).map_or(Self::Ambiguous, Self::Marked),
-        }
+            Kind::Row
+        } else if longest_run >= 32 || (longest_run > 9 && words(text).all(is_digits)) {
+            Kind::RunTogether
+        } else if is_misdecoded(text) {
+            Kind::Misdecoded
+        } else {
+            answer_label(text).unwrap_or(Kind::Heading)
+        };
+        Self { kind, ..self }
     }
 }
 
+/// The text before the first digit, and the rest.
+fn split_label(text: &str) -> Option<(&str, &str)> {
+    Some(text.split_at(text.bytes().position(|byte| byte.is_ascii_digit())?))
+}
+
+/// What a line states, if the text before its first number marks an answer.
+fn answer_label(text: &str) -> Option<Kind> {
+    let (label, tail) = split_label(text)?;
+    let is_marked = if label.contains(is_letter) {
+        Named::by(label) == Some(Named::Answer)
+    } else {
+        ARROWS.iter().any(|arrow| label.contains(arrow)) || trim(text).parse::<i32>().is_ok()
+    };
+    if !is_marked {
+        return None;
+    }
+    let number = numbers::number_at(tail.as_bytes(), 0, b'.').filter(|_| !label.ends_with('-'));
+    let Some((number, end)) = number else { return Some(Kind::Impossible) };
+    let after = &tail[end..];
+    Some(match digit_runs(&after[..after.find('#').or(after.find("//")).unwrap_or(after.len())]) {
+        0 if label.contains([':', '：', '=', '>', '→']) => Kind::Marked(number),
+        0 => Kind::Numbered(number),
+        _ => Kind::Ambiguous,
+    })
+}
+
+/// The runs of digits and of letters in a text.
+#[derive(Default)]
+pub(super) struct Census {
+    runs: usize,
+    pub longest_run: usize,
+    words: usize,
+}
+
+impl Census {
+    /// Digits of any script count, so that a row typed in full-width digits is refused, not skipped.
+    pub fn of(text: &str) -> Self {
+        let mut census = Self::default();
+        let (mut run, mut was_letter) = (0, false);
+        for c in text.chars() {
+            let is_letter = is_letter(c);
+            run = if !is_letter && c.is_numeric() { run + 1 } else { 0 };
+            census.runs += usize::from(run == 1);
+            census.longest_run = census.longest_run.max(run);
+            census.words += usize::from(is_letter && !was_letter);
+            was_letter = is_letter;
+        }
+        census
+    }
+}
+
+pub(super) fn digit_runs(text: &str) -> usize {
+    Census::of(text).runs
+}
+
+/// Whether a line is more than a title or an answer.
+pub(super) fn holds_data(text: &str) -> bool {
+    Line::scan(text).kind == Kind::Row && digit_runs(text) >= 4
+}
+
 /// Such a line stands in a board's place: skipping it would shift every later answer.
-pub(super) fn holds_only_missing_values(line: &str) -> bool {
-    let is_missing = |word: &str| MISSING_VALUES.iter().any(|mark| mark.eq_ignore_ascii_case(word));
-    line.trim_start_matches(is_padding).starts_with(['#', 'N', 'n']) && words(line).all(is_missing)
+pub(super) fn holds_only_missing_values(text: &str) -> bool {
+    numbers::starts_missing(text) && words(text).all(numbers::starts_missing)
 }
 
 /// Whether half a board's worth of its characters are each two bytes of a row, read as UTF-16.
@@ -96,48 +160,14 @@ fn is_misdecoded(line: &str) -> bool {
     line.len() >= 48 && line.encode_utf16().filter(is_two_bytes).count() >= 16
 }
 
-fn behind_marker(line: &str) -> Option<&str> {
-    let mut rest = strip_any(line, &MARKERS)?;
-    while let Some(shorter) = strip_any(rest, &MARKERS).or_else(|| strip_any(rest, &FILLERS)) {
-        rest = shorter;
-    }
-    Some(rest)
-}
-
-fn strip_any<'a>(text: &'a str, prefixes: &[&str]) -> Option<&'a str> {
-    let first = text.as_bytes().first()?.to_ascii_lowercase();
-    prefixes.iter().filter(|prefix| prefix.as_bytes()[0] == first).find_map(|prefix| {
-        let (start, rest) = text.split_at_checked(prefix.len())?;
-        start.eq_ignore_ascii_case(prefix).then(|| rest.trim_start_matches(is_padding))
-    })
-}
-
-/// White space, and the invisible characters that web pages and joined files leave behind.
-pub(super) fn is_space(c: char) -> bool {
-    c.is_whitespace() || matches!(c, '\u{200b}' | '\u{feff}' | '\u{1a}')
+/// The text, with replacement characters where it is not UTF-8. The strict check is much faster.
+pub(super) fn decode(bytes: &[u8]) -> Cow<'_, str> {
+    str::from_utf8(bytes).map_or_else(|_| String::from_utf8_lossy(bytes), Cow::Borrowed)
 }
 
 #[inline]
 pub(super) fn trim(text: &str) -> &str {
     text.trim_matches(is_space)
-}
-
-/// What may stand around and between numbers. A spreadsheet adds all of these.
-fn is_padding(c: char) -> bool {
-    matches!(c, ',' | ';' | '"' | '\'') || is_space(c)
-}
-
-pub(super) fn words(line: &str) -> impl Iterator<Item = &str> {
-    line.split(is_padding).filter(|word| !word.is_empty())
-}
-
-/// Digits of any script count, so that a row typed in full-width digits is refused, not skipped.
-pub(super) fn digit_runs(line: &str) -> usize {
-    // Unicode's table is slow, and Korean headings are common.
-    let is_digit = |c: char| {
-        c.is_ascii_digit() || (!c.is_ascii() && !('가'..='힣').contains(&c) && c.is_numeric())
-    };
-    line.split(|c| !is_digit(c)).filter(|run| !run.is_empty()).count()
 }
 
 /// Where the runs of the digits 0 to 9 stand.
@@ -151,11 +181,6 @@ pub(super) fn ascii_digit_runs(text: &[u8]) -> Vec<Range<usize>> {
         start += run.len();
     }
     runs
-}
-
-/// Whether it holds as many digits in a row as a board that has lost its spaces.
-pub(super) fn has_run_together_board(line: &str) -> bool {
-    line.len() >= 32 && line.split(|c: char| !c.is_ascii_digit()).any(|run| run.len() >= 32)
 }
 
 /// Whether a number's digits are those of one row: four fish, each with its direction.
@@ -173,34 +198,6 @@ pub(super) fn spells_a_row(number: u32) -> bool {
         }
     }
     spells(number, 4)
-}
-
-/// Reads `7`, and also `"7"`, `07`, `7.0`, `7,00` and `7.0e+00`, with any padding.
-#[inline]
-pub(super) fn whole_number(word: &str) -> Option<u32> {
-    if let Ok(number) = word.parse() {
-        return Some(number);
-    }
-    let word = word.trim_matches(is_padding);
-    if !word.starts_with(|c: char| c.is_ascii_digit()) {
-        return None;
-    }
-    // Before three digits, a comma may be a thousands separator.
-    if word.split_once(',').is_some_and(|(_, after)| after.len() == 3) {
-        return None;
-    }
-    let number: f64 = word.replacen(',', ".", 1).parse().ok()?;
-    (f64::from(number as u32) == number).then_some(number as u32)
-}
-
-/// Whether a line is more than a title: it has half a board's digits, or little else but numbers.
-pub(super) fn holds_data(line: &str) -> bool {
-    let numbers = words(line).filter_map(whole_number).count();
-    digit_runs(line) >= 16 || (numbers >= 4 && words(line).count() <= numbers + 1)
-}
-
-pub(super) fn holds_only_numbers(text: &str) -> bool {
-    numbers_in_cell(text).is_ok_and(|numbers| !numbers.is_empty())
 }
 
 /// The line around a block that was copied from a chat or a README.
@@ -228,13 +225,4 @@ pub(super) fn excerpt(text: &str) -> String {
         Some((end, _)) => format!("{}…", &text[..end]),
         None => text.to_owned(),
     }
-}
-
-pub(super) fn number(word: &str) -> Result<u32, BoardError> {
-    whole_number(word).ok_or_else(|| BoardError::not_a_number(word))
-}
-
-/// The numbers of a board written in one field or string, perhaps as a list in brackets.
-pub(super) fn numbers_in_cell(text: &str) -> Result<Vec<u32>, BoardError> {
-    text.split(['[', ']']).flat_map(words).map(number).collect()
 }

@@ -1,35 +1,33 @@
 //! What the lines between two boards of a text file add up to.
 
-use super::line::Line;
+use super::line::Kind;
+use super::numbers::{FEWEST_IN_BOARD, Numbers};
 use super::{Problem, ReadError};
 
 /// The answer that the lines below a board give it.
 pub(super) struct StatedAnswer {
-    /// The last line that could be the answer.
-    latest: Option<Line>,
+    /// Whether the answer so far may yet turn out to be a heading's number.
+    is_numbered: bool,
     pub answer: Result<Option<u32>, ReadError>,
 }
 
-impl Default for StatedAnswer {
-    fn default() -> Self {
-        Self { latest: None, answer: Ok(None) }
-    }
-}
-
 impl StatedAnswer {
+    pub const NONE: Self = Self { is_numbered: false, answer: Ok(None) };
+
     /// Takes a line that is no row, heading or comment.
-    pub fn add(&mut self, line: Line, text: &str, at: u64) {
-        if self.answer.is_err() {
-            return;
-        }
-        self.answer = match (self.latest, line) {
-            (_, Line::Impossible) => Err(Problem::bad_answer(text).at(at)),
-            (None, Line::Bare(answer) | Line::Marked(answer)) => Ok(Some(answer)),
-            // The marked number was a heading, as in "Output 1".
-            (Some(Line::Marked(_)), Line::Bare(answer)) => Ok(Some(answer)),
+    pub fn add(&mut self, line: Kind, text: &str, at: u64) {
+        let Ok(earlier) = self.answer else { return };
+        self.answer = match line {
+            Kind::Impossible => Err(Problem::bad_answer(text).at(at)),
+            Kind::Bare(answer) if self.is_numbered => Ok(Some(answer)),
+            Kind::Bare(answer) | Kind::Marked(answer) | Kind::Numbered(answer)
+                if earlier.is_none_or(|earlier| earlier == answer) =>
+            {
+                Ok(Some(answer))
+            }
             _ => Err(Problem::AmbiguousAnswer.at(at)),
         };
-        self.latest = Some(line);
+        self.is_numbered = earlier.is_none() && matches!(line, Kind::Numbered(_));
     }
 }
 
@@ -37,28 +35,24 @@ impl StatedAnswer {
 #[derive(Default)]
 pub(super) struct BareNumbers {
     pub first_line: u64,
-    /// Up to a board's worth.
-    pub first: Vec<u32>,
-    pub count: u64,
+    pub numbers: Numbers,
     /// Those that could be a fish or a direction.
-    small: u64,
+    small: usize,
 }
 
 impl BareNumbers {
     pub fn add(&mut self, number: u32, at: u64) {
-        if self.count == 0 {
+        if self.numbers.count == 0 {
             self.first_line = at;
         }
-        if self.first.len() < 32 {
-            self.first.push(number);
-        }
-        self.count += 1;
-        self.small += u64::from(number <= 16);
+        self.numbers.push(number);
+        self.small += usize::from(number <= 16);
     }
 
     /// How many boards these numbers look like. A list of answers has many larger ones.
     pub fn boards(&self) -> u64 {
-        let is_board = self.count >= 24 && self.small * 10 >= self.count * 9;
-        if is_board { (self.count + 16) / 32 } else { 0 }
+        let count = self.numbers.count;
+        let is_board = count >= FEWEST_IN_BOARD && self.small * 10 >= count * 9;
+        if is_board { (count as u64 + 16) / 32 } else { 0 }
     }
 }

@@ -34,10 +34,13 @@ pub(crate) struct Wanted {
     pub rows: bool,
     /// Every byte must be text, since all will be written back as UTF-8.
     pub utf8: bool,
+    /// A board with no answer is followed by a fault if text beside it could be one.
+    pub unread: bool,
 }
 
 impl Wanted {
-    pub const ALL: Self = Self { ids: true, answers: true, rows: false, utf8: false };
+    pub const ALL: Self =
+        Self { ids: true, answers: true, rows: false, utf8: false, unread: false };
 }
 
 #[derive(Clone, Copy, Debug, Default)]

@@ -53,6 +53,7 @@ pub(crate) struct Parser {
     line: u64,
     /// The boards so far, good or bad.
     places: u64,
+    has_ids: bool,
     is_done: bool,
     /// The instruction set for stencils. With none, the grammar reads everything.
     pub(super) level: Option<Level>,
@@ -74,6 +75,7 @@ impl Parser {
             carried: Vec::new(),
             line: 1,
             places: 0,
+            has_ids: false,
             is_done: false,
             level: Some(Level::new()),
             stencil: None,
@@ -98,7 +100,7 @@ impl Parser {
 
     /// Replaces `out` with what the next chunk holds. `run` is its [`Run::preview`], or is empty.
     pub fn read(&mut self, chunk: &mut Chunk, run: &mut Run, out: &mut Records) {
-        out.restart(self.options, self.places);
+        out.restart(self.options, self.places, self.has_ids);
         if self.is_done {
             return run.clear();
         }
@@ -122,7 +124,11 @@ impl Parser {
             self.finish(ending, out);
         }
         out.kept_layout = self.grammar.as_ref().and_then(|grammar| grammar.kept_layout());
-        self.places = out.places();
+        if out.has_ids && !self.has_ids && self.places > 0 && self.options.wanted.ids {
+            // The numbers that earlier chunks were given could be taken for ids.
+            out.push_fault(Problem::LateIds.in_file());
+        }
+        (self.places, self.has_ids) = (out.places(), out.has_ids);
         run.clear();
     }
 

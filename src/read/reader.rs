@@ -5,7 +5,8 @@ use std::io::Read;
 
 use super::chunks::Next;
 use super::{
-    CHUNK_BYTES, Chunk, Entry, Layout, Parser, ReadError, ReadOptions, Records, Run, Stream, Wanted,
+    CHUNK_BYTES, Chunk, ChunkReader, Entry, Layout, Parser, ReadError, ReadOptions, Records, Run,
+    Wanted,
 };
 use crate::board::Board;
 
@@ -23,7 +24,7 @@ pub struct Record {
 
 /// The iterator that [`read_boards`] returns.
 pub struct Boards<R> {
-    stream: Stream<R>,
+    stream: ChunkReader<R>,
     parser: Parser,
     chunk: Chunk,
     run: Run,
@@ -49,7 +50,7 @@ pub fn read_boards<R: Read>(reader: R, layout: Option<Layout>) -> Boards<R> {
 impl<R: Read> Boards<R> {
     pub(crate) fn new(reader: R, options: ReadOptions) -> Self {
         Self {
-            stream: Stream::new(reader, options.encoding, true),
+            stream: ChunkReader::new(reader, options.encoding, true),
             parser: Parser::new(options),
             chunk: Chunk::default(),
             run: Run::default(),

@@ -89,23 +89,20 @@ pub(crate) struct Records {
     pub skipped: Skipped,
     /// Whether the last fault stands for all the rest of the file.
     pub is_cut_short: bool,
+    /// Whether the file has shown ids of its own so far. If so, no board is known by its number.
+    pub has_ids: bool,
 }
 
-/// A board's name: the input's own id, else its number in the file.
+/// A board's id, if its file has ids, and its number in the file.
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct Id<'a> {
-    pub own: &'a str,
+    pub own: Option<&'a str>,
     pub number: u64,
 }
 
-impl<'a> Id<'a> {
-    #[inline(always)]
-    pub fn or_number(self, digits: &'a mut itoa::Buffer) -> &'a str {
-        if self.own.is_empty() { digits.format(self.number) } else { self.own }
-    }
-
+impl Id<'_> {
     pub fn text(self) -> String {
-        self.or_number(&mut itoa::Buffer::new()).to_owned()
+        self.own.map_or_else(|| itoa::Buffer::new().format(self.number).to_owned(), str::to_owned)
     }
 }
 
@@ -118,7 +115,8 @@ pub(crate) enum Entry<'a> {
 
 impl Records {
     /// Empties this, keeping its memory.
-    pub(super) fn restart(&mut self, options: ReadOptions, places_before: u64) {
+    pub(super) fn restart(&mut self, options: ReadOptions, places_before: u64, has_ids: bool) {
+        self.has_ids = has_ids;
         self.options = options;
         self.places_before = places_before;
         self.bad_boards = 0;
@@ -149,6 +147,23 @@ impl Records {
         }
         if self.options.wanted.answers {
             self.stated.push(stated);
+        }
+    }
+
+    /// Adds a board. If it states no answer, `unread` gives the text beside it that could be one.
+    pub(super) fn push_with_unread(
+        &mut self,
+        board: Board,
+        id: &str,
+        stated: Option<u32>,
+        unread: impl FnOnce() -> Option<ReadError>,
+    ) {
+        self.push(board, id, stated);
+        if self.options.wanted.unread
+            && stated.is_none()
+            && let Some(error) = unread()
+        {
+            self.push_fault(error);
         }
     }
 
@@ -242,7 +257,7 @@ impl Records {
 
     /// The number of this chunk's first place, for boards that are known by their numbers.
     pub fn first_number(&self) -> Option<u64> {
-        Some(self.places_before + 1)
+        (!self.has_ids).then_some(self.places_before + 1)
     }
 
     /// For each bad board: how many good ones come before it, its own id and its error.
@@ -262,7 +277,10 @@ impl Records {
             move || {
                 if let Some(fault) = faults.next_if(|fault| fault.boards_before == index) {
                     number += u64::from(fault.id.is_some());
-                    let id = fault.id.as_deref().map(|own| Id { own, number });
+                    let id = fault
+                        .id
+                        .as_deref()
+                        .map(|own| Id { own: self.has_ids.then_some(own), number });
                     return Some(Entry::Fault { id, error: &fault.error });
                 }
                 self.boards.get(index)?;
@@ -270,7 +288,10 @@ impl Records {
                 let own = end.map_or("", |&end| &ids[self.id_start(index)..end as usize]);
                 index += 1;
                 number += 1;
-                Some(Entry::Board { id: Id { own, number }, index: index - 1 })
+                Some(Entry::Board {
+                    id: Id { own: self.has_ids.then_some(own), number },
+                    index: index - 1,
+                })
             },
         )
     }

@@ -43,9 +43,9 @@ fn read_with(template: &str, options: ReadOptions) -> String {
 }
 
 fn assert_reads(cases: &[(&str, &str)]) {
-    for (template, expected) in cases {
-        assert_eq!(read(template), *expected, "{template:?}");
-    }
+    let results = cases.iter().map(|(template, expected)| (template, *expected, read(template)));
+    let wrong: Vec<_> = results.filter(|(_, expected, found)| expected != found).collect();
+    assert!(wrong.is_empty(), "{wrong:#?}");
 }
 
 #[test]
@@ -106,13 +106,13 @@ fn a_damaged_board_is_an_error_in_its_place_and_spares_those_set_apart() {
 #[test]
 fn tables_are_read_with_and_without_a_header() {
     assert_reads(&[
-        ("V\nx,V\nV,33\ny,V,34,,\n", "1:33 x:33 3:33=33 y:33=34"),
+        ("V\nx,V\nV,33\ny,V,34,,\n", ":33 x:33 :33=33 y:33=34"),
         (
             "sep=,\nsaved 2024-03-15 10:30\n\n,name,H,note,answer\n0, a ,V,\"x,\ny\",33.0\n,,,\n1,b,V",
             "a:33=33 b:33",
         ),
-        (",V\na,V\nb,V\nc,V", "1:33 a:33 b:33 c:33"),
-        (",,V\nx,y,V\nV\nV", "1:33 Board@2 3:33 4:33"),
+        (",V\na,V\nb,V\nc,V", ":33 a:33 b:33 c:33"),
+        (",,V\nx,y,V\nV\nV", ":33 Board@2 :33 :33"),
         ("id,H\n#1,V\n# a comment\nid,H\n#2,V", "#1:33 #2:33"),
         ("```csv\nV\n```", "1:33"),
         ("16,4,13\nV\n# x,V", "FieldCount@1 2:33 HashRow@3"),
@@ -122,7 +122,7 @@ fn tables_are_read_with_and_without_a_header() {
         ("id,H,expected\na,V,many", "BadAnswer@2"),
         ("id,fish1,dir1\na,7,6", "MissingColumn@1"),
         ("id,H,fish3\na,V,1", "RepeatedColumn@1"),
-        ("a,7,6,2,3,15,6,9,8,3,1\nb,V", "FieldCount@1 b:33"),
+        ("a,7,6,2,3,15,6,9,8,3,1\nb,V\n", "FieldCount@1 b:33"),
     ]);
 }
 
@@ -139,10 +139,10 @@ fn json_lines_take_objects_and_bare_arrays() {
     assert_reads(&[
         (
             "{\"id\": 7, \"board\": [V], \"expected\": 33}\n\n[V]\n{\"board\": \"L\"}",
-            "7:33=33 2:33 3:33",
+            "7:33=33 :33 :33",
         ),
         ("[7,6,2,3]\n[V]", "Board@1 2:33"),
-        ("{\"board\": [1.5]}\n{\"id\": 1}\n{\n[V]", "Board@1 Json@2 Json@3 4:33"),
+        ("{\"board\": [1.5]}\n{\"id\": 1}\n{\n[V]", "Board@1 NoBoardKey@2 Json@3 4:33"),
     ]);
 }
 
@@ -166,7 +166,7 @@ fn a_board_without_its_spaces_or_in_one_column_is_never_taken_for_answers() {
     assert_reads(&[
         (&format!("L\n{glued}\nL"), "1:33 RunTogether@2 3:33"),
         (&format!("L\nnext: {glued}\nL"), "1:33 RunTogether@2 3:33"),
-        (&format!("{glued}\nx,V"), "FieldCount@1 x:33"),
+        (&format!("{glued}\nx,V\n"), "FieldCount@1 x:33"),
         ("L\n\n762315698\n3118147101\n6113643114\n1618752122\n\nL", "1:33 RunTogether@3 3:33"),
         ("A\n3118147101\nC\nD\nL", "RunTogether@2 2:33"),
         (&format!("L\n{column}\nL"), "AmbiguousAnswer@3 2:33 3:33"),
@@ -190,7 +190,7 @@ fn json_is_read_indented_in_lists_and_as_editors_save_tests() {
     assert_reads(&[
         (
             "[\n  {\n    \"id\": \"a]\",\n    \"board\": [\n V\n]\n  },\n  {\"board\": [V]}\n]",
-            "a]:33 2:33",
+            "a]:33 :33",
         ),
         ("[{\"board\": [V]}, {\"board\": [1]}, [V]]", "1:33 Board@1 3:33"),
         ("[\n[V],\n[V]\n]", "1:33 2:33"),
@@ -200,7 +200,7 @@ fn json_is_read_indented_in_lists_and_as_editors_save_tests() {
         ),
         (
             "{\n \"tests\": [\n  {\"input\": \"A\\nB\\nC\\nD\", \"output\": \"34\\n\"},\n  {\"input\": 1}\n ]\n}",
-            "1:33=34 Json@4",
+            "1:33=34 Board@4",
         ),
         (
             "[\n {\"board\": [V]},\n {\"board\": [7,\n {\"board\": [V]}",
@@ -254,8 +254,8 @@ fn a_header_that_names_no_board_is_one_error_until_its_column_is_given() {
     let wide = format!("id,{}\na,V\nb,V", names.join(","));
     let cases = [
         ("id,grid\na,L\nb,L", "grid", "UnknownHeader@1"),
-        ("id;판\na;\"A\nB\nC\nD\"\nb;L", "판", "UnknownHeader@1"),
-        ("input,id\n\"A\nB\nC\nD\",a\nL,b", "input", "UnknownHeader@1"),
+        ("id;격자\na;\"A\nB\nC\nD\"\nb;L", "격자", "UnknownHeader@1"),
+        ("grid,id\n\"A\nB\nC\nD\",a\nL,b", "grid", "UnknownHeader@1"),
         (&wide, "f1:d16", "UnknownHeader@1"),
         ("{\"id\": \"a\", \"grid\": [V]}\n{\"id\": \"b\", \"grid\": [V]}", "grid", "UnknownKey@1"),
     ];
@@ -276,17 +276,18 @@ fn boards_anywhere_in_json_are_read_in_order_or_are_an_error() {
         ),
         (
             "{\"0\": {\"id\": \"x\", \"board\": [V]}, \"n\": 1, \"more\": [[V], \"L\"]}",
-            "x:33 2:33 3:33",
+            "x:33 :33 :33",
         ),
         (
             "{\"input\": {\"type\": 1}, \"tests\": [{\"input\": \"L\"}], \"more\": [{\"input\": \"1\"}]}",
             "1:33 Board@1",
         ),
-        ("[null, \"title\", [V]]", "Json@1 Board@1 3:33"),
+        ("[null, \"title\", [V]]", "NoBoardKey@1 Board@1 3:33"),
         ("{\"board\": [V], \"also\": [{\"board\": [V]}]}", "BoardsInRecord@1"),
         ("{\"board\": [V], \"board\": [V]}", "RepeatedColumn@1"),
-        ("{\"_id\": 1, \"id\": null, \"name\": \"x\", \"board\": [V]}", "x:33"),
-        ("{\"case\": {\"board\": [V]}, \"expected\": 34}", "1:33 AnswerApart@1"),
+        ("{\"_id\": 1, \"id\": null, \"name\": \"x\", \"board\": [V]}", ":33"),
+        ("{\"case\": {\"board\": [V]}, \"expected\": 34}", "1:33=34"),
+        ("{\"tests\": [[V]], \"expected\": [34]}", "1:33 AnswerApart@1"),
         ("{\"columns\": [\"board\"], \"data\": [[\"L\"]]}", "ByColumns@1"),
         ("{\"board\": {\"0\": \"L\"}}", "ByColumns@1"),
     ]);
@@ -308,7 +309,7 @@ fn a_missing_value_keeps_its_place() {
     assert_eq!(read("board\nL\nref\nnan nan\nnull\nL"), "1:33 Board@3 Board@4 Board@5 5:33");
     assert_eq!(read("id,board\nref\nb,L"), "EmptyField@2 b:33");
     assert_eq!(read(&format!("{}\nV", ["nan"; 32].join(","))), "Board@1 2:33");
-    assert_eq!(read("ref,ref\nb,V"), "FieldCount@1 b:33");
+    assert_eq!(read("ref,ref\nb,V\n"), "FieldCount@1 b:33");
     assert_eq!(read("L\nnull moves\n#note\nL\n-1"), "1:33 BadAnswer@5");
 }
 
@@ -328,7 +329,7 @@ fn a_header_may_have_one_name() {
     assert_eq!(read_with("\"\",\"x\"\n\"1\",\"L\"", given), "1:33");
     assert_eq!(read_with("x\nL\nlost\n\"A\nB\nC\nD\"", given), "1:33 Board@3 3:33");
     assert_reads(&[
-        (",board\n0,L\n1,L", "1:33 2:33"),
+        (",board\n0,L\n1,L", "0:33 1:33"),
         ("board\nL\n=> 33\nboard\nL", "1:33=33 2:33"),
         (&format!("board{}\nV", ",".repeat(31)), "1:33"),
     ]);

@@ -2,8 +2,10 @@
 
 use super::alignment::{Waiting, lines_up_otherwise};
 use super::grammar::{Ahead, Grammar, Step};
-use super::line::{self, Line};
+use super::line::{self, Kind, Line};
+use super::names::is_letter;
 use super::notes::{BareNumbers, StatedAnswer};
+use super::numbers::{Numbers, refuse_rest};
 use super::stencil::{Run, Sample};
 use super::text_sample::sample_from;
 use super::{KeptLayout, Layout, Problem, ReadError, ReadOptions, Records, columns};
@@ -37,6 +39,12 @@ pub(super) struct Text {
     /// The last board, held back because its answer may follow.
     unanswered: Option<(Board, StatedAnswer)>,
     bare_numbers: BareNumbers,
+    /// The letters of the heading above the first board. A later one like it is a title too.
+    title: String,
+    /// Other text below the last board that has a number in it, and so could be its answer.
+    unread: Option<ReadError>,
+    /// The first comment that looks like a row.
+    commented_row: Option<u64>,
 }
 
 impl Text {
@@ -47,7 +55,7 @@ impl Text {
     /// Takes a line of about `count` numbers.
     fn row(
         &mut self,
-        numbers: Result<Vec<u32>, Problem>,
+        numbers: Result<&Numbers, Problem>,
         count: usize,
         at: u64,
         out: &mut Records,
@@ -62,7 +70,7 @@ impl Text {
         };
         if is_whole_board {
             self.end_block(out);
-            let board = numbers.and_then(|numbers| Ok(Board::from_numbers(&numbers)?));
+            let board = numbers.and_then(|numbers| Ok(numbers.board()?));
             self.one_line |= board.is_ok();
             return self.emit(board.map_err(|problem| problem.at(at)), out);
         }
@@ -72,7 +80,8 @@ impl Text {
             Some(usual) if gap < usual => self.cut_short(self.rows.len() - 1, out),
             _ => {}
         }
-        let numbers = numbers.and_then(|all| all.try_into().map_err(|_| Problem::RowLength(count)));
+        let numbers =
+            numbers.and_then(|all| all.kept().try_into().map_err(|_| Problem::RowLength(count)));
         self.rows.push(Row { line: at, gap, after_comment, numbers });
         if self.rows.len() == 4 {
             self.join_rows(out);
@@ -86,14 +95,17 @@ impl Text {
     }
 
     /// The numbers of the first `rows` rows, up to one that is damaged.
-    fn numbers(&self, rows: usize) -> Vec<u32> {
-        let good = self.rows[..rows].iter().map_while(|row| row.numbers.as_ref().ok());
-        good.flatten().copied().collect()
+    fn numbers(&self, rows: usize) -> Numbers {
+        let mut numbers = Numbers::default();
+        for row in self.rows[..rows].iter().map_while(|row| row.numbers.as_ref().ok()) {
+            numbers.extend(row);
+        }
+        numbers
     }
 
     fn join_rows(&mut self, out: &mut Records) {
         let numbers = self.numbers(4);
-        let board = Board::from_numbers(&numbers);
+        let board = numbers.board();
         // A comment may stand inside a board. But if the board is illegal, it set two apart.
         let comment = (1..4).find(|&row| self.rows[row].after_comment);
         if let (Err(BoardError::RepeatedFish { .. }), Some(rows)) = (&board, comment) {
@@ -107,13 +119,13 @@ impl Text {
         let line = self.rows[0].line;
         self.waiting.row_gap = self.rows[1].gap;
         self.rows.clear();
-        if self.waiting.is_proved_by(&numbers) {
+        if self.waiting.is_proved_by(numbers.kept()) {
             self.accept_waiting(out);
-        } else if board.is_err() && self.waiting.ends_in_bad_board() {
+        } else if board.is_err() && matches!(self.waiting.boards.back(), Some(Err(_))) {
             // One bad board may be a typo. Two in a row are what a shift gives.
             self.reject_waiting(line, out);
         }
-        if board.is_err() && self.waiting.len() == 0 {
+        if board.is_err() && self.waiting.boards.is_empty() {
             self.emit(board, out);
         } else {
             self.waiting.push(board, line);
@@ -123,7 +135,7 @@ impl Text {
     /// Reports the first `rows` rows as a board that lacks the others.
     fn cut_short(&mut self, rows: usize, out: &mut Records) {
         let Row { line, gap, after_comment, .. } = self.rows[0];
-        if self.waiting.is_proved_by(&self.numbers(rows)) {
+        if self.waiting.is_proved_by(self.numbers(rows).kept()) {
             self.accept_waiting(out);
         } else {
             self.reject_waiting(line, out);
@@ -151,14 +163,16 @@ impl Text {
     }
 
     fn accept_waiting(&mut self, out: &mut Records) {
-        for board in self.waiting.accept() {
-            self.emit(board, out);
+        while let Some(board) = self.waiting.boards.pop_front() {
+            self.emit(board.map_err(|error| *error), out);
         }
     }
 
-    fn reject_waiting(&mut self, line: u64, out: &mut Records) {
-        for error in self.waiting.reject(line) {
-            self.emit(Err(error), out);
+    /// Gives an error for each board that waits, since the rows do not add up at `seen_at`.
+    fn reject_waiting(&mut self, seen_at: u64, out: &mut Records) {
+        while let Some(board) = self.waiting.boards.pop_front() {
+            let shifted = Problem::ShiftedRows { seen_at }.at(self.waiting.first_line);
+            self.emit(Err(board.err().map_or(shifted, |error| *error)), out);
         }
     }
 
@@ -168,10 +182,13 @@ impl Text {
         self.check_count(out);
         match board {
             Ok(board) if out.options().wanted.answers => {
-                self.unanswered = Some((board, StatedAnswer::default()));
+                self.unanswered = Some((board, StatedAnswer::NONE));
             }
             Ok(board) => out.push(board, "", None),
-            Err(error) => out.push_bad_board("", error),
+            Err(error) => {
+                self.unread = None;
+                out.push_bad_board("", error);
+            }
         }
     }
 
@@ -184,24 +201,24 @@ impl Text {
     }
 
     fn release_unanswered(&mut self, out: &mut Records) {
-        if let Some((board, stated)) = self.unanswered.take() {
-            match stated.answer {
-                Ok(answer) => out.push(board, "", answer),
-                Err(error) => out.push_bad_board("", error),
-            }
+        let Some((board, stated)) = self.unanswered.take() else { return };
+        let unread = self.unread.take();
+        match stated.answer {
+            Ok(answer) => out.push_with_unread(board, "", answer, || unread),
+            Err(error) => out.push_bad_board("", error),
         }
     }
 
     /// Takes a line that could be an answer or a count.
-    fn number(&mut self, line: Line, text: &str, at: u64, out: &mut Records) {
-        if let Line::Bare(number) = line {
+    fn number(&mut self, line: Kind, text: &str, at: u64, out: &mut Records) {
+        if let Kind::Bare(number) = line {
             self.bare_numbers.add(number, at);
         }
         if !self.started {
-            match (line, self.bare_numbers.count) {
-                (Line::Bare(count), 1) => self.count = Some((count, at)),
-                (Line::Bare(_), 2) => self.second_count = Some(at),
-                (Line::Marked(_), _) if out.options().wanted.answers => {
+            match (line, self.bare_numbers.numbers.count) {
+                (Kind::Bare(count), 1) => self.count = Some((count, at)),
+                (Kind::Bare(_), 2) => self.second_count = Some(at),
+                (Kind::Marked(_) | Kind::Numbered(_), _) if out.options().wanted.answers => {
                     out.push_fault(Problem::AnswerFirst.at(at));
                 }
                 _ => {}
@@ -209,12 +226,16 @@ impl Text {
         }
         if let Some((_, stated)) = &mut self.unanswered {
             stated.add(line, text, at);
+            self.unread = None;
         }
     }
 
     /// Ends what follows a board. Bare numbers there that look like a board are not passed over.
     fn end_notes(&mut self, out: &mut Records) {
         self.release_unanswered(out);
+        if self.bare_numbers.numbers.count == 0 {
+            return;
+        }
         let bare = std::mem::take(&mut self.bare_numbers);
         match self.second_count.take() {
             Some(_) if bare.boards() > 0 => self.count = None,
@@ -222,8 +243,8 @@ impl Text {
             None => {}
         }
         for board in 0..bare.boards() {
-            let read = match bare.count {
-                32 => Board::from_numbers(&bare.first).map_err(Problem::from),
+            let read = match bare.numbers.count {
+                32 => bare.numbers.board().map_err(Problem::from),
                 count => Err(Problem::OneNumberALine(count)),
             };
             self.emit(read.map_err(|problem| problem.at(bare.first_line + 32 * board)), out);
@@ -234,53 +255,79 @@ impl Text {
     fn skip(&mut self, text: &str, at: u64, out: &mut Records) {
         self.has_skipped = true;
         out.skipped.add(at, text);
+        self.note_unread(text, at, out.options());
+    }
+
+    fn note_unread(&mut self, text: &str, at: u64, options: ReadOptions) {
+        let is_settled =
+            matches!(self.unanswered, Some((_, StatedAnswer { answer: Ok(Some(_)), .. })));
+        if !options.wanted.unread
+            || is_settled
+            || self.unread.is_some()
+            || line::digit_runs(text) == 0
+        {
+            return;
+        }
+        let letters = text.chars().filter(|&c| is_letter(c));
+        if !self.started {
+            self.title = letters.collect();
+        } else if self.title.is_empty() || !letters.eq(self.title.chars()) {
+            self.unread = Some(Problem::NotUnderstood(line::excerpt(text)).at(at));
+        }
     }
 }
 
 impl Grammar for Text {
     fn read(&mut self, ahead: Ahead, out: &mut Records) -> Step {
         let Some((bytes, len)) = ahead.first_line()? else { return Ok(None) };
-        let text = String::from_utf8_lossy(bytes);
+        let text = line::decode(bytes);
         let at = ahead.line;
-        match Line::classify(&text) {
-            Line::Row => {
-                let numbers: Result<Vec<u32>, _> = line::words(&text).map(line::number).collect();
-                if numbers.is_err() && columns::reorders_columns(&text) {
-                    return Err(Problem::UnreadHeader.at(at));
-                }
-                let count = numbers.as_ref().map_or_else(|_| line::digit_runs(&text), Vec::len);
-                self.row(numbers.map_err(Problem::from), count, at, out);
+        let Line { kind, numbers, rest } = &Line::scan(&text);
+        match *kind {
+            Kind::Row | Kind::Comment if !rest.is_empty() && columns::reorders_columns(rest) => {
+                return Err(Problem::UnreadHeader.at(at));
             }
-            Line::RunTogether => {
+            Kind::Row => match refuse_rest(rest) {
+                Ok(()) => {
+                    self.row(Ok(numbers), numbers.count, at, out);
+                    self.note_unread(rest, at, out.options());
+                }
+                Err(error) => self.row(Err(error.into()), line::digit_runs(&text), at, out),
+            },
+            // Between boards of four rows it is an empty line.
+            Kind::EmptyCell if self.one_line || !self.started => {
+                self.row(Err(Problem::EmptyField), 32, at, out);
+            }
+            Kind::RunTogether => {
                 let count = if text.trim().len() >= 32 { 32 } else { 8 };
                 self.row(Err(Problem::RunTogether), count, at, out);
             }
             // Before the first board it may be a count, which is checked.
-            Line::Bare(number) if self.started && line::spells_a_row(number) => {
+            Kind::Bare(number) if self.started && line::spells_a_row(number) => {
                 self.row(Err(Problem::RunTogether), 8, at, out);
             }
-            Line::Misdecoded => return Err(Problem::MixedEncodings.at(at)),
-            Line::Blank => {
+            Kind::Misdecoded => return Err(Problem::MixedEncodings.at(at)),
+            Kind::Blank | Kind::EmptyCell => {
                 self.gap += 1;
                 if self.rows.is_empty() && self.gap > self.waiting.row_gap {
                     self.end_block(out);
                 }
             }
-            Line::Comment if columns::reorders_columns(&text) => {
-                return Err(Problem::UnreadHeader.at(at));
-            }
-            Line::Comment => {
+            Kind::Comment => {
                 self.after_comment = true;
                 if self.rows.is_empty() {
                     self.end_block(out);
                 }
+                if !self.started && line::holds_data(rest.trim_start_matches(['#', '/'])) {
+                    self.commented_row.get_or_insert(at);
+                }
                 self.skip(&text, at, out);
             }
-            Line::Heading => {
+            Kind::Heading => {
                 self.end_block(out);
                 self.gap += 1;
                 self.skip(&text, at, out);
-                // A marker in another encoding looks like a heading, and its answer would be lost.
+                // A label in another encoding looks like a heading, and its answer would be lost.
                 if let Some((_, stated)) = &mut self.unanswered
                     && out.options().text_in(bytes).is_none()
                     && line::digit_runs(&text) > 0
@@ -288,17 +335,21 @@ impl Grammar for Text {
                     stated.answer = Err(out.options().garbled().at(at));
                 }
             }
-            line @ (Line::Bare(_) | Line::Marked(_) | Line::Ambiguous | Line::Impossible) => {
+            Kind::Bare(_)
+            | Kind::Marked(_)
+            | Kind::Numbered(_)
+            | Kind::Ambiguous
+            | Kind::Impossible => {
                 self.end_block(out);
                 self.gap += 1;
-                self.number(line, &text, at, out);
+                self.number(*kind, &text, at, out);
             }
         }
         Ok(Some(len))
     }
 
     fn is_between_records(&self) -> bool {
-        self.rows.is_empty()
+        self.rows.is_empty() && self.unread.is_none()
     }
 
     fn sample(&mut self, ahead: Ahead, options: ReadOptions) -> Option<Sample> {
@@ -337,7 +388,7 @@ impl Grammar for Text {
 
     fn pause(&mut self, out: &mut Records) {
         // A board that is typed or sent alone has no rows after it to line up with.
-        if self.rows.is_empty() && self.waiting.len() == 1 {
+        if self.rows.is_empty() && self.waiting.boards.len() == 1 {
             self.accept_waiting(out);
         }
     }
@@ -345,7 +396,9 @@ impl Grammar for Text {
     fn finish(&mut self, is_whole: bool, out: &mut Records) {
         if !is_whole {
             self.pause(out);
-            if !self.rows.is_empty() && self.waiting.is_proved_by(&self.numbers(self.rows.len())) {
+            if !self.rows.is_empty()
+                && self.waiting.is_proved_by(self.numbers(self.rows.len()).kept())
+            {
                 self.accept_waiting(out);
             }
             return self.release_unanswered(out);
@@ -353,6 +406,9 @@ impl Grammar for Text {
         self.end_block(out);
         self.end_notes(out);
         let found = out.places();
+        if let Some(at) = self.commented_row.filter(|_| found == 0) {
+            out.push_bad_board("", Problem::CommentedOut.at(at));
+        }
         if let Some((counted, at)) = self.count.filter(|_| self.started)
             && found < counted.into()
         {

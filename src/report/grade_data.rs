@@ -215,8 +215,9 @@ fn test_files(checked: &Checked) -> TestSuite {
     for test in &checked.faulty {
         let status = match test.fault {
             Fault::Wrong { .. } => TestCaseStatus::non_success(NonSuccessKind::Failure),
-            Fault::Invalid { .. } => TestCaseStatus::non_success(NonSuccessKind::Error),
-            Fault::Missing { .. } => TestCaseStatus::skipped(),
+            Fault::Invalid { .. } | Fault::Missing { .. } => {
+                TestCaseStatus::non_success(NonSuccessKind::Error)
+            }
         };
         cases.push(case(&test.name, status, test.problem(), &test.message(), ""));
     }

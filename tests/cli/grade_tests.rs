@@ -55,9 +55,9 @@ fn inputs_find_their_answers_in_every_arrangement_in_folders_and_zips() {
 fn wrong_missing_and_invalid_tests_are_listed_and_set_the_exit_code() {
     let workdir = Workdir::new();
     workdir.write("t/1.in", SAMPLE);
-    workdir.run("grade t").complains("nothing to check");
+    workdir.run("grade t").complains("1 test could not be checked");
     workdir.write("t/2.txt", format!("{SAMPLE}=> 33\n\n{SAMPLE}=> 34\n"));
-    let faulty = workdir.run("grade t --format csv").exits(1).out.replace('\\', "/");
+    let faulty = workdir.run("grade t --format csv").exits(2).out.replace('\\', "/");
     assert!(
         faulty.contains("\nt/1.in,missing,,33,") && faulty.contains("\nt/2.txt#2,wrong,34,33,"),
         "{faulty}"
@@ -65,7 +65,7 @@ fn wrong_missing_and_invalid_tests_are_listed_and_set_the_exit_code() {
     workdir.copy("tests/fixtures/inputs/two_answers.txt", "t/3.txt");
     let junit =
         workdir.run("grade t --format junit").complains("line 5: the answer is ambiguous").out;
-    assert!(junit.contains(r#"failures="1""#) && junit.contains(r#"errors="1""#), "{junit}");
+    assert!(junit.contains(r#"failures="1""#) && junit.contains(r#"errors="2""#), "{junit}");
 }
 
 #[test]
@@ -112,7 +112,7 @@ fn a_zip_cannot_write_anywhere_or_expand_without_limit() {
         &[
             ("../up.in", SAMPLE.as_bytes()),
             ("../up.out", b"33"),
-            (outside.to_str().unwrap(), SAMPLE.as_bytes()),
+            (outside.to_str().unwrap(), format!("{SAMPLE}=> 33").as_bytes()),
         ],
     );
     workdir.run("grade tests.zip").exits(0);

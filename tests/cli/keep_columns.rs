@@ -14,9 +14,9 @@ fn solved(flags: &str, template: &str) -> Done {
 #[test]
 fn every_csv_row_comes_back_whole_with_its_answer_in_one_column() {
     let input = "week 3\nwho;board;note\n김;B;\"a;\r\n\"\"b\"\"\"\n;;\n\n# off\n-5;B\n=x;7 6;-0.5\n박;B;x\n";
-    let done =
-        solved("--keep-columns", input).complains("line 9: row 8, column B (board): 2 numbers");
-    let error = done.err.split_once("-: ").unwrap().1.lines().next().unwrap();
+    let done = solved("--keep-columns", input)
+        .complains("line 9: row 8, id \"=x\", column B (board): 2 numbers");
+    let error = done.err.split_once("-: ").unwrap().1.lines().next().unwrap().replace('"', "\"\"");
     let output = format!(
         "week 3\nwho;board;note;answer;error\n김;B;\"a;\r\n\"\"b\"\"\";33;\n;;;;\n\n# off\n-5;B;;33;\n\
          '=x;7 6;-0.5;;\"{error}\"\n박;B;x;33;\n"

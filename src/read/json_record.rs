@@ -1,0 +1,83 @@
+//! A JSON value in a board's place, read as the row of a table.
+
+use std::borrow::Cow;
+use std::sync::Arc;
+
+use super::columns::{BadRecord, Columns};
+use super::stencil::{Hole, Meaning, Sample, Spelling};
+use super::{Problem, ReadOptions};
+use crate::board::Board;
+
+/// An object's keys and values, each as the file spells it. A key that comes twice is there twice.
+pub(super) type Members<'a> = Vec<(&'a str, &'a str)>;
+
+/// A value as the text of a spreadsheet's cell. A list keeps its brackets and quotes, since those
+/// may stand between a cell's numbers.
+pub(super) fn cell_text(value: &str) -> Cow<'_, str> {
+    match value.as_bytes()[0] {
+        b'n' => "".into(),
+        b'"' if value.contains('\\') => {
+            serde_json::from_str(value).map_or(value.into(), Cow::Owned)
+        }
+        b'"' => value[1..value.len() - 1].into(),
+        b'[' if value.contains("\\n") || value.contains("\\t") => {
+            value.replace("\\n", " ").replace("\\r", " ").replace("\\t", " ").into()
+        }
+        _ => value.into(),
+    }
+}
+
+pub(super) struct JsonRecord<'a> {
+    /// A bare board is one member with no key.
+    members: Members<'a>,
+    fields: Vec<Cow<'a, str>>,
+    columns: Arc<Columns>,
+}
+
+impl<'a> JsonRecord<'a> {
+    pub fn new(members: Members<'a>, mut columns: Arc<Columns>) -> Result<Self, Problem> {
+        let fields: Vec<Cow<str>> = members.iter().map(|(_, value)| cell_text(value)).collect();
+        if let Cow::Owned(own) = columns.of_record(&fields)? {
+            columns = own.into();
+        }
+        Ok(Self { members, fields, columns })
+    }
+
+    /// The member that is called an id, else the key that the record stands under, else the first.
+    pub fn id<'b>(&'b self, key: Option<&'b str>) -> Option<&'b str> {
+        let own = self.columns.id.map(|at| &*self.fields[at]);
+        if self.columns.is_id_named { own } else { key.or(own) }
+    }
+
+    pub fn key(&self, column: usize) -> Option<Cow<'a, str>> {
+        self.members.get(column).filter(|(key, _)| !key.is_empty()).map(|(key, _)| cell_text(key))
+    }
+
+    /// Its board and its stated answer.
+    pub fn read(&self, options: ReadOptions) -> Result<(Board, Option<u32>), BadRecord> {
+        self.columns.read(&self.fields, options)
+    }
+
+    pub fn unread(&self) -> Option<BadRecord> {
+        self.columns.unread(&self.fields)
+    }
+
+    /// Adds the places of its parts in `text` to `sample`.
+    pub fn describe(&self, text: &[u8], options: ReadOptions, sample: &mut Sample) -> Option<()> {
+        for (at, (_, value)) in self.members.iter().enumerate() {
+            let from = value.as_ptr().addr() - text.as_ptr().addr();
+            let to = from + value.len();
+            let is_string = value.starts_with('"');
+            let spelling = if is_string { Spelling::JsonString } else { Spelling::JsonNumber };
+            let hole = self.columns.hole(at, spelling, options.wanted)?;
+            let place = match (&hole, value.as_bytes()[0]) {
+                (Hole::Numbers(_), _) | (_, b'-' | b'0'..=b'9') => from..to,
+                (_, b'"') => from + 1..to - 1,
+                (Hole::FreeText(Meaning::Nothing, _), _) => continue,
+                _ => return None,
+            };
+            sample.holes.push((place, hole));
+        }
+        Some(())
+    }
+}
