@@ -6,7 +6,7 @@ use anyhow::{Context as _, bail};
 use clap::{Args, ValueEnum};
 
 use super::flags::{JudgeFlags, ReadFlags, one_of};
-use super::output::{self, Output};
+use super::output::{self, Force, Output, OutputForm};
 use super::{Context, Status};
 use crate::board::{Board, Fish};
 use crate::diagnose::Inspection;
@@ -39,7 +39,7 @@ pub(super) struct Flags {
     /// Set this wrong rule beside the right one
     #[arg(long, value_name = "ID", value_parser = one_of(Mistake::ALL.iter().map(|one| (one.id, one))))]
     mistake: Option<&'static Mistake>,
-    /// Run this source on the board, and show where it leaves the right game
+    /// Run this source on the board, and say which of its parts are wrong
     #[arg(short, long, conflicts_with_all = ["mistake", "tree"])]
     source: Option<PathBuf>,
     /// Follow these bites, best or not: fish numbers from the first, as in "7 15"
@@ -49,11 +49,13 @@ pub(super) struct Flags {
     #[arg(long, conflicts_with = "route")]
     tree: bool,
     /// The kind of picture [default: by the extension of -o, else text]
-    #[arg(long)]
+    #[arg(long, help_heading = "Less common", hide_short_help = true)]
     format: Option<Format>,
     /// Write to this file
     #[arg(short, long, value_name = "FILE")]
     output: Option<PathBuf>,
+    #[command(flatten)]
+    force: Force,
     #[command(flatten)]
     judge: JudgeFlags,
     #[command(flatten)]
@@ -93,7 +95,12 @@ impl Flags {
         let formats = [("html", Format::Html), ("htm", Format::Html)];
         let format = output::format_for(self.output.as_deref(), self.format, &formats)?;
         let format = format.unwrap_or(Format::Text);
-        let output = Output::for_report(self.output.as_deref(), &read)?;
+        let output = Output::create(self.output.as_deref(), OutputForm::Hunt, &read, self.force)?;
+        let mut test_name =
+            self.path.as_ref().map_or(input.name(), |path| path.display().to_string());
+        if self.board > 1 {
+            test_name += &format!("#{}", self.board);
+        }
         let board = match test {
             Some(_) if self.board > 1 => bail!("a test is one board: leave --board out"),
             Some(test) => test.board(&context.pool, self.read.options())?,
@@ -120,10 +127,11 @@ impl Flags {
         let submission = Submission::source(source, &self.judge.recipes)?;
         let judge = self.judge.judge(std::slice::from_ref(&submission), &context.console)?;
         let inspected = context.pool.install(|| Inspection::of(&judge, &submission, board))?;
+        let names = [submission.name(), test_name];
         output.finish_with(&match (format, &inspected) {
-            (Format::Html, Ok(run)) => html::explain(&explanation, Extra::Program(run))?,
+            (Format::Html, Ok(run)) => html::explain(&explanation, Extra::Program(run, &names))?,
             (Format::Html, Err(said)) => html::explain(&explanation, Extra::CompileError(said))?,
-            (Format::Text, Ok(run)) => wrong_step::inspection(run, &explanation),
+            (Format::Text, Ok(run)) => wrong_step::screen::inspection(run, &explanation),
             (Format::Text, Err(said)) => format!("CE It does not compile.\n{}\n", printable(said)),
         })?;
         let passed = inspected.is_ok_and(|run| run.outcome.verdict == Verdict::Accepted);

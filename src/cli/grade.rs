@@ -239,6 +239,15 @@ impl Flags {
         if formats != [Format::Table] || !self.output.is_empty() || has_rows {
             console.summary(grade_table::summary(grading));
         }
+        if let [only] = &grading.submissions[..]
+            && only.failure().is_some()
+            && formats == [Format::Table]
+        {
+            let typed = std::env::args_os().skip(1).map(|word| word.to_string_lossy().into_owned());
+            let words = Vec::from_iter(["teenshark".to_owned()].into_iter().chain(typed));
+            console
+                .summary(crate::report::stress::command("Next: ", &shell_line(&words)).trim_end());
+        }
         Ok(())
     }
 }

@@ -16,7 +16,7 @@ use crate::board::Board;
 use crate::generate::Stream;
 use crate::judge::{Outcome, Submission, Verdict};
 use crate::progress::Progress;
-use crate::report::{self, echo};
+use crate::report;
 use crate::stress::{Failures, Plan, Stressed, stress_engine, stress_program};
 use crate::write::one_line;
 
@@ -44,9 +44,10 @@ pub(super) struct Flags {
     seed: Option<u64>,
     /// Leave out the first K boards, to share a run between machines
     #[arg(long, value_name = "K", default_value_t = 0, value_parser = clap::value_parser!(u64).range(..u64::MAX))]
+    #[arg(help_heading = "Less common", hide_short_help = true)]
     skip: u64,
     /// Which boards [default: hard for a program, both for the engine]
-    #[arg(long)]
+    #[arg(long, help_heading = "Less common", hide_short_help = true)]
     kind: Option<Stream>,
     /// Go on for this long
     #[arg(long, value_name = "SECONDS", value_parser = seconds)]
@@ -54,8 +55,10 @@ pub(super) struct Flags {
     /// Keep a counterexample in this folder, as an .in and an .out file
     #[arg(long, value_name = "DIR")]
     save: Option<PathBuf>,
+    #[command(flatten)]
+    force: Force,
     /// Start a new process for every board, also in Python and Java
-    #[arg(long)]
+    #[arg(long, help_heading = "Less common", hide_short_help = true)]
     cold: bool,
     /// The kind of report
     #[arg(long, default_value = "text")]
@@ -77,6 +80,7 @@ enum Format {
 struct Live<'a> {
     console: &'a Console,
     folder: Option<&'a Path>,
+    force: Force,
     plan: Plan,
     /// The files that this run has made for a board, which a simpler one replaces.
     made: Mutex<Vec<PathBuf>>,
@@ -95,7 +99,7 @@ impl Live<'_> {
         let mut made = self.made.lock().unwrap_or_else(PoisonError::into_inner);
         let ours = files.iter().filter(|file| made.contains(file) || !file.exists());
         let ours: Vec<PathBuf> = ours.cloned().collect();
-        let mut new_files = NewFiles::new(Force::NotOffered);
+        let mut new_files = NewFiles::new(self.force);
         new_files.add_test(folder, &name, board)?;
         new_files.publish()?;
         for file in made.iter().filter(|file| !files.contains(file)) {
@@ -141,7 +145,13 @@ impl Flags {
         let Self { kind: stream, skip, count, duration, cold, .. } = self;
         let plan =
             Plan { seed: self.seed.unwrap_or_else(new_seed), skip, stream, count, duration, cold };
-        let live = Live { console, folder: self.save.as_deref(), plan, made: Mutex::default() };
+        let live = Live {
+            console,
+            folder: self.save.as_deref(),
+            force: self.force,
+            plan,
+            made: Mutex::default(),
+        };
         let submission = match (&self.source, &self.command) {
             (Some(path), _) => Some(Submission::source(path, &self.judge.recipes)?),
             (_, Some(line)) => Some(Submission::command(line)?),
@@ -157,11 +167,11 @@ impl Flags {
         console.stop();
         interrupt::die_if_interrupted();
         Output::stdout().finish_with(&match self.format {
-            Format::Text => report::stress::text(&stressed) + &self.ways_back(plan, &stressed),
+            Format::Text => report::stress::text(&stressed) + &self.next(plan, &stressed),
             Format::Json => report::stress::json(&stressed),
         })?;
         if let Some(found) = &stressed.counterexample
-            && let Some(test) = live.save(&found.board)?
+            && let Some(test) = live.save(&found.run.board)?
         {
             let test = test.to_string_lossy();
             console.summary(format_args!("Saved as {}.in and .out", one_line(&test)));
@@ -184,16 +194,9 @@ impl Flags {
         shell_line(&[start, self.program(), self.judge.words()].concat())
     }
 
-    /// The commands that lead back to a counterexample, if there is one.
-    fn ways_back(&self, plan: Plan, stressed: &Stressed) -> String {
+    /// After a failure, the command that runs all the same boards again.
+    fn next(&self, plan: Plan, stressed: &Stressed) -> String {
         let Some(found) = &stressed.counterexample else { return String::new() };
-        let mut text = "\n".to_owned();
-        if !self.program().is_empty() {
-            let step = stressed.findings.first_wrong_step.as_ref();
-            let board = step.map_or(found.board, |step| step.board);
-            let line = format!("{} | {}", echo(&board), self.grade_line("-"));
-            text += &report::stress::command("After an edit, try just this board:\n", &line);
-        }
         let mut words: Vec<String> = vec!["teenshark".into(), "stress".into()];
         words.extend(self.program());
         let mut add = |flag: &str, value: String| words.extend([flag.to_owned(), value]);
@@ -204,11 +207,16 @@ impl Flags {
         if plan.skip > 0 {
             add("--skip", plan.skip.to_string());
         }
-        add("--count", (found.index - plan.skip + 1).to_string());
+        if let Some(count) = plan.count {
+            add("--count", count.to_string());
+        }
+        if let Some(duration) = plan.duration {
+            add("--duration", duration.as_secs_f64().to_string());
+        }
         if plan.cold {
             words.push("--cold".into());
         }
         words.extend(self.judge.words());
-        text + &report::stress::command("Run again: ", &shell_line(&words))
+        report::stress::command("\nNext: ", &shell_line(&words))
     }
 }

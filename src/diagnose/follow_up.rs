@@ -2,13 +2,12 @@
 
 use std::sync::LazyLock;
 
-use super::WrongStep;
 use super::output::{WrongOutput, late_failure_hint, stall_hint};
-use super::watch::OtherBoards;
+use super::watch::{OtherBoards, Part, Standing, Watched, last_number};
 use crate::board::Board;
-use crate::generate::Stream;
+use crate::generate::{Stream, Tree};
 use crate::judge::{JudgeError, Outcome, Runner};
-use crate::mistakes::{Diagnosis, Explanation, Reply, diagnose};
+use crate::mistakes::{Diagnosis, Explanation, Mistake, Reply, diagnose};
 use crate::solver::{Solver, Split};
 
 /// Boards for confirming a diagnosis: some of each kind first, then many long hunts, on which the
@@ -37,22 +36,62 @@ pub(crate) enum MistakeMatch {
 pub(crate) struct Findings {
     pub hints: Vec<String>,
     pub mistake_match: MistakeMatch,
-    pub first_wrong_step: Option<WrongStep>,
-    /// Why a program that failed has no such step, and what to try next.
-    pub not_watched: Option<String>,
+    pub watched: Watched,
+}
+
+/// The parts in which a known mistake can show. Most break only the rule for moving the fish.
+fn parts_of(mistake: &Mistake) -> &'static [Part] {
+    match mistake.id {
+        "no-undo" | "swim-not-undone" | "prey-not-restored" => &[Part::Restore],
+        "stops-at-empty" | "ends-if-next-empty" | "greedy" | "two-steps" => &[Part::Bite],
+        "direction-off-by-one" | "eaten-fish-moves" | "stale-position" => &[Part::Move, Part::Bite],
+        "score-only-at-wall"
+        | "score-only-facing-wall"
+        | "full-hunt-unscored"
+        | "one-bite-unscored"
+        | "first-fish-omitted"
+        | "first-fish-twice" => &[Part::Score],
+        _ => &[Part::Move],
+    }
+}
+
+/// A diagnosis has reproduced every answer, so nothing is said that contradicts its mistakes.
+fn defer(Watched { parts, steps, .. }: &mut Watched, mistakes: &[&Mistake]) {
+    let may_be_wrong = |part| mistakes.iter().any(|mistake| parts_of(mistake).contains(&part));
+    steps.retain(|step| may_be_wrong(step.symptom.part()));
+    for (part, standing) in parts.iter_mut().flat_map(|it| Part::ALL.into_iter().zip(it)) {
+        let is_contradicted = match standing {
+            Standing::Wrong => !may_be_wrong(part),
+            _ => mistakes.iter().any(|mistake| parts_of(mistake) == [part]),
+        };
+        if is_contradicted {
+            *standing = Standing::Unchecked;
+        }
+    }
 }
 
 impl Findings {
-    /// Watches the program, if any of these runs gave no right answer.
-    pub fn find_wrong_step(&mut self, runner: &Runner, outcomes: &[Outcome]) {
-        // Lines of a search that found the answer are the wrong place to look.
-        if outcomes.iter().all(|outcome| outcome.passed() || outcome.is_wrong_only_in_form()) {
-            return;
+    /// Watches the program, on the simplest of these boards where it gives no right answer.
+    pub fn watch(&mut self, runner: &Runner, outcomes: &[Outcome], others: OtherBoards) {
+        const MOST_BOARDS: usize = 4;
+        let size = |outcome: &Outcome| Tree::of(&outcome.board).complexity().bites;
+        let mut failures = Vec::from_iter(outcomes.iter().filter(|it| it.misses_the_answer()));
+        let Some(&first) = failures.first() else { return };
+        failures.sort_by_cached_key(|outcome| size(outcome));
+        failures.dedup_by_key(|outcome| size(outcome));
+        failures.truncate(MOST_BOARDS);
+        self.watched = runner.watch(&failures, others);
+        if self.watched.steps.is_empty() {
+            runner.read_output(first, &failures, &mut self.watched);
         }
-        let watched = runner.watch(outcomes, OtherBoards::Allowed);
-        self.first_wrong_step = watched.step;
-        self.not_watched = watched.not_watched;
-        self.hints.extend(watched.hint);
+        self.hints.extend(self.watched.hint.take());
+        if let MistakeMatch::Diagnosed(diagnosis) = &self.mistake_match {
+            defer(&mut self.watched, &diagnosis.names());
+        }
+        // No advice on watching bears on a program that ignores its input.
+        if outcomes.iter().all(|it| it.got == outcomes[0].got) && stall_hint(outcomes).is_some() {
+            self.watched.not_watched = None;
+        }
     }
 
     pub fn diagnosis(&self) -> Option<&Diagnosis> {
@@ -72,6 +111,14 @@ impl Findings {
             Some(diagnosis) => Explanation::of_rules(board, &diagnosis.rules, diagnosis.names()),
             None => Explanation::of_best_hunt(board),
         }
+    }
+}
+
+impl Outcome {
+    /// Whether it fails by more than the form of its output: the last number printed is its answer.
+    pub fn misses_the_answer(&self) -> bool {
+        let is_right = last_number(&self.got).is_some_and(|number| self.expected.is(number));
+        !(self.ended_normally() && (is_right || self.passed() || self.is_wrong_only_in_form()))
     }
 }
 
@@ -111,4 +158,19 @@ impl Runner<'_> {
 fn missing_file_hint(outcomes: &[Outcome]) -> Option<String> {
     let file = outcomes.iter().find_map(|outcome| outcome.missing_file.as_ref())?;
     Some(format!("It opens {file}, which does not exist on a judge: read standard input."))
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_named_mistake_silences_what_contradicts_it() {
+        use Standing::{Right, Unchecked, Wrong};
+        let mistake = Mistake::ALL.iter().find(|it| it.id == "stops-at-empty").unwrap();
+        let parts = Some([Right(3), Right(9), Right(5), Wrong]);
+        let mut watched = Watched { parts, ..Watched::default() };
+        defer(&mut watched, &[mistake]);
+        assert_eq!(watched.parts, Some([Right(3), Right(9), Unchecked, Unchecked]));
+    }
 }

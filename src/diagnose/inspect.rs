@@ -1,7 +1,7 @@
 //! One program on one board, for `explain -s`.
 
 use super::watch::OtherBoards;
-use super::{Examined, RunsToRepeat, Watched, examine};
+use super::{Examined, Findings, RunsToRepeat, examine};
 use crate::board::Board;
 use crate::judge::{Judge, JudgeError, Outcome, Submission};
 
@@ -9,8 +9,7 @@ pub(crate) struct Inspection {
     pub outcome: Outcome,
     output: String,
     errors: String,
-    pub watched: Watched,
-    pub hints: Vec<String>,
+    pub findings: Findings,
 }
 
 impl Inspection {
@@ -26,12 +25,16 @@ impl Inspection {
             let [output, errors] =
                 [run.output, run.errors].map(|bytes| String::from_utf8_lossy(&bytes).into_owned());
             let outcomes = std::slice::from_ref(&outcome);
-            let watched = runner.watch(outcomes, OtherBoards::Refused);
+            let mut findings = Findings::default();
+            findings.watch(runner, outcomes, OtherBoards::Refused);
             let to_repeat = RunsToRepeat::among(outcomes);
-            Ok((Self { outcome, output, errors, watched, hints: Vec::new() }, to_repeat))
+            Ok((Self { outcome, output, errors, findings }, to_repeat))
         })?;
         Ok(match tested {
-            Ok(inspection) => Ok(Self { hints, ..inspection }),
+            Ok(mut inspection) => {
+                inspection.findings.hints.extend(hints);
+                Ok(inspection)
+            }
             Err(said) => Err([vec![said], hints].concat().join("\nHint: ")),
         })
     }

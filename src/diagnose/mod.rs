@@ -1,4 +1,4 @@
-//! From a program's runs to hints, a named mistake and its first wrong step.
+//! From a program's runs to hints, a named mistake and the parts that are wrong.
 
 mod examine;
 mod follow_up;
@@ -6,6 +6,7 @@ mod inspect;
 mod local_io;
 mod one_file;
 mod output;
+mod printed;
 mod sanitizers;
 mod slowest;
 mod watch;
@@ -15,4 +16,6 @@ pub(crate) use follow_up::{Findings, MistakeMatch};
 pub(crate) use inspect::Inspection;
 pub(crate) use sanitizers::RunsToRepeat;
 pub(crate) use slowest::Slowest;
-pub(crate) use watch::{Entry, NamedNumber, Observation, Seen, Watched, WrongStep, route};
+pub(crate) use watch::{
+    OtherBoards, Part, Seen, ShownLine, Standing, Symptom, Watched, WrongStep, route, total,
+};

@@ -9,7 +9,7 @@ use serde::Serialize;
 
 use super::{Change, Grading, Programs};
 use crate::board::Board;
-use crate::diagnose::{Examined, Findings, RunsToRepeat, Slowest, examine};
+use crate::diagnose::{Examined, Findings, OtherBoards, RunsToRepeat, Slowest, examine};
 use crate::judge::{Judge, JudgeError, Outcome, Submission, Verdict};
 use crate::progress::Progress;
 
@@ -128,7 +128,7 @@ fn grade_one(
     let Examined { tested, hints } = examine(judge, submission, |runner| {
         graded.outcomes = runner.run_all(boards, &ran)?;
         graded.findings = runner.diagnose_outcomes(&graded.outcomes, Vec::new())?;
-        graded.findings.find_wrong_step(runner, &graded.outcomes);
+        graded.findings.watch(runner, &graded.outcomes, OtherBoards::Allowed);
         graded.asides = runner.program.formalities().into();
         graded.slowest = Slowest::among(runner, &graded.outcomes)?;
         Ok(((), RunsToRepeat::among(&graded.outcomes)))

@@ -45,8 +45,8 @@ struct SubmissionResult<'a> {
     message: &'a str,
     hints: Vec<&'a String>,
     diagnosis: Vec<&'static str>,
-    first_wrong_step: serde_json::Value,
-    not_watched: Option<&'a str>,
+    #[serde(flatten)]
+    watched: serde_json::Value,
     slowest: serde_json::Value,
     #[serde(skip_serializing_if = "Option::is_none")]
     change: Option<&'static str>,
@@ -90,8 +90,7 @@ fn submission<'a>(graded: &'a Graded, tests: &'a [Test]) -> SubmissionResult<'a>
         message: graded.message(),
         hints: graded.findings.hints.iter().chain(&graded.asides).collect(),
         diagnosis: graded.findings.ids(),
-        first_wrong_step: wrong_step::json(graded.findings.first_wrong_step.as_ref()),
-        not_watched: graded.findings.not_watched.as_deref(),
+        watched: wrong_step::fields(&graded.findings.watched),
         slowest: slowest::json(graded.slowest.as_ref()),
         change: graded.change.map(Change::word),
         tests: tests.iter().zip(&graded.outcomes).map(run).collect(),
@@ -235,7 +234,7 @@ fn suite(graded: &Graded, tests: &[Test]) -> TestSuite {
     for mistake in words::mistakes(&graded.findings) {
         notes.push(format!("{}: {}", mistake.ids, mistake.does));
     }
-    notes.extend(graded.findings.first_wrong_step.as_ref().map(wrong_step::summary));
+    notes.extend(graded.findings.watched.steps.iter().map(wrong_step::summary));
     notes.extend_from_slice(&graded.findings.hints);
     let notes = notes.join("\n");
     let run = |(at, test): (usize, &Test)| {

@@ -12,7 +12,7 @@ pub(crate) fn github(grading: &Grading) -> String {
     let mut notes = String::new();
     for graded in grading.submissions.iter().filter(|graded| !graded.is_accepted()) {
         let lines = wrong_lines(graded);
-        let details = grade_table::details("", graded, &grading.checked);
+        let details = grade_table::details(graded, &grading.checked);
         let details = anstream::adapter::strip_str(&details).to_string();
         let first = lines.first().map(|(line, _)| *line);
         text += &command("error", &graded.name, first, words::verdict(graded.verdict()), &details);
@@ -38,8 +38,8 @@ pub(super) fn wrong_lines(graded: &Graded) -> Vec<(u32, String)> {
     if graded.name.ends_with(".ipynb") {
         return Vec::new();
     }
-    let steps = graded.findings.first_wrong_step.iter().flat_map(wrong_step::excerpts);
-    let mut lines: Vec<(u32, String)> = steps.map(|shown| (shown.line, shown.note)).collect();
+    let shown = graded.findings.watched.steps.iter().flat_map(|step| &step.lines);
+    let mut lines = Vec::from_iter(shown.map(|shown| (shown.line, wrong_step::note(shown))));
     if let Some(line) = line_of_error(graded) {
         lines.retain(|(other, _)| *other != line);
         lines.insert(0, (line, String::new()));

@@ -23,11 +23,7 @@ pub(crate) fn markdown(grading: &Grading) -> String {
     }
     for graded in submissions {
         text += &format!("\n### {}: {}\n", code(&graded.name), verdict(graded));
-        let mut details = grade_table::details("", graded, checked);
-        let watched = graded.findings.first_wrong_step.as_ref().map(|step| step.board);
-        if let Some(board) = watched.or(graded.failure().map(|(_, outcome)| outcome.board)) {
-            details += &format!("\nThe board:\n{board}\n");
-        }
+        let mut details = grade_table::details(graded, checked);
         details.extend(grade_table::slowest("Slowest board", graded, checked));
         text += &code_block(&details);
     }

@@ -2,6 +2,7 @@
 
 use super::terminal::{self, BOLD, Column, NOTABLE, paint, paragraph, quotation};
 use super::words::{self, counted, peaks};
+use super::wrong_step;
 use crate::grade::{Change, Checked, Counts, Fault, FaultyTest, Graded, Grading, NotGraded};
 use crate::judge::Verdict;
 use crate::write::one_line;
@@ -16,21 +17,18 @@ pub(crate) fn table(grading: &Grading) -> String {
     let Grading { checked, submissions, .. } = grading;
     let mut sections: Vec<String> =
         faulty_tests(checked).into_iter().chain(strength(checked)).collect();
-    for graded in submissions {
-        let details = details("  ", graded, checked);
-        if !details.is_empty() {
-            let name = paint(BOLD, one_line(&graded.name));
-            sections.push(format!("{} {name}\n{details}", terminal::verdict(graded.verdict())));
-        }
-    }
     sections.extend(grading.not_graded.iter().map(reason));
     sections.extend(gone(grading));
-    // The table comes after them, where a terminal leaves it in view.
     if submissions.is_empty() && grading.not_graded.is_empty() {
         sections.push(summary(grading) + "\n");
     } else {
         sections.push(overview(grading));
     }
+    match &submissions[..] {
+        [only] => sections.push(details(only, checked)),
+        class => sections.push(causes(class)),
+    }
+    sections.retain(|section| !section.is_empty());
     let time = |graded: &&Graded| graded.slowest.as_ref().map(|slowest| slowest.cpu);
     if let Some(graded) = submissions.iter().max_by_key(time) {
         let mut title = "Slowest board".to_owned();
@@ -165,23 +163,33 @@ fn reason(entry: &NotGraded) -> String {
 }
 
 /// What is wrong with a submission, and its hints. Empty if there is nothing to say.
-pub(super) fn details(indent: &str, graded: &Graded, checked: &Checked) -> String {
+pub(super) fn details(graded: &Graded, checked: &Checked) -> String {
+    if let Some(screen) = wrong_step::screen::of_submission(graded, checked) {
+        return screen;
+    }
     let mut lines = graded.message().lines();
     let mut text = String::new();
-    if let Some((at, _)) = graded.failure() {
-        let name = one_line(&checked.tests[at].name);
-        text += &paragraph(indent, &format!("{name}: {}", lines.next().unwrap_or_default()));
-    } else if graded.verdict() == Verdict::Local {
-        text +=
-            &paragraph(indent, &format!("Every answer is {}.", lines.next().unwrap_or_default()));
+    if graded.verdict() == Verdict::Local {
+        text += &paragraph("", &format!("Every answer is {}.", lines.next().unwrap_or_default()));
     }
-    text += &quotation(indent, lines.take(MOST_QUOTED_LINES));
-    text += &terminal::findings(indent, &graded.findings);
-    if let Some(step) = &graded.findings.first_wrong_step {
-        if let Some(name) = checked.name_of(&step.board) {
-            text += &paragraph(indent, &format!("Watched on {}.", one_line(name)));
+    text + &quotation("", lines.take(MOST_QUOTED_LINES)) + &terminal::advice("", &graded.findings)
+}
+
+/// A line for each member of a class who fails or has a hint. The reports have the details.
+fn causes(class: &[Graded]) -> String {
+    let mut text = String::new();
+    for graded in class {
+        let said = words::cause(graded).into_iter().chain(graded.findings.hints.first().cloned());
+        let cause = Vec::from_iter(said).join(" ");
+        if cause.is_empty() {
+            continue;
         }
-        text += &super::wrong_step::text(indent, step);
+        let name = one_line(&graded.name);
+        let line = paragraph("  ", &format!("{name}: {}", one_line(&cause)));
+        text += &line.trim_start().replacen(&*name, &paint(BOLD, &name), 1);
+    }
+    if !text.is_empty() {
+        text += "For the details, add `-o report.html`, or run `teenshark explain TEST -s FILE`.\n";
     }
     text
 }

@@ -17,9 +17,6 @@ use crate::write::printable;
 
 const MOST_FAULTY_TESTS: usize = 200;
 
-/// The length of a message in a closed entry.
-const MOST_REASON_LETTERS: usize = 120;
-
 const LEGEND: [Verdict; 8] = [
     Verdict::Accepted,
     Verdict::Local,
@@ -45,7 +42,8 @@ impl Escaper for PrintableHtml {
 pub(crate) enum Extra<'a> {
     Nothing,
     Tree,
-    Program(&'a Inspection),
+    /// With the names of the program and of the test.
+    Program(&'a Inspection, &'a [String; 2]),
     CompileError(&'a str),
 }
 
@@ -65,7 +63,9 @@ struct GradePage<'a> {
 
 pub(crate) fn explain(explanation: &Explanation, extra: Extra) -> io::Result<String> {
     let step = match extra {
-        Extra::Program(inspection) if explanation.chosen.is_empty() => inspection.watched.step(),
+        Extra::Program(run, _) if explanation.chosen.is_empty() => {
+            run.findings.watched.shown_step()
+        }
         _ => None,
     };
     let player = step.map_or_else(|| Player::new(explanation), Player::at_wrong_step);
@@ -120,7 +120,7 @@ fn grid(grading: &Grading) -> Value {
                 test,
                 *error.or_insert_with(|| {
                     let message = printable(&outcome.message);
-                    errors.push(json!([reason(outcome.verdict, &message), message]));
+                    errors.push(json!([words::reason(outcome.verdict, &message), message]));
                     errors.len() - 1
                 }),
             ]);
@@ -130,32 +130,4 @@ fn grid(grading: &Grading) -> Value {
     }
     let tests = Vec::from_iter(checked.tests.iter().map(|test| printable(&test.name)));
     json!({ "tests": tests, "boards": boards, "errors": errors, "rows": rows })
-}
-
-/// Why a program's answers are wrong, in our own words, if that is known.
-fn cause(graded: &Graded) -> Option<String> {
-    if graded.verdict() != Verdict::WrongAnswer {
-        return None;
-    }
-    let mistakes = words::mistakes(&graded.findings);
-    if mistakes.is_empty() {
-        return graded.findings.first_wrong_step.as_ref().map(wrong_step::summary);
-    }
-    Some(Vec::from_iter(mistakes.into_iter().map(|mistake| mistake.does)).join(" "))
-}
-
-/// A verdict in words, with the line of its message that tells the most.
-fn reason(verdict: Verdict, message: &str) -> String {
-    // Compilers and runtimes indent the source and the stack frames that they quote.
-    let names_error = |line: &&str| {
-        !line.starts_with(char::is_whitespace)
-            && ["error", "Error", "Exception"].iter().any(|word| line.contains(word))
-    };
-    let error = message.lines().find(names_error).filter(|_| verdict != Verdict::WrongAnswer);
-    let Some(line) = error.or(message.lines().next()) else {
-        return words::verdict(verdict).to_owned();
-    };
-    let cut = if line.chars().count() > MOST_REASON_LETTERS { "…" } else { "" };
-    let line: String = line.chars().take(MOST_REASON_LETTERS).collect();
-    format!("{}: {line}{cut}", words::verdict(verdict))
 }

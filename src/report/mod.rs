@@ -21,4 +21,4 @@ mod words;
 pub(crate) mod wrong_step;
 
 pub(crate) use spread::Spread;
-pub(crate) use words::{counted, echo};
+pub(crate) use words::counted;

@@ -9,7 +9,7 @@ const LEGEND: &str = "<S> shark   [ ] its prey   ( ) other options   { } fish th
 const WRONG_RULE_LEGEND: &str = "* differs   x already eaten   <7> a fish in the shark's cell";
 
 /// The width of each side when two stand together.
-const SIDE_COLUMNS: usize = 38;
+pub(super) const SIDE_COLUMNS: usize = 38;
 
 /// The hunt bite by bite, or with a mistake, the step at which the two part.
 pub(crate) fn explain(explanation: &Explanation) -> String {
@@ -112,16 +112,16 @@ pub(super) fn side_by_side(sides: &[Vec<String>; 2], indent: &str) -> String {
 }
 
 fn grid(frame: &Frame, differing: &[Cell]) -> Vec<String> {
-    framed(Cell::all().map(|cell| square(frame, cell, differing.contains(&cell))).collect())
-}
-
-/// Sixteen squares of six columns each, in a frame.
-pub(super) fn framed(cells: Vec<String>) -> Vec<String> {
-    let edge = paint(DIM, '│');
-    let rows = cells.chunks(4).map(|row| format!("{edge}{} {edge}", row.concat()));
+    let squares = Cell::all().map(|cell| square(frame, cell, differing.contains(&cell)));
     let top = paint(DIM, format!("┌{}┐", "─".repeat(25)));
     let bottom = paint(DIM, format!("└{}┘", "─".repeat(25)));
-    [top].into_iter().chain(rows).chain([bottom]).collect()
+    [vec![top], rows(squares.collect()), vec![bottom]].concat()
+}
+
+/// Sixteen squares of six columns each, between two edges.
+pub(super) fn rows(squares: Vec<String>) -> Vec<String> {
+    let edge = paint(DIM, '│');
+    squares.chunks(4).map(|row| format!("{edge}{} {edge}", row.concat())).collect()
 }
 
 /// Six columns.

@@ -4,9 +4,8 @@ use serde_json::{Value, json};
 
 use super::captions::{self, caption, caption_in_hunt};
 use crate::board::{Board, Cell, Direction, Fish};
-use crate::diagnose::WrongStep;
-use crate::grade::Graded;
-use crate::judge::Verdict;
+use crate::diagnose::{Findings, Part, Symptom, WrongStep};
+use crate::judge::{Outcome, Verdict};
 use crate::mistakes::{Branch, Explanation, Frame, Step};
 
 pub(super) struct Player {
@@ -38,17 +37,37 @@ impl Player {
         }
     }
 
-    /// The right game on the board that was watched, opened at the step that the program gets wrong.
+    /// The right game, opened where a step happens if the program's own game is right until then.
     pub fn at_wrong_step(step: &WrongStep) -> Self {
         let mut hunt = Explanation::of_best_hunt(step.board);
-        let is_on_route = hunt.follow(&step.difference.route).is_ok();
-        let at = hunt.right.frames.iter().position(|frame| *frame == step.difference.right);
-        let Some(at) = at.filter(|_| is_on_route) else {
+        let mut route = step.route.clone();
+        if let Symptom::MissedBite(prey) = step.symptom {
+            route.push(prey);
+        }
+        let is_on_route = hunt.follow(&route).is_ok();
+        let (part, right) = (step.symptom.part(), step.right);
+        let is_there = |frame: &Frame| {
+            let is_move = matches!(frame.step, Step::Swim { .. } | Step::Bite { .. });
+            let is_kind = match step.symptom {
+                Symptom::StaysEaten(_) => is_move,
+                _ => is_move == (part == Part::Move),
+            };
+            is_kind
+                && frame.shark == right.shark
+                && frame.fish.iter().flatten().count() == right.living().count()
+                && right.living().all(|it| frame.fish[it.1.index()] == Some((it.0, it.2)))
+        };
+        let Some(at) = hunt.right.frames.iter().position(is_there).filter(|_| is_on_route) else {
             return Self::expected(step.board);
         };
+        let name = match part {
+            Part::Move => "The move in question",
+            Part::Restore | Part::Bite => "Before the bite in question",
+            Part::Score => "The end of the best hunt",
+        };
         let mut player = Self::new(&hunt);
-        player.data["landmark"] = json!({ "at": at, "name": "The wrong step" });
-        player.remarks = vec!["This is the right game, opened at that step.".to_owned()];
+        player.data["landmark"] = json!({ "at": at, "name": name });
+        player.remarks = vec!["This is the right game, not what the program did.".to_owned()];
         player
     }
 
@@ -57,16 +76,17 @@ impl Player {
         Self { remarks, ..Self::new(&Explanation::of_best_hunt(board)) }
     }
 
-    /// The hunt on the board that a program was watched on, or else on the first that it failed.
-    pub fn of_failure(graded: &Graded) -> Option<Self> {
-        let (_, failure) = graded.failure()?;
-        let step = graded.findings.first_wrong_step.as_ref();
-        let board = step.map_or(failure.board, |step| step.board);
+    /// The hunt on the board of the failure that is shown.
+    pub fn of_failure(failure: &Outcome, findings: &Findings) -> Self {
         // A known mistake says nothing of how a program crashes.
-        if failure.verdict == Verdict::WrongAnswer && graded.findings.diagnosis().is_some() {
-            return Some(Self::new(&graded.findings.explain(board)));
+        let is_known = failure.verdict == Verdict::WrongAnswer && findings.diagnosis().is_some();
+        match findings.watched.shown_step() {
+            Some(step) if !is_known || step.symptom.part() != Part::Score => {
+                Self::at_wrong_step(step)
+            }
+            _ if is_known => Self::new(&findings.explain(failure.board)),
+            _ => Self::expected(failure.board),
         }
-        Some(step.map_or_else(|| Self::expected(board), Self::at_wrong_step))
     }
 }
 

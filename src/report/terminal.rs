@@ -11,7 +11,7 @@ use crate::diagnose::Findings;
 use crate::judge::Verdict;
 use crate::write::{one_line, printable};
 
-const WIDTH_COLUMNS: usize = 80;
+pub(super) const WIDTH_COLUMNS: usize = 80;
 
 pub(super) const BOLD: Style = Style::new().bold();
 pub(super) const DIM: Style = Style::new().dimmed();
@@ -57,8 +57,8 @@ pub(super) fn quotation<'a>(indent: &str, lines: impl Iterator<Item = &'a str>) 
     lines.map(quote).collect()
 }
 
-/// A diagnosis and hints.
-pub(super) fn findings(indent: &str, findings: &Findings) -> String {
+/// The known mistakes, and how well they fit.
+pub(super) fn diagnosis(indent: &str, findings: &Findings) -> String {
     let mut text = String::new();
     for mistake in words::mistakes(findings) {
         text += &format!("{indent}Mistake: {}\n", paint(NOTABLE, &mistake.ids));
@@ -66,9 +66,14 @@ pub(super) fn findings(indent: &str, findings: &Findings) -> String {
         text += &paragraph(&format!("{indent}  Rule: "), mistake.rule);
     }
     text.extend(words::support(findings).map(|support| paragraph(indent, &support)));
-    text.extend(findings.not_watched.iter().map(|reason| paragraph(indent, reason)));
-    text.extend(findings.hints.iter().map(|hint| paragraph(&format!("{indent}Hint: "), hint)));
     text
+}
+
+/// Why there is no wrong step, and the hints.
+pub(super) fn advice(indent: &str, findings: &Findings) -> String {
+    let reason = findings.watched.not_watched.iter().map(|reason| paragraph(indent, reason));
+    let hints = findings.hints.iter().map(|hint| paragraph(&format!("{indent}Hint: "), hint));
+    reason.chain(hints).collect()
 }
 
 /// How a column behaves when the table is too wide.

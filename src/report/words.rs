@@ -2,10 +2,11 @@
 
 use std::time::Duration;
 
+use super::wrong_step;
 use crate::board::Board;
-use crate::diagnose::{Findings, MistakeMatch};
+use crate::diagnose::{Findings, MistakeMatch, WrongStep};
 use crate::grade::{Fault, FaultyTest, Graded};
-use crate::judge::Verdict;
+use crate::judge::{Outcome, Verdict};
 use crate::mistakes::Mistake;
 
 /// `1 board`, `2,000 boards`.
@@ -28,6 +29,12 @@ pub(super) fn verdict(verdict: Verdict) -> &'static str {
     }
 }
 
+/// What `explain` says of a run that passes.
+pub(super) fn pass(outcome: &Outcome) -> String {
+    let advice = "`stress` finds a board that it gets wrong, if there is one.";
+    format!("It gives the right answer, {}. {advice}", outcome.expected)
+}
+
 /// ` (fixed)`, or nothing if there is no earlier report.
 pub(super) fn change(graded: &Graded) -> String {
     graded.change.map_or(String::new(), |change| format!(" ({})", change.word()))
@@ -39,7 +46,7 @@ pub(super) fn milliseconds(time: Duration) -> u64 {
 }
 
 /// The command that prints a board. Without the quotes, PowerShell gives each number a line.
-pub(crate) fn echo(board: &Board) -> String {
+pub(super) fn echo(board: &Board) -> String {
     format!("echo \"{}\"", board.numbers().map(|number| number.to_string()).join(" "))
 }
 
@@ -86,6 +93,43 @@ pub(super) fn support(findings: &Findings) -> Option<String> {
             diagnosis.wrong,
             diagnosis.fresh
         )),
+    }
+}
+
+/// Why a submission is not accepted: its known mistakes, its wrong parts, or else its message.
+pub(super) fn cause(graded: &Graded) -> Option<String> {
+    let Findings { watched, .. } = &graded.findings;
+    let step = |step: &WrongStep| {
+        let line = step.lines.first().map(|shown| format!(" (line {})", shown.line));
+        format!("{}{}.", wrong_step::headline(step, false), line.unwrap_or_default())
+    };
+    let mut said = Vec::from_iter(mistakes(&graded.findings).into_iter().map(|it| it.does));
+    if said.is_empty() {
+        said.extend(watched.steps.iter().map(step));
+    }
+    if said.is_empty() || graded.verdict() != Verdict::WrongAnswer {
+        said.insert(
+            0,
+            reason(graded.verdict(), graded.message()).trim_end_matches('.').to_owned() + ".",
+        );
+    }
+    (!graded.is_accepted()).then(|| said.join(" "))
+}
+
+/// A verdict in words, with the line of its message that tells the most.
+pub(super) fn reason(code: Verdict, message: &str) -> String {
+    const MOST_COLUMNS: usize = 120;
+    // Compilers and runtimes indent the source and the stack frames that they quote.
+    let names_error = |line: &&str| {
+        !line.starts_with(char::is_whitespace)
+            && ["error", "Error", "Exception"].iter().any(|word| line.contains(word))
+    };
+    let error = message.lines().find(names_error).filter(|_| code != Verdict::WrongAnswer);
+    match error.or(message.lines().next()) {
+        Some(line) => {
+            format!("{}: {}", verdict(code), console::truncate_str(line, MOST_COLUMNS, "…"))
+        }
+        None => verdict(code).to_owned(),
     }
 }
 

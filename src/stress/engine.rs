@@ -1,7 +1,7 @@
 //! The SIMD engine against the reference search.
 
 use std::ops::Range;
-use std::time::Instant;
+use std::time::{Duration, Instant};
 
 use rayon::ThreadPool;
 
@@ -9,7 +9,7 @@ use super::{Counterexample, Plan, Progress, Stressed};
 use crate::batch::ranges_in_order;
 use crate::board::{Board, Score};
 use crate::generate::Stream;
-use crate::judge::Verdict;
+use crate::judge::{Outcome, Verdict};
 use crate::solver::{Solver, solve};
 
 const UNIFORM_BOARDS: u64 = 10_000_000;
@@ -43,11 +43,7 @@ fn compare(
             for ((index, &board), got) in indices.clone().zip(&boards).zip(engine(&boards)) {
                 let expected = solve(&board);
                 if got != expected {
-                    let message = format!("expected {expected}, got {got}");
-                    let got = got.to_string();
-                    let verdict = Verdict::WrongAnswer;
-                    let found =
-                        Counterexample { stream, index, board, verdict, expected, got, message };
+                    let found = Counterexample { stream, run: wrong_answer(board, expected, got) };
                     return (index + 1 - indices.start, Some(found));
                 }
             }
@@ -71,6 +67,21 @@ fn compare(
     stressed
 }
 
+fn wrong_answer(board: Board, expected: Score, got: Score) -> Outcome {
+    Outcome {
+        board,
+        verdict: Verdict::WrongAnswer,
+        expected,
+        got: got.to_string(),
+        cpu: Duration::ZERO,
+        memory_kb: 0,
+        message: format!("expected {expected}, got {got}"),
+        is_indented: false,
+        wrote: None,
+        missing_file: None,
+    }
+}
+
 #[cfg(test)]
 mod tests {
     use super::*;
@@ -85,6 +96,6 @@ mod tests {
         let first = (0..).find(|&k| solve(&crate::uniform_board(5, k)).get() > 127).unwrap();
         let stressed = compare(&pool, plan, &(), capped);
         assert_eq!(stressed.tried, first + 1);
-        assert_eq!(stressed.counterexample.unwrap().got, "127");
+        assert_eq!(stressed.counterexample.unwrap().run.got, "127");
     }
 }

@@ -9,7 +9,6 @@ use std::time::Duration;
 pub(crate) use engine::stress_engine;
 pub(crate) use program::stress_program;
 
-use crate::board::{Board, Score};
 use crate::diagnose::{Findings, Slowest};
 use crate::generate::Stream;
 use crate::judge::{Outcome, Verdict};
@@ -41,14 +40,9 @@ impl Plan {
 }
 
 pub(crate) struct Counterexample {
-    /// Where the first failure stood. The board below may be a simpler one.
+    /// The stream in which it was found, perhaps as a board that is less simple.
     pub stream: Stream,
-    pub index: u64,
-    pub board: Board,
-    pub verdict: Verdict,
-    pub expected: Score,
-    pub got: String,
-    pub message: String,
+    pub run: Outcome,
 }
 
 #[derive(Default)]
@@ -61,13 +55,15 @@ pub(crate) struct Stressed {
     /// The message of a `LOCAL` run, if there was one.
     pub local_io: Option<String>,
     pub findings: Findings,
+    /// Hints that only JSON has, such as the class name that the judge insists on.
+    pub asides: Vec<String>,
     pub slowest: Option<Slowest>,
 }
 
 impl Stressed {
     pub fn verdict(&self) -> Verdict {
         match &self.counterexample {
-            Some(found) => found.verdict,
+            Some(found) => found.run.verdict,
             None if self.compile_error.is_some() => Verdict::CompileError,
             None if self.local_io.is_some() => Verdict::Local,
             None => Verdict::Accepted,

@@ -3,7 +3,7 @@
 use std::time::Instant;
 
 use super::{Counterexample, Failures, Plan, Progress, Stressed, shrink};
-use crate::diagnose::{Examined, MistakeMatch, RunsToRepeat, Slowest, examine};
+use crate::diagnose::{Examined, MistakeMatch, OtherBoards, RunsToRepeat, Slowest, examine};
 use crate::generate::Stream;
 use crate::judge::{Judge, JudgeError, Outcome, Runner, Submission, Verdict};
 use crate::mistakes::Reply;
@@ -26,6 +26,7 @@ pub(crate) fn stress_program(
 ) -> Result<Stressed, JudgeError> {
     let mut stressed = Stressed { seed: plan.seed, ..Stressed::default() };
     let Examined { tested, hints } = examine(judge, submission, |runner| {
+        stressed.asides = runner.program.formalities().into();
         let runner = if plan.cold { runner } else { &runner.warmed() };
         search(runner, plan, progress, failures, &mut stressed).map(|to_repeat| ((), to_repeat))
     })?;
@@ -65,8 +66,16 @@ fn search(
         }
         if let Some(at) = failure {
             failures.found(&outcomes[at], stressed.tried);
-            let place = (stream, first + at as u64);
-            return explain(runner, outcomes, replies, place, failures, stressed);
+            if !outcomes[at].misses_the_answer() {
+                // Debugging output must not hide a wrong search, so the other boards are tried too.
+                let left = (most - stressed.tried).min(USUAL_BOARDS) as usize;
+                let is_last = |outcome: &Outcome| outcome.misses_the_answer() || !in_time();
+                let more = runner.run_until(left, |offset| board(at + 1 + offset), is_last)?;
+                if let Some(wrong) = more.iter().position(Outcome::misses_the_answer) {
+                    outcomes.extend(more.into_iter().take(wrong + 1));
+                }
+            }
+            return explain(runner, outcomes, replies, stream, failures, stressed);
         }
         slow_runs.extend(Slowest::candidates(&outcomes));
         slow_runs = Slowest::candidates(&slow_runs);
@@ -85,7 +94,7 @@ fn explain(
     runner: &Runner,
     mut outcomes: Vec<Outcome>,
     earlier: Vec<Reply>,
-    (stream, index): (Stream, u64),
+    stream: Stream,
     failures: &impl Failures,
     stressed: &mut Stressed,
 ) -> Result<RunsToRepeat, JudgeError> {
@@ -105,10 +114,10 @@ fn explain(
             stressed.findings.mistake_match = MistakeMatch::NoKnownMistake;
         }
     }
-    stressed.findings.find_wrong_step(runner, std::slice::from_ref(&simplest));
+    outcomes.insert(0, simplest.clone());
+    stressed.findings.watch(runner, &outcomes, OtherBoards::Allowed);
     let to_repeat = RunsToRepeat::among(std::slice::from_ref(&simplest));
-    let Outcome { board, verdict, expected, got, message, .. } = simplest;
-    stressed.counterexample =
-        Some(Counterexample { stream, index, board, verdict, expected, got, message });
+    let run = stressed.findings.watched.failure.clone().unwrap_or(simplest);
+    stressed.counterexample = Some(Counterexample { stream, run });
     Ok(to_repeat)
 }

@@ -69,11 +69,12 @@ impl Shrinker<'_> {
     /// Whether one of these is simpler and fails in the same way. Another verdict is another bug.
     fn try_in_order(&mut self, mut candidates: Vec<Board>) -> Result<bool, JudgeError> {
         let limit = complexity(&self.simplest.board);
-        let verdict = self.simplest.verdict;
+        let way = |run: &Outcome| (run.verdict, run.misses_the_answer());
+        let failure = way(&self.simplest);
         candidates.retain(|board| complexity(board) < limit && self.tried.insert(*board));
         let is_slow =
             |run: &Outcome| matches!(run.verdict, Verdict::TimeLimit | Verdict::MemoryLimit);
-        let stops = |run: &Outcome| run.verdict == verdict || is_slow(run);
+        let stops = |run: &Outcome| way(run) == failure || is_slow(run);
         let mut rest = &candidates[..];
         while !rest.is_empty() && self.slow_runs_left > 0 {
             let mut runs = self.runner.run_until(rest.len(), |at| rest[at], stops)?;
@@ -82,10 +83,10 @@ impl Shrinker<'_> {
             if runs.iter().any(is_slow) {
                 self.slow_runs_left -= 1;
             }
-            let failure = runs.last().filter(|last| last.verdict == verdict).cloned();
+            let simpler = runs.last().filter(|last| way(last) == failure).cloned();
             self.outcomes.extend(runs);
-            if let Some(failure) = failure {
-                self.simplest = failure;
+            if let Some(simpler) = simpler {
+                self.simplest = simpler;
                 return Ok(true);
             }
         }

@@ -204,7 +204,10 @@ class Pages(unittest.TestCase):
         source = (DATA / "solutions/shark.py").read_text().splitlines()
         self.assertEqual(self.find(".excerpt > code").text, source[line - 1].strip())
         self.assertIn("a fish and its direction", self.find(".step .legend").text)
-        self.assertIn("watched on: ", self.find("#s1").text)
+        test = self.find("#s1 h3 code").text
+        self.find("#search input").send_keys(test, Keys.ENTER)
+        self.assertEqual(self.find("#held .input pre").text, self.find("#s1 .input pre").text)
+        self.assertIn("the move in question", self.find(".status").text)
         self.assertEqual(len(self.browser.find_elements(By.CSS_SELECTOR, ".stills figure")), 2)
         self.assertTrue(self.find(".stills mark").is_displayed())
         self.assert_sound("step")
@@ -271,7 +274,8 @@ class Pages(unittest.TestCase):
         shutil.copy(DATA / "solutions/shark.py", self.folder / "mine.py")
         self.open("explain", DATA / "published.csv", "--board", "7", "-s", "mine.py", code=1)
         status = self.find(".status").text
-        self.assertIn("the wrong step", status)
+        self.assertIn("the move in question", status)
+        self.assertRegex(self.find("h1").text, "^mine.py on .*published.csv#7$")
         self.assert_sound("program")
         self.resize(900, 300)
         self.press(Keys.ARROW_RIGHT, Keys.ARROW_DOWN, Keys.END)
@@ -306,7 +310,29 @@ class Pages(unittest.TestCase):
         self.find("#search input").send_keys("SAMPLE3", Keys.ENTER)
         self.assertIn("Expected 76.", self.find("#held-facts").text)
         self.find("#search input").send_keys("?", Keys.ENTER)
-        self.assertEqual(self.find("#search input").get_property("validationMessage"), "No test has that name.")
+        self.assertEqual(self.find("#search input").get_property("validationMessage"), "No test or member has that name.")
+        self.find("#search input").clear()
+        self.find("#search input").send_keys("echo 27;", Keys.ENTER)
+        self.assertIn("echo 27;", self.find("details[open]:target .name").text)
+
+    def test_a_missed_bite_opens_on_the_hunt_that_makes_it(self):
+        source = (DATA.parent / "tests/fixtures/watched/nested_lists.py").read_text()
+        (self.folder / "near.py").write_text(source.replace("(1, 2, 3)", "(1, 3)"))
+        self.open("explain", DATA / "published.csv", "-s", "near.py", code=1)
+        self.assertIn("never goes on from fish 15", self.find(".step h3").text)
+        self.assertIn("before the bite in question", self.find(".status").text)
+        self.assertIn("It takes 15", self.find(".caption").text)
+
+    def test_two_boards_stay_in_line_when_one_title_wraps(self):
+        source = (DATA / "solutions/shark.py").read_text()
+        (self.folder / "long.py").write_text(source.replace("sea", "the_sea_in_which_all_the_fish_swim"))
+        program, mistake = ["--board", "7", "-s", "long.py"], ["--mistake", "clockwise"]
+        for flags, code, boards in ((program, 1, ".stills figure > div"), (mistake, 0, ".sea")):
+            self.open("explain", DATA / "published.csv", *flags, code=code)
+            for width in (280, 360, 420, 480):
+                self.resize(width)
+                left, right = self.browser.find_elements(By.CSS_SELECTOR, boards)
+                self.assertAlmostEqual(self.box(left)["top"], self.box(right)["top"], delta=1)
 
     def test_buttons_stay_put_and_stop_at_the_ends(self):
         self.open("explain", DATA / "published.csv", "--mistake", "turn-not-kept")
@@ -395,6 +421,13 @@ class Pages(unittest.TestCase):
             assert_held(number)
         strip.send_keys(Keys.ESCAPE)
         self.assertFalse(self.find("#held").is_displayed())
+        self.press(Keys.ARROW_DOWN)
+        self.assertTrue(self.find("#held").is_displayed())
+        self.press(Keys.HOME)
+        self.find("#next").click()
+        self.press(Keys.ARROW_DOWN)
+        assert_held(401)
+        self.press(Keys.ESCAPE)
 
         self.resize(360)
         box = self.box(strip)

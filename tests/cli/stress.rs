@@ -2,16 +2,16 @@ use serde_json::json;
 
 use crate::support::*;
 
-/// Right, except that it answers 127 where the answer is more.
+/// Right, except that it answers 20 where the answer is more.
 fn capped(workdir: &Workdir) -> &'static str {
-    workdir.write(
-        "cap.sh",
-        format!(
-            "n=$('{}' solve -q -j1); echo $((n > 127 ? 127 : n))",
-            env!("CARGO_BIN_EXE_teenshark")
-        ),
-    );
+    let solver = env!("CARGO_BIN_EXE_teenshark");
+    workdir.write("cap.sh", format!("n=$('{solver}' solve -q -j1); echo $((n > 20 ? 20 : n))"));
     "-c 'sh cap.sh'"
+}
+
+/// The four rows under the verdict.
+fn shown_board(out: &str) -> String {
+    out.lines().skip(1).take(4).map(|row| row.trim().to_owned() + "\n").collect()
 }
 
 #[test]
@@ -49,12 +49,12 @@ fn a_pass_names_the_slowest_board_and_a_command_that_shows_it() {
     workdir.run("gen --kind hard --seed 1 --count 6 -o tests.csv").exits(0);
     let out = workdir.run("grade tests.csv -c 'sh slow.sh' --time-limit 20").exits(0).out;
     assert!(out.contains(" ms, on tests.csv#3 "), "{out}");
-    assert_eq!(workdir.grade("tests.csv -c 'echo 0'")["slowest"], json!(null));
+    assert_eq!(workdir.grade("tests.csv -c 'echo n0'")["slowest"], json!(null));
 }
 
 #[test]
 fn the_failing_board_is_printed_once() {
-    let done = Workdir::new().run("stress -c 'echo 0' --seed 1").exits(1);
+    let done = Workdir::new().run("stress -c 'echo n0' --seed 1").exits(1);
     let printed = done.err + &done.out;
     let is_row =
         |line: &&str| line.split(' ').filter(|word| word.parse::<u8>().is_ok()).count() == 8;
@@ -75,13 +75,13 @@ fn a_duration_ends_the_run() {
 fn the_first_failure_is_the_same_at_any_thread_count_and_gets_no_false_diagnosis() {
     let workdir = Workdir::new();
     let answers = workdir
-        .feed("solve", &workdir.run("gen --kind hard --seed 4 --skip 9 --count 200").out)
+        .feed("solve", &workdir.run("gen --kind uniform --seed 4 --skip 9 --count 200").out)
         .out;
-    let first = answers.lines().position(|answer| answer.parse::<u8>().unwrap() > 127).unwrap();
+    let first = answers.lines().position(|answer| answer.parse::<u8>().unwrap() > 20).unwrap();
     let run = |threads| {
         workdir
             .run(&format!(
-                "stress {} --seed 4 --skip 9 -j{threads} --format json",
+                "stress {} --kind uniform --seed 4 --skip 9 -j{threads} --format json",
                 capped(&workdir)
             ))
             .exits(1)
@@ -89,7 +89,7 @@ fn the_first_failure_is_the_same_at_any_thread_count_and_gets_no_false_diagnosis
     };
     let report = run(1);
     assert_eq!((&report["tried"], &report["diagnosis"]), (&json!(first + 1), &json!([])));
-    assert_eq!(report["counterexample"]["got"], "127");
+    assert_eq!(report["counterexample"]["got"], "20");
     assert_eq!(run(4), report);
 }
 
@@ -98,8 +98,8 @@ fn the_printed_command_reproduces_the_run_and_the_saved_test_fails_again() {
     let workdir = Workdir::new();
     let out = workdir.run(&format!("stress {} --save kept", capped(&workdir))).exits(1).out;
     assert!(out.contains("No known mistake matches"), "{out}");
-    assert_eq!(workdir.run(out.split_once("Run again: teenshark ").unwrap().1).exits(1).out, out);
-    assert!(out.contains(&workdir.read(&format!("kept/{}", workdir.files("kept")[0]))));
+    assert_eq!(workdir.run(out.split_once("Next: teenshark ").unwrap().1).exits(1).out, out);
+    assert_eq!(shown_board(&out), workdir.read(&format!("kept/{}", workdir.files("kept")[0])));
     assert_eq!(workdir.grade(&format!("kept {}", capped(&workdir)))["verdict"], "WA");
 }
 
@@ -114,7 +114,7 @@ fn a_failure_is_shrunk_and_diagnosed_with_a_picture() {
         out.contains("Mistake: first-fish-twice") && out.contains("They part at the first bite."),
         "{out}"
     );
-    let board = out.split("\n\n").nth(1).unwrap();
+    let board = &shown_board(&out);
     assert!(
         !workdir.feed("solve --route", board).exits(0).out.contains(' '),
         "more than one bite: {out}"
@@ -124,6 +124,7 @@ fn a_failure_is_shrunk_and_diagnosed_with_a_picture() {
 #[test]
 fn a_program_that_never_searches_or_adds_a_label_gets_a_hint_and_no_diagnosis() {
     let workdir = Workdir::new();
+    workdir.copy("data/published.csv", "tests.csv");
     workdir.write("first.sh", "read fish rest; echo $fish");
     workdir.write(
         "label.sh",
@@ -134,7 +135,7 @@ fn a_program_that_never_searches_or_adds_a_label_gets_a_hint_and_no_diagnosis() 
         ("sh first.sh", "second bite"),
         ("sh label.sh", "debugging"),
     ] {
-        let report = workdir.grade(&format!("-c '{command}'"));
+        let report = workdir.grade(&format!("tests.csv -c '{command}'"));
         assert_eq!(report["diagnosis"], json!([]), "{command}");
         assert_mentions(&report["hints"], hint);
     }
@@ -143,6 +144,7 @@ fn a_program_that_never_searches_or_adds_a_label_gets_a_hint_and_no_diagnosis() 
 #[test]
 fn a_hint_says_no_more_than_the_runs_bear_out() {
     let workdir = Workdir::new();
+    workdir.run("gen --kind suite --count 16 -o tests.csv").exits(0);
     workdir.write("dump.sh", "seq 0 137");
     workdir.write("trace.sh", "read fish rest; echo eating $fish");
     let solver = env!("CARGO_BIN_EXE_teenshark");
@@ -150,7 +152,7 @@ fn a_hint_says_no_more_than_the_runs_bear_out() {
     for (script, false_claim) in
         [("dump", "right answer"), ("trace", "second bite"), ("crash", "always")]
     {
-        let report = workdir.grade(&format!("-c 'sh {script}.sh'"));
+        let report = workdir.grade(&format!("tests.csv -c 'sh {script}.sh'"));
         assert_ne!(report["verdict"], "AC");
         assert!(!report["hints"].to_string().contains(false_claim), "{}", report["hints"]);
         assert_eq!(report["diagnosis"], json!([]), "{script}");
@@ -184,15 +186,12 @@ fn a_bug_that_shows_on_few_boards_of_two_bites_gets_one_of_them() {
 }
 
 #[test]
-fn the_advice_for_one_board_and_for_a_folder_works() {
+fn the_advice_for_a_folder_works() {
     let workdir = Workdir::new();
-    let out = workdir.run("stress -c 'echo 0' --seed 1 --save kept").exits(1).out;
-    let line = out.lines().find_map(|line| line.strip_prefix("echo \"")).unwrap();
-    let (board, command) = line.split_once("\" | teenshark ").unwrap();
-    assert!(workdir.feed(command, board).exits(1).out.contains("0/1"));
+    workdir.run("stress -c 'echo n0' --seed 1 --save kept").exits(1);
     assert_eq!(workdir.files("kept").len(), 2, "the first board is replaced by the simplest");
 
-    let advice = workdir.run("stress -c 'echo 0' kept/").exits(2).err;
+    let advice = workdir.run("stress -c 'echo n0' kept/").exits(2).err;
     assert!(
         workdir.run(advice.split_once("type teenshark ").unwrap().1).exits(1).out.contains("0/1")
     );

@@ -1,16 +1,21 @@
-//! The first wrong step: programs in many styles of storage, each with one bug.
+//! Which parts of a program are wrong: programs in many styles of storage, each with a bug or two.
 
-use serde_json::Value;
+use serde_json::json;
 
 use crate::support::*;
 
+const RESTORE: &str = "Putting the board back";
+const MOVE: &str = "Moving the fish";
+const BITE: &str = "Choosing a bite";
+const SCORE: &str = "Keeping the score";
+
 struct Edited {
     workdir: Workdir,
-    name: &'static str,
+    name: String,
     source: String,
 }
 
-fn edited(name: &'static str, edits: &[(&str, &str)]) -> Edited {
+fn edited(name: &str, edits: &[(&str, &str)]) -> Edited {
     let source = std::fs::read_to_string(project("tests/fixtures/watched").join(name)).unwrap();
     let source = edits.iter().fold(source, |source, (old, new)| {
         assert_eq!(source.matches(old).count(), 1, "{name}: {old}");
@@ -18,31 +23,40 @@ fn edited(name: &'static str, edits: &[(&str, &str)]) -> Edited {
     });
     let workdir = Workdir::with_sample();
     workdir.write(name, &source);
-    workdir.copy("data/published.csv", "tests.csv");
-    Edited { workdir, name, source }
+    Edited { workdir, name: name.into(), source }
 }
 
 impl Edited {
-    /// What `explain` says of the first sample, on one line.
+    fn on(self, board: &str) -> Self {
+        self.workdir.write("sample.in", board);
+        self
+    }
+
+    /// What `explain` says, on one line. It looks for no known mistake, and so is quick.
     fn explained(&self, flags: &str) -> String {
-        let done = self.workdir.run(&format!("explain sample.in -s {} {flags}", self.name));
+        let limit = if flags.contains("--time-limit") { "" } else { "--time-limit 9" };
+        let done = self.workdir.run(&format!("explain sample.in -s {} {flags} {limit}", self.name));
         done.exits(1).out.split_whitespace().collect::<Vec<&str>>().join(" ")
     }
 
-    /// The step is of this kind, says `words`, and shows the line that holds `code`.
+    /// This is the only wrong part, the report says `words`, and it shows the line that has `code`.
     #[track_caller]
-    fn assert_step(&self, kind: &str, words: &str, code: &str) {
-        let report = self.workdir.grade(&format!("tests.csv -s {} --time-limit 5", self.name));
-        let step = &report["first_wrong_step"];
-        assert_eq!(step["kind"], kind, "{report}");
-        assert_mentions(&step["summary"], words);
+    fn assert_wrong(&self, part: &str, words: &str, code: &str) {
+        let out = self.explained("");
+        assert_eq!(wrong_parts(&out), [part], "{out}");
+        assert_says(&out, words);
         let line = self.source.lines().position(|line| line.contains(code)).unwrap() + 1;
-        assert!(shows(step, line), "line {line}: {step}");
+        assert_says(&out, &format!(" {line} | "));
     }
 }
 
-fn shows(step: &Value, line: usize) -> bool {
-    step["lines"].as_array().is_some_and(|lines| lines.iter().any(|shown| shown["line"] == line))
+/// In the order of the report.
+fn wrong_parts(out: &str) -> Vec<&'static str> {
+    let place = |part: &str| out.find(&format!("wrong {part}:"));
+    let mut parts = vec![RESTORE, MOVE, BITE, SCORE];
+    parts.retain(|part| place(part).is_some());
+    parts.sort_by_key(|part| place(part));
+    parts
 }
 
 #[track_caller]
@@ -51,100 +65,55 @@ fn assert_says(out: &str, words: &str) {
 }
 
 const ENTERS_THE_SHARK: (&str, &str) = ("(y, x) != shark", "(fish > 9 or (y, x) != shark)");
+const SKIPS_FISH_1: (&str, &str) = ("int fish = 1;", "int fish = 2;");
+const SKIPS_A_BITE: (&str, &str) = ("for far in (1, 2, 3)", "for far in (1, 3)");
+const SHARES_THE_BOARD: (&str, &str) = ("hunt(copy.deepcopy(sea), y", "hunt(sea, y");
 /// A board on which the shark eats all sixteen.
 const LONG_HUNT: &str = "13 6 4 1 3 2 8 3 16 7 9 7 11 6 6 7 10 6 1 7 7 5 14 8 5 6 15 3 12 7 2 2";
-const SKIPS_FISH_1: (&str, &str) = ("int fish = 1;", "int fish = 2;");
 
 #[test]
 fn a_wrong_move_is_found_however_the_board_is_stored() {
-    if has("python3") {
-        edited("nested_lists.py", &[ENTERS_THE_SHARK]).assert_step(
-            "move",
-            "should turn",
-            "fish > 9",
-        );
-        edited("fish_objects.py", &[("(fish.way + 1) % 8", "(fish.way + 3) % 8")]).assert_step(
-            "move",
-            "should turn",
-            "+ 3",
-        );
-    }
-    if has("gcc") {
-        edited("padded_flat.c", &[SKIPS_FISH_1]).assert_step("move", "fish 1 still at", "fish = 2");
-    }
-    if has("g++") {
-        edited("struct_vectors.cpp", &[("(y != shark_r || x != shark_c)", "y != shark_r")])
-            .assert_step("move", "should", "y != shark_r");
-    }
-    if has("javac") {
-        edited("Transposed.java", &[("new Fish(number, way)", "fish")]).assert_step(
-            "move",
-            "for the direction of fish",
-            "sea[x][y] = fish",
-        );
-    }
-    if has("node") {
-        edited("prints_boards.js", &[("fish = 1;", "fish = 2;")]).assert_step(
-            "move",
-            "fish 1 still at",
-            "fish = 2",
-        );
+    let moves = [
+        ("python3", "nested_lists.py", ENTERS_THE_SHARK, "swims into the shark's cell"),
+        ("python3", "fish_objects.py", ("way + 1) % 8", "way + 3) % 8"), "goes to row"),
+        ("gcc", "padded_flat.c", SKIPS_FISH_1, "fish 1 does not move"),
+        (
+            "g++",
+            "struct_vectors.cpp",
+            ("(y != shark_r || x != shark_c)", "y != shark_r"),
+            "goes to",
+        ),
+        ("javac", "Transposed.java", ("= new Fish(number, way);", "= fish;"), "fish 2 faces"),
+        ("node", "prints_boards.js", ("fish = 1;", "fish = 2;"), "fish 1 does not move"),
+    ];
+    for (_, name, edit, words) in moves.into_iter().filter(|(tool, ..)| has(tool)) {
+        edited(name, &[edit]).assert_wrong(MOVE, words, edit.1);
     }
 }
 
+/// Each row has a program, its wrong part, the line to edit, and a board on which it fails.
 #[test]
-fn a_fish_that_is_lifted_off_the_board_is_judged_where_it_is_put_down() {
-    if has("python3") {
-        let workdir = Workdir::new();
-        workdir.copy("data/solutions/shark.py", "shark.py");
-        let report = workdir.run("stress -s shark.py --seed 1 --format json").exits(1).json();
-        assert_mentions(&report["first_wrong_step"], "`sea` has fish 6 at row 1, column 1");
-    }
-}
-
-#[test]
-fn a_bite_that_is_never_tried_is_found() {
-    if has("python3") {
-        edited("nested_lists.py", &[("for far in (1, 2, 3)", "for far in (1, 3)")]).assert_step(
-            "bite",
-            "can eat fish",
-            "for far in",
-        );
-    }
-}
-
-/// Each of these was once told of a step that did not go wrong, or of none.
-#[test]
-fn the_line_to_edit_is_shown_and_a_right_game_is_never_faulted() {
+fn each_wrong_program_gets_its_part_and_most_their_line() {
     if !(has("python3") && has("g++") && has("javac")) {
         return;
     }
-    let workdir = Workdir::new();
-    workdir.copy("data/published.csv", "tests.csv");
-    workdir.copy("tests/fixtures/watched/wrong/undo_log.in", "undo_log.in");
     let expected = std::fs::read_to_string(project("tests/fixtures/watched/wrong/expected.tsv"));
     let mut missed = Vec::new();
     for row in expected.unwrap().lines().skip(1) {
-        let [name, line, bug] = row.split('\t').collect::<Vec<&str>>()[..] else { panic!("{row}") };
-        workdir.copy(&format!("tests/fixtures/watched/wrong/{name}"), name);
-        let report = workdir.grade(&format!("tests.csv undo_log.in -s {name} --time-limit 5"));
-        let step = &report["first_wrong_step"];
-        assert!(step.is_object(), "{report}");
-        if bug.starts_with("The game is right") {
-            assert_eq!(step["kind"], "score", "{name}: {step}");
-        }
-        if name == "undo_log.py" {
-            assert_eq!(step["kind"], "bite", "{step}");
-        }
-        if !shows(step, line.parse().unwrap()) {
+        let [name, part, line, board, _] = row.split('\t').collect::<Vec<_>>()[..] else {
+            panic!()
+        };
+        let out = edited(&format!("wrong/{name}"), &[]).on(board).explained("");
+        assert_eq!(wrong_parts(&out).first(), Some(&part), "{name}: {out}");
+        if !out.contains(&format!(" {line} | ")) {
             missed.push(name.to_owned());
         }
     }
-    assert!(missed.len() <= 3, "{missed:?}");
+    assert_eq!(missed, ["returns_old_board.py", "swapped_axes.py"]);
 }
 
 #[test]
-fn right_moves_with_a_wrong_number_are_about_the_score() {
+fn a_right_game_with_a_wrong_number_has_three_right_parts() {
     let spoilt = [
         ("python3", "nested_lists.py", "print(best)", "print(22)"),
         ("python3", "fish_objects.py", "print(hunt(", "print(22 + 0 * hunt("),
@@ -154,29 +123,67 @@ fn right_moves_with_a_wrong_number_are_about_the_score() {
         ("node", "prints_boards.js", "log(hunt(", "log(22 + 0 * hunt("),
     ];
     for (_, name, old, new) in spoilt.into_iter().filter(|(tool, ..)| has(tool)) {
-        let out = edited(name, &[(old, new)]).explained("--time-limit 5");
-        assert_says(&out, "No wrong move was seen");
+        let out = edited(name, &[(old, new)]).explained("");
         assert_says(&out, "The best hunt is 7 → 15 → 11, for 33.");
-        // Three more rounds begin with the shark facing a wall.
-        assert_says(&out, "each of the 3 rounds that were compared");
+        assert_says(&out, "wrong Keeping the score: the last number that it prints is 22");
+        assert_says(&out, "right Putting the board back, in 2 later bites");
+        assert_says(&out, "right Moving the fish, in 6 rounds right Choosing a bite, in 3 rounds");
     }
 }
 
 #[test]
-fn a_crash_leads_and_a_time_out_names_its_loop() {
+fn a_bite_that_is_never_tried_is_found_whether_or_not_eaten_fish_stay_on_the_grid() {
+    if has("python3") {
+        edited("nested_lists.py", &[SKIPS_A_BITE]).assert_wrong(BITE, "from fish 15", "for far in");
+    }
+    if has("g++") {
+        let skips = ("int far = 1;", "int far = 3;");
+        edited("struct_vectors.cpp", &[skips]).assert_wrong(BITE, "never goes on from", "far = 3");
+    }
+}
+
+#[test]
+fn a_search_by_stack_that_copies_cell_by_cell_is_followed() {
+    if has("python3") {
+        let stack =
+            "stack = [(sea, 0, 0, 0)]\nwhile stack:\n    hunt(*stack.pop())\nprint(best - 1)";
+        let copies = "twin = [[None] * 4 for _ in range(4)]\n            \
+                      for at in range(16):\n                \
+                      if sea[at // 4][at % 4]: twin[at // 4][at % 4] = sea[at // 4][at % 4][:]\n            \
+                      stack.append((twin, y, x, score))";
+        let edits = [
+            ("hunt(copy.deepcopy(sea), y, x, score)", copies),
+            ("hunt(sea, 0, 0, 0)\nprint(best)", stack),
+        ];
+        edited("nested_lists.py", &edits).assert_wrong(SCORE, "in 6 rounds", "best - 1");
+    }
+}
+
+#[test]
+fn a_list_of_eaten_fish_that_is_not_put_back_is_no_wrong_move() {
+    if has("python3") {
+        let edits = [
+            ("best = 0\n", "best = 0\neaten = [0] * 17\n"),
+            ("        found =", "        if eaten[fish]: continue\n        found ="),
+            ("    score += prey\n", "    score += prey\n    eaten[prey] = 1\n"),
+        ];
+        edited("nested_lists.py", &edits).assert_wrong(RESTORE, "another branch ate", "[prey] = 1");
+    }
+}
+
+#[test]
+fn a_crash_keeps_its_line_and_a_time_out_names_its_loop() {
     if has("python3") {
         let crash = ("    for far in", "    [][0]\n    for far in");
-        let out =
-            edited("nested_lists.py", &[("range(1, 17)", "range(2, 17)"), crash]).explained("");
-        let [error, step] = ["IndexError: list index out of range, at", "Fish 1 at"]
-            .map(|words| out.find(words).unwrap());
-        assert!(error < step, "{out}");
+        let program = edited("nested_lists.py", &[("range(1, 17)", "range(2, 17)"), crash]);
+        program.assert_wrong(MOVE, "IndexError: list index out of range, at line 31", "(2, 17)");
     }
     if has("gcc") {
         let endless = ("  swim(shark);", "  swim(shark);\n  for (;;) best++;");
         let out = edited("padded_flat.c", &[endless]).explained("--time-limit 0.2");
         assert_says(&out, "the loop at line 31");
-        assert_says(&out, "no wrong move was seen before that");
+        assert_says(&out, "no wrong step was seen before that");
+        assert_says(&out, "right Moving the fish, in 1 round Choosing a bite was not checked");
     }
 }
 
@@ -199,9 +206,9 @@ fn a_board_for_each_depth_is_not_faulted_late_in_a_long_hunt() {
             .source
             .replace("sea[", "seas[depth][")
             .replace("copy(sea)", "copy(seas[depth])");
-        program.workdir.write(program.name, source);
-        program.workdir.write("sample.in", LONG_HUNT);
-        assert!(!program.explained("").contains("First wrong step"));
+        program.workdir.write(&program.name, source);
+        let out = program.on(LONG_HUNT).explained("");
+        assert!(wrong_parts(&out).iter().all(|&part| part == SCORE), "{out}");
     }
 }
 
@@ -220,40 +227,7 @@ fn a_table_of_the_fish_that_have_yet_to_move_is_not_faulted() {
             ),
             ("score += prey", "score += prey; way = 0 if score > prey else way"),
         ];
-        let program = edited("nested_lists.py", &queued);
-        let report = program.workdir.grade("tests.csv -s nested_lists.py --time-limit 5");
-        assert_eq!(report["first_wrong_step"]["kind"], "bite", "{report}");
-    }
-}
-
-/// The fish that swim first are the same in both branches, though another has been eaten.
-#[test]
-fn a_bite_that_is_never_tried_is_no_wrong_move_where_eaten_fish_stay_on_the_grid() {
-    if has("g++") {
-        let skips = ("int far = 1;", "int far = 2;");
-        edited("struct_vectors.cpp", &[skips]).assert_step("bite", "can eat fish", "far = 2");
-    }
-}
-
-#[test]
-fn an_eaten_fish_that_the_program_still_holds_is_drawn() {
-    if has("python3") {
-        let out =
-            edited("nested_lists.py", &[("    sea[r][c] = None\n", ""), ("(1, 17)", "(2, 17)")]);
-        let out = out.explained("");
-        assert_says(&out, "(7)");
-        assert_says(&out, "A fish in brackets has been eaten in the right game.");
-    }
-}
-
-#[test]
-fn a_fish_that_vanishes_far_from_the_move_is_no_wrong_move() {
-    if has("python3") {
-        let eats_two = "twin = copy.deepcopy(sea)\n            twin[y][x] = None\n            \
-                        twin[3][3] = None";
-        let program =
-            edited("nested_lists.py", &[("hunt(copy.deepcopy(sea), y, x, score)", eats_two)]);
-        assert_says(&program.explained(""), "can eat fish 12");
+        assert_eq!(wrong_parts(&edited("nested_lists.py", &queued).explained("")), [BITE]);
     }
 }
 
@@ -261,11 +235,21 @@ fn a_fish_that_vanishes_far_from_the_move_is_no_wrong_move() {
 fn a_fish_that_moves_out_of_turn_is_named() {
     if has("python3") {
         let never_eaten = [("    sea[r][c] = None\n", ""), ("and sea[y][x]:", "and score < 30:")];
-        assert_says(
-            &edited("nested_lists.py", &never_eaten).explained(""),
-            "Fish 7 has been eaten",
-        );
-        assert_says(&edited("wrong/moves_twice.py", &[]).explained(""), "Fish 2 has had its turn");
+        let out = edited("nested_lists.py", &never_eaten).explained("");
+        assert_says(&out, "fish 7 moves, though it has been eaten");
+        assert_says(&out, "with (eaten) fish");
+        assert_says(&out, "(7)");
+        let out = edited("wrong/moves_twice.py", &[]).explained("");
+        assert_says(&out, "fish 2 moves a second time");
+    }
+}
+
+#[test]
+fn a_second_fish_that_vanishes_with_the_prey_is_a_wrong_bite() {
+    if has("python3") {
+        let eats_two =
+            ("    score += prey\n", "    if score: sea[3][0] = None\n    score += prey\n");
+        edited("nested_lists.py", &[eats_two]).assert_wrong(BITE, "more than one fish", "[3][0]");
     }
 }
 
@@ -281,7 +265,7 @@ fn a_variable_is_not_mixed_up_with_another_of_its_name() {
         let inner = "{\n for (int to = 0; to < 77; to++) saved[0] = WALL;\n hunt(to, score); }";
         let edits = [("hunt(to, score);", inner), ("facing[i] = ways[i];", ";")];
         let out = edited("padded_flat.c", &edits).explained("");
-        assert_says(&out, "hunt(to, score); } | └ to = 21, score = 7");
+        assert_says(&out, "hunt(to, score); } to = 21, score = 7");
     }
 }
 
@@ -292,32 +276,14 @@ fn a_number_that_is_kept_in_the_sharks_cell_is_no_fish() {
             ("sea[r][c] = None", "sea[r][c] = [prey + 2, way]"),
             ("[0] == fish]", "[0] == fish and (r, c) != shark]"),
             ("    for far in", "    sea[r][c] = None\n    for far in"),
-            ("[1] + turns)", "[1] + turns + (fish == 5))"),
+            ("print(best)", "print(best - 1)"),
         ];
-        let out = edited("nested_lists.py", &edits).explained("");
-        assert_says(&out, "`sea` has fish 5 at row 4, column 2; fish 8 at row 4, column 3.");
-        assert_says(&out, "│ . 2↙ 1↗ 9↗ │");
+        edited("nested_lists.py", &edits).assert_wrong(SCORE, "in 6 rounds", "best - 1");
     }
 }
 
 #[test]
-fn a_fish_that_is_swapped_into_the_sharks_cell_is_shown_there() {
-    if has("python3") {
-        let indent = " ".repeat(20);
-        let two_stores =
-            format!("mover = sea[r][c]; sea[r][c] = sea[y][x]\n{indent}sea[y][x] = mover");
-        let edits = [
-            ("    sea[r][c] = None\n", ""),
-            ("and sea[y][x]:", "and score < 30:"),
-            ("sea[r][c], sea[y][x] = sea[y][x], sea[r][c]", &two_stores),
-        ];
-        let out = edited("nested_lists.py", &edits).explained("");
-        assert_says(&out, "fish 15 at row 1, column 1");
-    }
-}
-
-#[test]
-fn a_table_is_drawn_with_all_its_fish_and_without_the_grids_arrows() {
+fn a_table_that_does_not_follow_a_displaced_fish_is_named_and_drawn() {
     if has("python3") {
         let table = "    cells = {sea[r][c][0]: (r, c) for r in range(4) for c in range(4) if sea[r][c]}\n    for fish in";
         let edits = [
@@ -326,9 +292,11 @@ fn a_table_is_drawn_with_all_its_fish_and_without_the_grids_arrows() {
                 "in found:",
                 "in [cells[fish]] if found and sea[cells[fish][0]][cells[fish][1]] else []:",
             ),
-            ("x], sea[r][c]", "x], sea[r][c]; cells[fish] = cells[15] = cells[14] = (y, x)"),
+            ("x], sea[r][c]", "x], sea[r][c]; cells[fish] = (y, x)"),
         ];
-        assert_says(&edited("nested_lists.py", &edits).explained(""), "│ 2+…* . * . * 10 │");
+        let program = edited("nested_lists.py", &edits);
+        program.assert_wrong(MOVE, "`cells` does not follow fish 3", "cells[fish] = (y, x)");
+        assert_says(&program.explained(""), "2+…*");
     }
 }
 
@@ -349,17 +317,7 @@ fn no_arrow_is_drawn_from_a_saved_copy() {
             ("and (y, x) != shark", "and (y, x) != shark and saved"),
             ("[1] + turns)", "[1] + turns + 3)"),
         ];
-        assert_says(&edited("nested_lists.py", &edits).explained(""), "│ 1 * 3 * 14→ 10↑ │");
-    }
-}
-
-#[test]
-fn a_line_that_takes_a_row_for_a_column_comes_first() {
-    if has("python3") {
-        let slip = ("hunt(copy.deepcopy(sea), y, x,", "hunt(copy.deepcopy(sea), y, c,");
-        let guard = ("    prey, way =", "    if not sea[r][c]: return\n    prey, way =");
-        let out = edited("nested_lists.py", &[slip, guard]).explained("");
-        assert_says(&out, "the likeliest first: 35 | hunt(");
+        assert_says(&edited("nested_lists.py", &edits).explained(""), "│ 1←* 3↑* 14→ 10↑ │");
     }
 }
 
@@ -369,7 +327,7 @@ fn nothing_is_said_of_a_copy_that_prints_something_else() {
         let knows = ("print(best)", "import sys; print(1 if sys.gettrace() else 2)");
         let out = edited("nested_lists.py", &[ENTERS_THE_SHARK, knows]).explained("");
         assert_says(&out, "printed or ended differently");
-        assert!(!out.contains("First wrong step"), "{out}");
+        assert!(!out.contains(MOVE), "{out}");
     }
 }
 
@@ -377,7 +335,7 @@ fn nothing_is_said_of_a_copy_that_prints_something_else() {
 fn a_recipe_is_watched_as_the_language_that_it_replaces() {
     if has("node") {
         let program = edited("prints_boards.js", &[("fish = 1;", "fish = 2;")]);
-        assert_says(&program.explained("--recipe 'js=node {source}'"), "fish 1 still at");
+        assert_says(&program.explained("--recipe 'js=node {source}'"), "fish 1 does not move");
     }
 }
 
@@ -390,22 +348,67 @@ fn the_advice_to_print_the_board_works_when_it_is_followed() {
         assert_mentions(&silent["not_watched"], "Print the 4×4 fish numbers");
         let printing = grade(edited("prints_boards.js", &[bug, ("= 0;\n  show(sea);", "= 0;")]));
         assert!(printing["not_watched"].is_null(), "{printing}");
-        assert_mentions(&printing["first_wrong_step"], "never prints, where the right game");
+        assert_mentions(&printing["first_wrong_step"], "never prints the right board");
     }
 }
 
 #[test]
-fn stress_draws_both_boards_and_the_lines_with_their_values() {
+fn stress_goes_past_debugging_output_and_fits_one_wrong_part_in_32_lines() {
     if has("python3") {
-        let program = edited("nested_lists.py", &[ENTERS_THE_SHARK]);
-        let out = program.workdir.run("stress -s nested_lists.py --seed 1").exits(1).out;
-        for words in [
-            "The program's fish, line 20",
-            "a fish and its direction",
-            "18 | if 0 <= y",
-            "└ y = 0, x = 0",
-        ] {
-            assert_says(&out, words);
-        }
+        let prints = ("    score += prey\n", "    score += prey; print('ate', prey)\n");
+        let rare = ("(1, 17)", "(1, 16 if any(None in row for row in sea[1:]) else 17)");
+        let program = edited("nested_lists.py", &[prints, rare]);
+        let done =
+            program.workdir.run("stress -s nested_lists.py --seed 1 --kind uniform").exits(1);
+        let whole = done.err + &done.out;
+        assert_says(&whole, "wrong  Moving the fish: fish 16 does not move in its turn");
+        assert_says(&whole, "remove any debugging output");
+        assert!(
+            whole
+                .ends_with("\nNext: teenshark stress -s nested_lists.py --seed 1 --kind uniform\n")
+        );
+        assert!(whole.lines().count() <= 32, "{whole}");
+        assert!(done.out.lines().all(|line| line.chars().count() <= 80), "{whole}");
+    }
+}
+
+#[test]
+fn three_bugs_are_shown_in_one_run_and_in_the_last_24_lines() {
+    if !has("python3") {
+        return;
+    }
+    let edits = [("range(1, 17)", "range(2, 17)"), SKIPS_A_BITE, SHARES_THE_BOARD];
+    let wrong_heading =
+        ("    for far in", "    way = 7 - way if score > 7 and c < 2 else way\n    for far in");
+    let workdir = edited("nested_lists.py", &[&edits[..], &[wrong_heading]].concat()).workdir;
+    let done =
+        workdir.run("grade sample.in -s nested_lists.py --format table -o - -o r.json").exits(1);
+    let report: serde_json::Value = serde_json::from_str(&workdir.read("r.json")).unwrap();
+    let report = &report["submissions"][0];
+    let parts = json!({"restore": "wrong", "move": "wrong", "bite": "wrong", "score": "unchecked"});
+    assert_eq!(report["parts"], parts, "{}", done.out);
+    assert_eq!(report["wrong_steps"][0], report["first_wrong_step"]);
+    assert_eq!(report["wrong_steps"][0]["kind"], "move");
+    let done = workdir.run("grade sample.in -s nested_lists.py").exits(1);
+    let whole = done.out + &done.err;
+    let in_sight = Vec::from_iter(whole.lines().rev().take(24));
+    assert_eq!(in_sight[0], "Next: teenshark grade sample.in -s nested_lists.py");
+    assert_eq!(in_sight.iter().filter(|line| line.starts_with("wrong  ")).count(), 3, "{whole}");
+    assert!(in_sight.iter().any(|line| line.starts_with("WA: expected ")), "{whole}");
+}
+
+#[test]
+fn a_class_gets_the_table_and_a_line_for_each_failure() {
+    if has("python3") {
+        let workdir = edited("nested_lists.py", &[SKIPS_A_BITE]).workdir;
+        workdir.write("crash.py", "[][0]");
+        let out = workdir.run("grade sample.in -s nested_lists.py -s crash.py").exits(1).out;
+        let out = out.split_whitespace().collect::<Vec<&str>>().join(" ");
+        assert!(out.starts_with("submission verdict") && !out.contains('│'), "{out}");
+        assert_says(
+            &out,
+            "nested_lists.py: Choosing a bite: it leaves out a fish that is in reach",
+        );
+        assert_says(&out, "crash.py: Runtime error: exited with code 1: IndexError");
     }
 }

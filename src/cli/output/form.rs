@@ -59,6 +59,7 @@ const HUNT: &[&str] = &[
     r"(<S> shark |Each line is a bite|Mistake: .*\n  Does: |CE It does not compile)REST",
     r"(Its (output|standard error)\n|First (wrong step|right board)|No wrong move was seen)REST",
     r"VERDICT: REST│\nREST",
+    r"VERDICT: (.*\n){1,4}(  (\d+ [1-8] ?){4}\n){4}REST",
 ];
 
 const BENCHMARK: &[&str] = &[r#"\{.*"cpu":.*"results":\[\{.*"ns_per_board":.*\n"#];

@@ -1,106 +1,133 @@
 //! What watching found, as data. `report::wrong_step` puts it into words.
 
+use super::game::Position;
 use crate::board::{Board, Cell, Direction, Fish};
-use crate::judge::Verdict;
-use crate::mistakes::Frame;
+use crate::judge::Outcome;
 
-/// The first state of the right game that a program was never seen to hold.
-#[derive(Clone, Debug)]
-pub(crate) struct WrongStep {
-    /// The board that was watched, on which the program fails in this way and with this message.
-    pub board: Board,
-    pub verdict: Verdict,
-    pub message: String,
-    pub difference: Difference,
-    /// The author's name for the source.
-    pub file: String,
-    /// Likeliest first.
-    pub lines: Vec<ShownLine>,
+/// What watching a program showed.
+#[derive(Clone, Debug, Default)]
+pub(crate) struct Watched {
+    /// In the order of [`Part::ALL`], if any part could be checked.
+    pub parts: Option<[Standing; 4]>,
+    /// One for each wrong part. Those on the board of `failure` lead, the earliest first.
+    pub steps: Vec<WrongStep>,
+    /// The failing run that shows the most steps. A report speaks of its board alone.
+    pub failure: Option<Outcome>,
+    /// Why there is no step, and what to try next.
+    pub not_watched: Option<String>,
+    /// The loop that it never leaves.
+    pub hint: Option<String>,
 }
 
-impl WrongStep {
-    pub fn is_about_score(&self) -> bool {
-        matches!(self.difference.observation, Observation::Score { .. })
+impl Watched {
+    /// Whether a step happens on the board that the report shows.
+    pub fn is_shown(&self, step: &WrongStep) -> bool {
+        self.failure.as_ref().is_some_and(|failure| failure.board == step.board)
+    }
+
+    pub fn shown_step(&self) -> Option<&WrongStep> {
+        self.steps.first().filter(|step| self.is_shown(step))
     }
 }
 
-/// A place in the right game, and what the program did there.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Part {
+    Restore,
+    Move,
+    Bite,
+    Score,
+}
+
+impl Part {
+    pub const ALL: [Self; 4] = [Self::Restore, Self::Move, Self::Bite, Self::Score];
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Standing {
+    /// It passed this many checks, and failed none.
+    Right(usize),
+    Wrong,
+    Unchecked,
+}
+
+/// How a check failed. [`super::lines`] chooses the lines for each, and the report its words.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Symptom {
+    /// A round does not start with the board that its parent ended with, less the prey.
+    BoardChanged,
+    /// A fish that only an earlier branch ate gets no turn.
+    StaysEaten(Fish),
+    WrongCell(Fish),
+    IntoShark(Fish),
+    /// The fish passes over an empty cell that it should enter.
+    AvoidsEmpty(Fish),
+    /// The fish reaches the right cell, but it or another then faces a wrong way.
+    WrongDirection(Fish),
+    /// The fish's move loses, doubles or misplaces a fish.
+    WrongState(Fish),
+    /// The fish is moved by what a second variable has for it, which is out of date.
+    OutOfDate(Fish),
+    /// The fish looks for a cell, and goes to none.
+    Stuck(Fish),
+    LostTurn(Fish),
+    SecondTurn(Fish),
+    EatenMoves(Fish),
+    /// The shark eats, and no round follows.
+    NoSwim,
+    /// A program that could not be recorded prints boards, but not the first round's last.
+    NotPrinted,
+    OutOfReach(Fish),
+    /// A round starts though no fish has been eaten since its parent.
+    NoPrey,
+    /// More than one fish leaves the board in one bite.
+    SeveralPrey,
+    MissedBite(Fish),
+    /// The last number that it prints, if any, is not the total of its best hunt.
+    WrongTotal(Option<i64>),
+}
+
+impl Symptom {
+    pub fn part(self) -> Part {
+        match self {
+            Self::BoardChanged | Self::StaysEaten(_) => Part::Restore,
+            Self::OutOfReach(_) | Self::NoPrey | Self::SeveralPrey | Self::MissedBite(_) => {
+                Part::Bite
+            }
+            Self::WrongTotal(_) => Part::Score,
+            _ => Part::Move,
+        }
+    }
+}
+
+/// The first failure of one part.
 #[derive(Clone, Debug)]
-pub(crate) struct Difference {
-    /// The fish that the shark has eaten by then.
+pub(crate) struct WrongStep {
+    pub board: Board,
+    pub symptom: Symptom,
+    /// The fish that the program's shark has eaten by then.
     pub route: Vec<Fish>,
-    /// The index of `right` among the frames of that bite, or their number if the shark chooses.
-    pub frame: usize,
-    pub right: Frame,
-    pub observation: Observation,
+    /// What the right rule makes of the program's own previous board.
+    pub right: Position,
+    pub seen: Option<Seen>,
+    /// The likeliest first.
+    pub lines: Vec<ShownLine>,
 }
 
-#[derive(Clone, Debug)]
-pub(crate) enum Observation {
-    /// A variable held the board before this move, and its next change made something else.
-    WrongMove {
-        seen: Seen,
-        /// A fish whose place changed instead, though it has just moved or has been eaten.
-        out_of_turn: Option<Fish>,
-    },
-    /// This variable held the board before this move, and none ever held the board after it.
-    NoMove { variable: String },
-    /// The move is `made_in` one variable, but one that is in use disagrees. If that
-    /// `is_inherited`, it did so before the first move of this round, though not when the shark chose.
-    Disagreement { made_in: String, seen: Seen, is_inherited: bool },
-    /// Nothing held the board after this bite and its moves, and no one move can be named.
-    Bite {
-        prey: Fish,
-        cell: Cell,
-        /// The calls that the search went on to make from here.
-        calls: Vec<Call>,
-        /// The board that one of them began with, where the first began with the right one.
-        changed: Option<Seen>,
-    },
-    /// It prints boards, but never this one. It printed `next` after the one before.
-    NotPrinted { next: Option<Seen> },
-    /// Every round that was compared ended on the right board.
-    Score {
-        rounds: usize,
-        /// A variable that held the right answer, and the line after which it did.
-        held: Option<(String, u32)>,
-    },
-}
-
-/// What a variable held.
-#[derive(Clone, Debug)]
+/// What the program held instead.
+#[derive(Clone, Debug, Default)]
 pub(crate) struct Seen {
-    pub variable: String,
-    pub line: u32,
-    /// Each fish, eaten or not, where the program has it, with its direction if that could be read.
+    /// Where the cells were read and then, if elsewhere, the directions. Empty for printed boards.
+    pub variables: Vec<String>,
+    /// The one of them that is wrong.
+    pub at_fault: String,
+    /// Each fish, eaten or not, in each cell that has it.
     pub fish: Vec<(Fish, Cell, Option<Direction>)>,
-    /// What it has for the fish that matter, the most telling first.
-    pub entries: Vec<Entry>,
 }
-
-#[derive(Clone, Debug)]
-pub(crate) enum Entry {
-    Cells(Fish, Vec<Cell>),
-    /// The number that stands for a fish's direction, and the one that stands for the `right` one.
-    Direction {
-        fish: Fish,
-        stored: Option<i32>,
-        right: (Direction, i32),
-    },
-}
-
-#[derive(Clone, Debug)]
-pub(crate) struct Call {
-    pub function: String,
-    pub arguments: Vec<NamedNumber>,
-}
-
-pub(crate) type NamedNumber = (String, i64);
 
 #[derive(Clone, Debug)]
 pub(crate) struct ShownLine {
     pub line: u32,
     pub source: String,
-    /// What its integer variables held when it ran near the wrong step.
-    pub values: Vec<NamedNumber>,
+    /// What its integer variables held when it ran in the wrong step.
+    pub values: Vec<(String, i64)>,
 }

@@ -1,158 +1,211 @@
-//! The variables that hold the board, each with all that it held.
+//! The variables that hold the board, and what they show at any moment.
 
-use std::collections::{BTreeMap, BTreeSet, HashMap, HashSet};
+use std::collections::{BTreeSet, HashMap, HashSet};
+use std::ops::Range;
 
-use super::layout::{Address, Layout, Living, Meaning, Numbers, Reading, living};
-use super::record::{Moment, Record, Variable};
-use super::rounds::Round;
+use super::finding::Seen;
+use super::game::Position;
+use super::shape::{Content, Numbers, Shapes, Slots};
+use super::trace::{Moment, Trace, Variable};
 use crate::board::{Cell, Direction, Fish};
-use crate::mistakes::Frame;
 
-/// With fewer fish than this, a grid may fit by chance. A table needs more still.
-pub(super) const FEWEST_FISH: usize = 6;
-
-/// One variable, read in one layout. A grid of pairs is two holders: of fish, and of directions.
+/// One variable, read in one shape. A grid of pairs is two holders: of fish, and of directions.
 pub(super) struct Holder<'a> {
     pub variable: Variable<'a>,
-    pub layout: Layout,
+    pub content: Content,
     /// No two in a row are the same.
-    pub history: Vec<(Moment, Reading)>,
+    pub history: Vec<(Moment, Slots)>,
 }
 
 impl<'a> Holder<'a> {
-    /// A name that holds one of `frames` in any call is read in the same way in every call.
-    pub fn all(record: &Record<'a>, layouts: &[Layout], frames: &[&Frame]) -> Vec<Self> {
-        const MOST_VALUES: usize = 1500;
-        let mut sought = Vec::new();
-        for layout in layouts {
-            let fewest = if layout.meaning == Meaning::FishByCell { FEWEST_FISH } else { 10 };
-            let frames = frames.iter().filter(|frame| living(frame).count() >= fewest);
-            sought.extend(frames.map(|frame| (*layout, layout.terms(frame))));
-        }
-        let mut tried: HashMap<&str, HashSet<&str>> = HashMap::new();
-        let mut views: BTreeMap<&str, BTreeSet<(Layout, Address)>> = BTreeMap::new();
-        for (Variable { name, .. }, values) in &record.values {
-            let tried = tried.entry(name).or_default();
-            for (_, text) in values {
-                if Numbers::may_be_board(text) && tried.len() < MOST_VALUES && tried.insert(text) {
-                    let numbers = Numbers::parse(text);
-                    for (layout, terms) in &sought {
-                        for origin in layout.origins(&numbers, terms) {
-                            views.entry(name).or_default().insert((*layout, origin));
-                        }
-                    }
-                }
-            }
-        }
+    /// A variable holds the board if it held the input, or if it ever equals one that does.
+    pub fn all(trace: &Trace<'a>, shapes: &Shapes<'a>) -> Vec<Self> {
+        let is_large = |(_, text): &(Moment, &str)| Numbers::may_be_board(text);
+        let large = Vec::from_iter(trace.values.iter().filter(|it| it.1.iter().any(is_large)));
+        let texts = HashSet::<&str>::from_iter(large.iter().flat_map(|it| it.1).map(|it| it.1));
+        let parsed: HashMap<_, _> = texts.into_iter().map(|it| (it, Numbers::parse(it))).collect();
         let mut holders = Vec::new();
-        for (&variable, values) in &record.values {
-            let Some(views) = views.get(variable.name) else {
-                continue;
-            };
-            let first = holders.len();
-            holders.extend(views.iter().map(|&(layout, _)| Self {
-                variable,
-                layout,
-                history: Vec::new(),
+        for (shape, labels) in shapes {
+            let mut others = Vec::from_iter(large.iter().map(|&(&variable, values)| {
+                let slots = values.iter().map(|(at, text)| (*at, shape.read(&parsed[text])));
+                let mut history = Vec::from_iter(slots);
+                history.dedup_by_key(|(_, slots)| *slots);
+                Self { variable, content: shape.content, history }
             }));
-            for &(moment, text) in values {
-                let numbers = Numbers::parse(text);
-                for (holder, (layout, origin)) in holders[first..].iter_mut().zip(views) {
-                    let reading = layout.read(&numbers, *origin);
-                    if holder.history.last().is_none_or(|(_, last)| *last != reading) {
-                        holder.history.push((moment, reading));
-                    }
+            let (mut labels, mut held) = (labels.clone(), HashSet::new());
+            while !labels.is_empty() {
+                for found in others.extract_if(.., |it| labels.contains(&trace.label(&it.variable)))
+                {
+                    held.extend(found.history.iter().map(|(_, slots)| *slots).filter(is_telling));
+                    holders.push(found);
                 }
+                let equal =
+                    others.iter().filter(|it| it.history.iter().any(|it| held.contains(&it.1)));
+                labels = equal.map(|other| trace.label(&other.variable)).collect();
             }
         }
         holders
     }
 
-    pub fn has_directions(&self) -> bool {
-        self.layout.meaning.is_direction()
+    pub fn at(&self, moment: Moment) -> Option<&Slots> {
+        let known = self.history.partition_point(|&(at, _)| at <= moment);
+        self.history[..known].last().map(|(_, slots)| slots)
     }
 
-    /// The index in its history of what it holds at a moment.
-    pub fn index_at(&self, moment: Moment) -> Option<usize> {
-        self.history.partition_point(|&(at, _)| at <= moment).checked_sub(1)
+    pub fn changes_in(&self, moments: &Range<Moment>) -> impl Iterator<Item = Moment> {
+        let [first, end] = [moments.start + 1, moments.end]
+            .map(|limit| self.history.partition_point(|&(at, _)| at < limit));
+        self.history[first.min(end)..end].iter().map(|&(at, _)| at)
     }
 
-    pub fn at(&self, moment: Moment) -> Option<&Reading> {
-        Some(&self.history[self.index_at(moment)?].1)
+    /// Where it has each fish. A holder of directions has them nowhere.
+    pub fn cells(&self, slots: &Slots) -> [Cells; 16] {
+        let mut cells = [Cells::default(); 16];
+        for (slot, number) in slots.iter().enumerate() {
+            let Some(number @ 0..16) = *number else { continue };
+            match self.content {
+                Content::FishByCell => cells[number as usize].0 |= 1 << slot,
+                Content::DirectionByCell | Content::DirectionByFish => {}
+                _ => cells[slot].0 |= 1 << number,
+            }
+        }
+        cells
+    }
+}
+
+/// Whether two variables could not both have these numbers by chance, as they could all zeros.
+fn is_telling(slots: &Slots) -> bool {
+    slots.iter().flatten().count() >= 10 && BTreeSet::from_iter(slots.iter().flatten()).len() >= 5
+}
+
+/// The cells that have some fish, a bit each. A wrong program may have it in none, or in several.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+pub(super) struct Cells(u16);
+
+impl Cells {
+    pub fn has(self, cell: Cell) -> bool {
+        self.0 >> cell.index() & 1 == 1
     }
 
-    /// Only the living fish count, since many programs leave an eaten one where it is.
-    pub fn fits(&self, reading: &Reading, frame: &Frame) -> bool {
-        living(frame).all(|fish| self.has(reading, fish))
+    pub fn is_empty(self) -> bool {
+        self.0 == 0
     }
 
-    /// Whether a reading is this frame of this round, and of no other branch. Sibling branches can
-    /// have their living fish in the same cells, so there only a missing prey tells them apart.
-    pub fn shows(&self, reading: &Reading, round: &Round, frame: usize) -> bool {
-        self.fits(reading, &round.frames[frame])
-            && (round.parent.is_none() || self.cells(reading, round.prey()).is_empty())
+    pub fn only(self) -> Option<Cell> {
+        self.0.is_power_of_two().then(|| Cell::from_index(self.0.trailing_zeros() as usize))
     }
 
-    /// Whether a reading says where the fish are. A table that lacks a living fish may be a list of
-    /// those that have yet to move, and so is no evidence of a wrong move.
-    pub fn is_evidence(&self, reading: &Reading, frame: &Frame) -> bool {
-        let is_table =
-            matches!(self.layout.meaning, Meaning::RowAndColumnByFish | Meaning::CellByFish);
-        !is_table || self.has_all(reading, frame)
+    pub fn without(self, cell: Cell) -> Self {
+        Self(self.0 & !(1 << cell.index()))
+    }
+}
+
+/// Holders that show a board together.
+#[derive(Clone, Copy)]
+pub(super) struct View<'h> {
+    pub places: &'h Holder<'h>,
+    pub facings: Option<&'h Holder<'h>>,
+}
+
+impl View<'_> {
+    pub fn at(&self, moment: Moment) -> Snapshot {
+        let cells = self.places.at(moment).map(|slots| self.places.cells(slots));
+        let facings =
+            self.facings.map(|it| (it.content, it.at(moment).copied().unwrap_or_default()));
+        Snapshot { cells: cells.unwrap_or_default(), facings }
     }
 
-    /// Whether every living fish is in some cell, right or wrong.
-    pub fn has_all(&self, reading: &Reading, frame: &Frame) -> bool {
-        living(frame).all(|(fish, ..)| !self.cells(reading, fish).is_empty())
+    /// In order.
+    pub fn changes_in(&self, moments: &Range<Moment>) -> Vec<Moment> {
+        let holders = [self.places].into_iter().chain(self.facings);
+        let changes = BTreeSet::from_iter(holders.flat_map(|holder| holder.changes_in(moments)));
+        changes.into_iter().collect()
     }
 
-    /// What it came to hold from a moment on.
-    pub fn since(&self, moment: Moment) -> &[(Moment, Reading)] {
-        &self.history[self.history.partition_point(|&(at, _)| at < moment)..]
+    /// What it shows, to be set beside the board that it should show.
+    pub fn seen(&self, moment: Moment, right: &Position) -> Seen {
+        let mut variables = vec![self.places.variable.name.to_owned()];
+        variables.extend(self.facings.map(|facings| facings.variable.name.to_owned()));
+        variables.dedup();
+        let snapshot = self.at(moment);
+        let mut fish = Vec::new();
+        for (one, cell) in Fish::all().flat_map(|fish| Cell::all().map(move |cell| (fish, cell))) {
+            let cells = snapshot.cells(one);
+            // A number out of range is drawn as no arrow: the program may not take it modulo 8.
+            let is_drawn = snapshot.number(one, cell) < Some(8);
+            if cells.has(cell) && (cell != right.shark || cells.only().is_some()) {
+                fish.push((one, cell, snapshot.facing(one, cell).filter(|_| is_drawn)));
+            }
+        }
+        let is_moved = |it: (Fish, Cell, _)| !snapshot.cells(it.0).without(it.1).is_empty();
+        let is_there = |fish: &Fish| !snapshot.cells(*fish).is_empty();
+        let only_turns =
+            !right.living().any(is_moved) && snapshot.differences(right).iter().any(is_there);
+        let at_fault = variables[if only_turns { variables.len() - 1 } else { 0 }].clone();
+        Seen { variables, at_fault, fish }
+    }
+}
+
+/// What a view shows at one moment, by fish. It may be no legal position.
+#[derive(Clone, Copy)]
+pub(super) struct Snapshot {
+    cells: [Cells; 16],
+    facings: Option<(Content, Slots)>,
+}
+
+impl Snapshot {
+    pub fn cells(&self, fish: Fish) -> Cells {
+        self.cells[fish.index()]
     }
 
-    /// What it came to hold at this very moment, if it changed then.
-    pub fn change_at(&self, moment: Moment) -> Option<&Reading> {
-        self.since(moment).first().filter(|(at, _)| *at == moment).map(|(_, reading)| reading)
+    fn number(&self, fish: Fish, cell: Cell) -> Option<i32> {
+        let (content, slots) = self.facings?;
+        let slot = if content == Content::DirectionByCell { cell.index() } else { fish.index() };
+        slots[slot].filter(|&number| number >= 0)
     }
 
-    fn has(&self, reading: &Reading, fish: Living) -> bool {
-        let (index, right) = self.layout.entry(fish);
-        self.layout.means(reading[index], right)
+    /// Of a fish that is in this cell.
+    pub fn facing(&self, fish: Fish, cell: Cell) -> Option<Direction> {
+        self.number(fish, cell).map(|number| Direction::from_index(number as usize))
     }
 
-    /// The living fish that a reading has wrong, or has twice. A program may keep any number in the
-    /// shark's cell.
-    pub fn wrong_fish(&self, reading: &Reading, frame: &Frame) -> Vec<Fish> {
-        let is_wrong = |&fish: &Living| {
-            !self.has(reading, fish)
-                || self.is_doubled(reading, fish.0)
-                    && !self.cells(reading, fish.0).contains(&frame.shark)
-        };
-        living(frame).filter(is_wrong).map(|(fish, ..)| fish).collect()
+    /// Its cell and direction, if it is in one cell.
+    pub fn place(&self, fish: Fish) -> Option<(Cell, Option<Direction>)> {
+        self.cells(fish).only().map(|cell| (cell, self.facing(fish, cell)))
     }
 
-    pub fn is_doubled(&self, reading: &Reading, fish: Fish) -> bool {
-        // A stored 0 may as well be an empty cell.
-        self.cells(reading, fish).len() > 1 && (self.layout.first > 0 || fish.index() > 0)
-    }
-
-    /// Where a reading puts a fish. One of directions puts it nowhere.
-    pub fn cells(&self, reading: &Reading, fish: Fish) -> Vec<Cell> {
-        let holds = |cell: &Cell| match self.layout.meaning {
-            Meaning::FishByCell => reading[cell.index()] == Some(fish.index() as i32),
-            _ => !self.has_directions() && reading[fish.index()] == Some(cell.index() as i32),
-        };
-        Cell::all().filter(holds).collect()
-    }
-
-    /// The direction that a reading of directions gives the fish in a cell. A number out of range
-    /// gives none, since the program may not take it modulo 8.
-    pub fn facing(&self, reading: &Reading, fish: Fish, cell: Cell) -> Option<Direction> {
-        let mut directions = (0..8).map(Direction::from_index);
-        directions.find(|&facing| {
-            let (index, number) = self.layout.entry((fish, cell, facing));
-            reading[index] == Some(number)
+    /// Whether each living fish is in its cell and in no other. Only the living count, since many
+    /// programs leave an eaten fish where it is, and some keep a number in the shark's cell.
+    pub fn has_cells_of(&self, position: &Position) -> bool {
+        position.living().all(|(fish, cell, _)| {
+            let cells = self.cells(fish);
+            cells.only().or(cells.without(position.shark).only()) == Some(cell)
         })
+    }
+
+    pub fn shows(&self, position: &Position) -> bool {
+        self.has_cells_of(position) && self.differences(position).is_empty()
+    }
+
+    /// The living fish that it lacks in their cells, or has facing another way.
+    pub fn differences(&self, position: &Position) -> Vec<Fish> {
+        let differs = |&(fish, cell, facing): &(Fish, Cell, Direction)| {
+            !self.cells(fish).has(cell)
+                || self.facings.is_some() && self.facing(fish, cell) != Some(facing)
+        };
+        position.living().filter(differs).map(|(fish, ..)| fish).collect()
+    }
+
+    /// The position that it has for the fish of `like`, if that is a legal one.
+    pub fn position(&self, like: &Position) -> Option<Position> {
+        let mut position = Position { places: [None; 16], ..*like };
+        for (fish, ..) in like.living() {
+            let (cell, facing) = self.place(fish)?;
+            if cell == like.shark || position.fish_in(cell).is_some() {
+                return None;
+            }
+            position.places[fish.index()] = Some((cell, facing?));
+        }
+        Some(position)
     }
 }

@@ -1,44 +1,45 @@
-//! Runs a copy of a program that records its variables, and finds its first wrong step.
+//! Runs a copy of a program that records its variables, and finds which of its parts are wrong.
 //!
-//! 1. A recorder for each language writes the same [`record`]. Python is traced, and the other
+//! 1. A recorder for each language writes the same [`trace`]. Python is traced, and the other
 //!    languages get [`probes`].
-//! 2. The board's [`layout`] is found on a board with no pattern, and then each [`holder`] of it.
-//! 3. The right game's [`rounds`] are looked for among them ([`compare`]).
-//! 4. The lines around the first that is missing are put in order ([`rank`]).
+//! 2. The board's [`shape`] is found on a board with no pattern, and then each [`holder`] of it.
+//! 3. The run is cut into [`rounds`], which form the tree of its [`search`].
+//! 4. Four [`checks`] judge each round against the program's own previous state, and a failure's
+//!    symptom chooses its [`lines`].
+//! 5. The [`tally`] over several boards keeps one step for each wrong part.
 //!
-//! A false statement costs more than silence, so a [`finding`] holds only what the record shows.
+//! A false statement costs more than silence, so a [`finding`] holds only what the trace shows.
 
-mod bite;
-mod compare;
-mod departure;
-mod disagreement;
+mod checks;
 mod finding;
+mod game;
 mod holder;
-mod layout;
+mod lines;
+mod moves;
 mod outline;
-mod printed;
 mod probes;
-mod rank;
-mod record;
 mod rounds;
-mod scene;
-mod score;
+mod search;
+mod shape;
 mod silence;
-mod suspects;
-mod trials;
-mod twins;
+mod tally;
+mod trace;
 
+use std::sync::LazyLock;
 use std::time::Duration;
 
-use crate::generate::Tree;
-use crate::judge::{Ending, Limits, Outcome, Program, Runner, Syntax, Variant};
-use finding::{Difference, ShownLine};
-pub(crate) use finding::{Entry, NamedNumber, Observation, Seen, WrongStep};
+use rayon::prelude::*;
+
+use crate::board::Board;
+use crate::generate::Stream;
+use crate::judge::{Ending, Limits, Outcome, Runner, Syntax, Variant, Verdict};
+pub(crate) use finding::{Part, Seen, ShownLine, Standing, Symptom, Watched, WrongStep};
+pub(crate) use game::{Position, right_rounds, route, total};
 use outline::Outline;
-use rounds::Game;
+use rounds::Run;
+use shape::Shape;
 use silence::Silence;
-pub(crate) use silence::route;
-use trials::{SMALL_BOARDS, Spent, Watcher};
+use trace::Trace;
 
 /// The CPU time for one recorded run. It is only a backstop: a recorder counts lines and bytes and
 /// stops itself sooner, so that what is found does not depend on the machine's load.
@@ -47,68 +48,49 @@ const RUN_TIME: Duration = Duration::from_secs(4);
 /// A larger source is no solution to this puzzle, and would take long to compile with probes.
 const MOST_SOURCE_BYTES: usize = 100_000;
 
-/// What watching a program showed.
-#[derive(Default)]
-pub(crate) struct Watched {
-    pub step: Option<WrongStep>,
-    /// Why there is no step, and what to try next.
-    pub not_watched: Option<String>,
-    /// The loop that it never leaves or, if there is no step, what its wrong number is.
-    pub hint: Option<String>,
-}
+/// Small boards with no pattern: two with three branches from one round, and two with an empty
+/// cell between the shark and its prey.
+static FIXED_BOARDS: LazyLock<Vec<Board>> = LazyLock::new(|| {
+    let with = |is_telling: fn(&Position) -> bool| {
+        let boards = (0..).map(|index| Stream::Uniform.board(19236, index));
+        boards.filter(move |board| {
+            let rounds = right_rounds(board);
+            (7..=10).contains(&rounds.len())
+                && rounds[1..].iter().any(|round| is_telling(&round.end))
+        })
+    };
+    let has_gap = |end: &Position| {
+        let mut line = end.shark.line(end.heading).skip_while(|&cell| end.fish_in(cell).is_some());
+        line.any(|cell| end.fish_in(cell).is_some())
+    };
+    with(|end| end.in_reach().len() == 3).take(2).chain(with(has_gap).take(2)).collect()
+});
 
-impl Watched {
-    pub fn step(&self) -> Option<&WrongStep> {
-        self.step.as_ref()
-    }
-}
-
-/// Whether a step may be shown on a board other than those given.
+/// Whether boards other than those given may be checked.
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(crate) enum OtherBoards {
     Allowed,
     Refused,
 }
 
+/// What the recording copy did on one board.
+struct Recording {
+    board: Board,
+    trace: String,
+    has_finished: bool,
+    is_cut: bool,
+    last_number: Option<i64>,
+}
+
 impl Runner<'_> {
-    /// Watches the program on the simplest boards that it has failed. Trouble on the way only means
-    /// silence.
-    pub fn watch(&self, outcomes: &[Outcome], others: OtherBoards) -> Watched {
-        const MOST_FAILURES: usize = 3;
-        let size = |outcome: &Outcome| Tree::of(&outcome.board).complexity().bites;
-        let mut failures = Vec::from_iter(outcomes.iter().filter(|it| is_wrong(it)).cloned());
-        failures.sort_by_cached_key(size);
-        failures.dedup_by_key(|outcome| size(outcome));
-        let failures = &failures[..failures.len().min(MOST_FAILURES)];
-        let Some(first) = outcomes.iter().find(|it| !it.passed()).filter(|_| !failures.is_empty())
-        else {
-            return Watched::default();
-        };
-        let mut watched = Watched::default();
-        let mut found = self.watch_variables(failures, others, &mut watched.hint);
-        if let Err(
-            Silence::NoRecorder | Silence::DoesNotBuild | Silence::NoBoard | Silence::Unclear,
-        ) = found
-            && let Some(step) = self.watch_output(failures, others)
-        {
-            found = Ok(step);
-        }
-        match found {
-            Ok(step) => watched.step = Some(step),
-            Err(silence) => {
-                watched.not_watched = Some(silence.to_string());
-                watched.hint = watched.hint.or_else(|| silence::clue(first));
-            }
-        }
-        watched
+    /// Watches the program on boards that it has failed. Trouble on the way only means silence.
+    pub(super) fn watch(&self, failures: &[&Outcome], others: OtherBoards) -> Watched {
+        let silent =
+            |why: Silence| Watched { not_watched: Some(why.to_string()), ..Watched::default() };
+        self.watch_copy(failures, others).unwrap_or_else(silent)
     }
 
-    fn watch_variables(
-        &self,
-        failures: &[Outcome],
-        others: OtherBoards,
-        hint: &mut Option<String>,
-    ) -> Result<WrongStep, Silence> {
+    fn watch_copy(&self, failures: &[&Outcome], others: OtherBoards) -> Result<Watched, Silence> {
         let syntax = self.program.language().and_then(|language| language.syntax());
         let (syntax, text) = syntax.zip(self.program.text()).ok_or(Silence::NoRecorder)?;
         let source = text.replace("\r\n", "\n").replace('\r', "\n");
@@ -118,74 +100,107 @@ impl Runner<'_> {
         }
         let outline = Outline::of(tree.root_node(), &source);
         let variant = recording(syntax, &source, tree.root_node(), &outline);
-        let copy: Program = match self.judge.build_variant(self.program, &variant) {
-            Ok(Ok(copy)) => copy,
-            _ => return Err(Silence::DoesNotBuild),
+        let Ok(Ok(copy)) = self.judge.build_variant(self.program, &variant) else {
+            return Err(Silence::DoesNotBuild);
         };
-        let limits =
-            Limits { cpu: RUN_TIME, memory_mb: self.limits.memory_mb.max(256), ..self.limits };
-        let mut watcher = Watcher {
-            real: self,
-            copy: Runner::with_limits(self.judge, &copy, limits),
-            outline: &outline,
-            source: source.lines().collect(),
-            lopsided: twins::lopsided(&outline),
-            layouts: None,
-            endless: None,
-            spent: Spent::default(),
+        let memory_mb = self.limits.memory_mb.max(256);
+        let limits = Limits { cpu: RUN_TIME, memory_mb, ..self.limits };
+        let recordings = Runner::with_limits(self.judge, &copy, limits).record(failures, others);
+        let fixed = recordings.iter().find(|it| it.board == FIXED_BOARDS[0]);
+        let fixed = Trace::parse(&fixed.ok_or(Silence::DoesNotBuild)?.trace, &outline);
+        let shapes = Shape::discover(&fixed, &Position::first(&FIXED_BOARDS[0]));
+        let runs = Vec::from_iter(recordings.iter().map(|it| {
+            Run::new(
+                it.board,
+                Trace::parse(&it.trace, &outline),
+                &outline,
+                &shapes,
+                it.has_finished,
+            )
+        }));
+        let sites = rounds::swimming_sites(&runs);
+        let mut silence = match (shapes.is_empty(), sites.is_empty()) {
+            (true, _) => Silence::NoBoard,
+            (_, true) => Silence::NoRound,
+            _ => Silence::Unclear,
         };
-        let found = watcher.best_step(failures, others);
-        *hint = watcher.endless;
-        found
-    }
-
-    fn watch_output(&self, failures: &[Outcome], others: OtherBoards) -> Option<WrongStep> {
-        let look = |outcome: &Outcome| {
-            let run = self
-                .observe(outcome.board, None)
-                .ok()
-                .filter(|run| run.ending == Ending::Exited(0))?;
-            let printed =
-                [run.output, run.errors].map(|bytes| String::from_utf8_lossy(&bytes).into_owned());
-            // The judge keeps only the two ends of a long standard error.
-            let is_whole = printed[1].len() < 500_000;
-            let difference = printed::compare(&printed.join("\n"), &Game::of(&outcome.board))
-                .filter(|_| is_whole)?;
-            Some(self.wrong_step(outcome, difference, Vec::new()))
-        };
-        let failures = failures.iter().filter(|outcome| outcome.ended_normally());
-        let mut steps = Vec::from_iter(failures.filter_map(look));
-        if others == OtherBoards::Allowed && steps.iter().all(WrongStep::is_about_score) {
-            let more = SMALL_BOARDS[..2].iter().filter_map(|&board| self.run(board).ok());
-            steps.extend(
-                more.take_while(Outcome::ended_normally)
-                    .filter(is_wrong)
-                    .filter_map(|outcome| look(&outcome)),
-            );
+        let (mut trusted, mut wrong, mut hint) = (Vec::new(), Vec::new(), None);
+        for (recording, run) in recordings.iter().zip(&runs) {
+            let checked = checks::check(run, &sites, recording.last_number);
+            let real = match failures.iter().find(|outcome| outcome.board == run.board) {
+                Some(&outcome) => Some(outcome.clone()),
+                // A run that never ends would take the whole time limit to confirm.
+                None if others == OtherBoards::Refused || recording.is_cut => continue,
+                None if checked.failures.is_empty() => None,
+                None => self.run(run.board).ok(),
+            };
+            if real.as_ref().is_some_and(|real| real.verdict == Verdict::TimeLimit) {
+                hint = hint.or_else(|| silence::endless_part(&run.trace, &outline));
+            }
+            let trouble = real.as_ref().and_then(|real| recording.trouble(real));
+            silence = silence.max(trouble.unwrap_or(silence));
+            if trouble != Some(Silence::BehavesDifferently) {
+                trusted.push(checked);
+                wrong.extend(real.filter(Outcome::misses_the_answer));
+            }
         }
-        steps.into_iter().min_by_key(WrongStep::is_about_score)
+        let mut watched = Watched { hint, ..tally::tally(&trusted, wrong) };
+        if watched.steps.is_empty() {
+            watched.not_watched = Some(silence.to_string());
+            watched.parts = watched.parts.filter(|_| silence != Silence::BehavesDifferently);
+        }
+        Ok(watched)
     }
 
-    fn wrong_step(
-        &self,
-        outcome: &Outcome,
-        difference: Difference,
-        lines: Vec<ShownLine>,
-    ) -> WrongStep {
-        WrongStep {
-            board: outcome.board,
-            verdict: outcome.verdict,
-            message: outcome.message.lines().next().unwrap_or_default().into(),
-            difference,
-            file: self.program.authors_file().unwrap_or_default().into(),
-            lines,
+    /// In the order of the failures, and then of the fixed boards.
+    fn record(&self, failures: &[&Outcome], others: OtherBoards) -> Vec<Recording> {
+        let fixed = &FIXED_BOARDS[..if others == OtherBoards::Allowed { 4 } else { 1 }];
+        let mut boards = Vec::from_iter(failures.iter().map(|outcome| outcome.board));
+        boards.extend(fixed.iter().filter(|&&it| failures.iter().all(|run| run.board != it)));
+        let mut queue = boards.clone();
+        queue.sort_by_key(|&board| board != boards[0] && board != fixed[0]);
+        let mut recordings: Vec<Recording> = Vec::new();
+        // A run that is cut off takes long, so no more are started after one.
+        for pair in queue.chunks(2) {
+            if !recordings.iter().any(|it| it.is_cut) {
+                recordings.par_extend(pair.par_iter().filter_map(|&board| self.record_one(board)));
+            }
+        }
+        recordings.sort_by_key(|it| boards.iter().position(|&board| board == it.board));
+        recordings
+    }
+
+    fn record_one(&self, board: Board) -> Option<Recording> {
+        let run = self.observe(board, Some(trace::FILE)).ok()?;
+        let trace = String::from_utf8_lossy(&run.kept).into_owned();
+        let is_cut = trace.ends_with("!\n") || matches!(run.ending, Ending::Stopped(_));
+        let has_finished = run.ending == Ending::Exited(0) && !is_cut;
+        let last_number = last_number(&String::from_utf8_lossy(&run.output));
+        Some(Recording { board, trace, has_finished, is_cut, last_number })
+    }
+}
+
+impl Recording {
+    /// With undefined behaviour, or a macro that a probe has split, the copy is another program.
+    fn trouble(&self, real: &Outcome) -> Option<Silence> {
+        // The middle of a long output is not kept.
+        let printed = last_number(real.got.rsplit('…').next()?);
+        let is_alike = match self.has_finished {
+            true => real.ended_normally() && (printed.is_none() || printed == self.last_number),
+            false => self.is_cut || real.verdict == Verdict::RuntimeError,
+        };
+        match (is_alike, real.ended_normally()) {
+            (false, _) => Some(Silence::BehavesDifferently),
+            (true, false) => Some(Silence::Unfinished),
+            (true, true) => self.is_cut.then_some(Silence::TooLong),
         }
     }
 }
 
-/// An unusual way to the right answer is no wrong step, whatever else is printed before it.
-fn is_wrong(outcome: &Outcome) -> bool {
-    !outcome.passed() && outcome.reply().is_none_or(|reply| !outcome.expected.is(reply.answer))
+pub(super) fn last_number(output: &str) -> Option<i64> {
+    let output = output.trim_end_matches(|letter: char| !letter.is_ascii_digit());
+    let before = output.trim_end_matches(|letter: char| letter.is_ascii_digit());
+    output[before.strip_suffix('-').unwrap_or(before).len()..].parse().ok()
 }
 
 /// The program with a recorder built in.
@@ -199,7 +214,7 @@ fn recording(syntax: Syntax, source: &str, root: tree_sitter::Node, outline: &Ou
     match syntax {
         Syntax::Python => {
             let stores =
-                outline.lines.iter().filter(|(_, it)| it.is_store || it.has_call && !it.is_test);
+                outline.lines.iter().filter(|(_, it)| it.is_store || it.has_call() && !it.is_test);
             let stores = Vec::from_iter(stores.flat_map(|(&line, _)| outline.lines_of(line)));
             let script = include_str!("recorders/record.py")
                 .replace("= set()", &format!("= set({stores:?})"));

@@ -42,11 +42,19 @@ pub(super) struct Statement<'a> {
     pub is_jump: bool,
     /// It assigns to a part of a container, or is a call that is made for its effect.
     pub is_store: bool,
-    pub has_call: bool,
+    /// The functions and methods that it calls.
+    pub calls: Vec<&'a str>,
     pub has_sum: bool,
+    pub has_remainder: bool,
+    pub has_comparison: bool,
+    pub has_equality: bool,
     pub has_subscript: bool,
     /// The line of the nearest `if` or loop around it.
     pub guard: Option<u32>,
+    /// The lines of the loops that it is or is inside, the outermost first.
+    pub loops: Vec<u32>,
+    /// The first line of its function.
+    pub function: Option<u32>,
 }
 
 impl<'a> Statement<'a> {
@@ -54,6 +62,15 @@ impl<'a> Statement<'a> {
         let mut statement = Self::default();
         statement.add(node, source);
         statement
+    }
+
+    pub fn has_call(&self) -> bool {
+        !self.calls.is_empty()
+    }
+
+    /// An `if` or a `while`, as against a loop that counts.
+    pub fn is_condition(&self) -> bool {
+        self.is_test && (!self.is_loop || self.writes.is_empty())
     }
 
     pub fn names(&self) -> impl Iterator<Item = &'a str> {
@@ -76,9 +93,16 @@ impl<'a> Statement<'a> {
 
     fn read(&mut self, node: Node, source: &'a str) {
         let kind = node.kind();
-        self.has_call |= CALLS.contains(&kind);
+        if CALLS.contains(&kind) {
+            let callee = ["function", "name"].iter().find_map(|f| node.child_by_field_name(f));
+            let callee = callee.map_or("", |callee| &source[callee.byte_range()]);
+            self.calls.extend(callee.rsplit(['.', '>', ':']).next());
+        }
         self.has_subscript |= SUBSCRIPTS.contains(&kind);
-        self.has_sum |= matches!(kind, "+" | "+=");
+        self.has_sum |= matches!(kind, "+" | "+=" | "++" | "-=" | "--");
+        self.has_remainder |= matches!(kind, "%" | "%=");
+        self.has_comparison |= matches!(kind, "<" | "<=" | ">" | ">=");
+        self.has_equality |= matches!(kind, "==" | "!=" | "===" | "!==");
         // In C++, `x < 0 || y > 3` can be taken for a template and its types.
         if matches!(kind, "identifier" | "type_identifier" | "shorthand_property_identifier") {
             self.reads.push(&source[node.byte_range()]);
@@ -178,23 +202,28 @@ pub(super) fn is_too_deep(root: Node) -> bool {
 
 #[derive(Default)]
 pub(super) struct Outline<'a> {
+    source: &'a str,
     pub lines: BTreeMap<u32, Statement<'a>>,
     /// For each later line of a statement, its first.
     continued: BTreeMap<u32, u32>,
-    /// The name and the parameters of the function that starts on each line.
-    pub functions: BTreeMap<u32, (&'a str, Vec<&'a str>)>,
+    /// The name of the function that starts on each line.
+    pub functions: BTreeMap<u32, &'a str>,
     blank: Statement<'a>,
 }
 
 impl<'a> Outline<'a> {
     pub fn of(root: Node, source: &'a str) -> Self {
-        let mut outline = Self::default();
-        outline.visit(root, source, None);
+        let mut outline = Self { source, ..Self::default() };
+        outline.visit(root, source, &Statement::default());
         outline
     }
 
     pub fn at(&self, line: u32) -> &Statement<'a> {
         self.lines.get(&line).unwrap_or(&self.blank)
+    }
+
+    pub fn text(&self, line: u32) -> &'a str {
+        self.source.lines().nth((line as usize).wrapping_sub(1)).unwrap_or_default()
     }
 
     /// The line on which the statement that covers `line` starts.
@@ -208,25 +237,34 @@ impl<'a> Outline<'a> {
         (start..).take_while(move |&line| self.start_of(line) == start)
     }
 
-    fn visit(&mut self, node: Node, source: &'a str, mut guard: Option<u32>) {
+    /// `around` has the guard, the loops and the function that `node` stands in.
+    fn visit(&mut self, node: Node, source: &'a str, around: &Statement<'a>) {
         let line = line_of(node);
+        let mut inside = around.clone();
+        if LOOPS.contains(&node.kind()) && !inside.loops.contains(&line) {
+            inside.loops.push(line);
+        }
         if is_test(node) || is_simple(node) || DECLARATIONS.contains(&node.kind()) {
-            let statement = self.lines.entry(line).or_default();
-            statement.guard = statement.guard.or(guard.filter(|&guard| guard != line));
+            let statement = self.lines.entry(line).or_insert_with(|| around.clone());
+            if statement.function == inside.function && statement.loops.len() < inside.loops.len() {
+                statement.loops.clone_from(&inside.loops);
+            }
             statement.add(node, source);
             let head = node.child_by_field_name("condition").unwrap_or(node);
             for later in line + 1..=head.end_position().row as u32 + 1 {
                 self.continued.insert(later, line);
             }
         }
-        if let Some(parameters) = parameters(node, source) {
+        if is_test(node) {
+            inside.guard = Some(line);
+        } else if parameters(node, source).is_some() {
             let name = ["name", "declarator"].iter().find_map(|f| node.child_by_field_name(f));
             let name = name.and_then(|name| declared(name, source).pop());
-            self.functions.insert(line, (name.unwrap_or(""), parameters));
-            guard = None;
+            self.functions.insert(line, name.unwrap_or(""));
+            inside = Statement { function: Some(line), ..Statement::default() };
         }
         for (_, child) in children(node) {
-            self.visit(child, source, if is_test(node) { Some(line) } else { guard });
+            self.visit(child, source, &inside);
         }
     }
 }

@@ -233,7 +233,7 @@ impl<'a> Prober<'a> {
         let see = self.see(Some(&statement));
         let [before, after] = if JUMPS.contains(&node.kind()) {
             [format!("{see}; "), String::new()]
-        } else if statement.has_call && self.hidden.iter().any(|name| statement.mentions(name)) {
+        } else if statement.has_call() && self.hidden.iter().any(|name| statement.mentions(name)) {
             // Until the call returns, the record would have the value of the inner variable.
             [format!("{see}; "), format!("; {see};")]
         } else {
@@ -325,7 +325,9 @@ impl<'a> Prober<'a> {
     /// An expression that records the variables which a statement names, or all of them if it can
     /// change one through another name.
     fn see(&mut self, statement: Option<&Statement>) -> String {
-        let only = statement.filter(|it| it.is_test || !(it.is_store || it.has_call));
+        let only = statement.filter(|it| it.is_test || !(it.is_store || it.has_call()));
+        // A macro's stores have no probe of their own.
+        let only = only.filter(|_| self.macros.is_empty());
         let mut arguments = Vec::new();
         for (at, &(name, storage)) in self.scope.iter().enumerate() {
             let is_hidden = self.scope[at + 1..].iter().any(|&(later, _)| later == name);

@@ -3,10 +3,7 @@
 use std::fmt;
 
 use super::outline::Outline;
-use super::record::Record;
-use super::rounds::Game;
-use crate::board::Fish;
-use crate::judge::Outcome;
+use super::trace::Trace;
 
 /// Why there is no step. Of several reasons, the last in this order is given.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -14,6 +11,7 @@ pub(super) enum Silence {
     NoRecorder,
     DoesNotBuild,
     NoBoard,
+    NoRound,
     Unclear,
     TooLong,
     Unfinished,
@@ -37,16 +35,14 @@ impl fmt::Display for Silence {
                 f,
                 "No variable was seen to hold the board in a form that can be followed. {PRINT}"
             ),
-            Self::Unclear => write!(
-                f,
-                "A board of the right game was never seen, but the step at fault is unclear. {PRINT}"
-            ),
+            Self::NoRound => f.write_str("It reads the board, but no loop was seen to move the fish."),
+            Self::Unclear => write!(f, "Some of its rounds could not be followed. {PRINT}"),
             Self::TooLong => f.write_str(
                 "It ran too long to be recorded to its end, so no step can be named. \
                  If `stress` finds no smaller board, compare its rounds with those that `explain` draws.",
             ),
             Self::Unfinished => f.write_str(
-                "On some boards it crashes or never ends, and no wrong move was seen before that. \
+                "On some boards it crashes or never ends, and no wrong step was seen before that. \
                  Mend that first, and run this again.",
             ),
             Self::BehavesDifferently => f.write_str(
@@ -58,23 +54,23 @@ impl fmt::Display for Silence {
 }
 
 /// Where a program that never ends was when its record was cut off.
-pub(super) fn endless_part(record: &Record, outline: &Outline) -> Option<String> {
+pub(super) fn endless_part(trace: &Trace, outline: &Outline) -> Option<String> {
     const DEEP_CALLS: usize = 400;
-    let last = record.visits.last().filter(|_| record.is_cut)?;
-    let stack = Vec::from_iter(record.stack(last.call));
+    let last = trace.visits.last().filter(|_| trace.is_cut)?;
+    let stack = Vec::from_iter(trace.stack(last.call));
     if stack.len() > DEEP_CALLS {
-        let call = &record.calls[record.calls[last.call].branch?];
-        let line = record.visits[call.open.start - 1].line;
+        let mut calls = stack.iter().map(|&call| &trace.calls[call]);
+        let call = calls.find(|call| call.recursed_from.is_some())?;
+        let line = trace.visits[call.open.start - 1].line;
         return Some(format!(
             "On a board where it runs out of time, it went {} calls deep from line {line}.",
             stack.len()
         ));
     }
     // The innermost call that lasts all through the second half, and its outermost loop there.
-    let half = record.visits.len() / 2;
-    let call = stack.into_iter().find(|&call| record.calls[call].open.start <= half)?;
-    let lines =
-        record.visits[half..].iter().filter(|visit| visit.call == call && !visit.is_resumed);
+    let half = trace.visits.len() / 2;
+    let call = stack.into_iter().find(|&call| trace.calls[call].open.start <= half)?;
+    let lines = trace.visits[half..].iter().filter(|visit| visit.call == call && !visit.is_resumed);
     let loops =
         Vec::from_iter(lines.map(|visit| visit.line).filter(|&line| outline.at(line).is_loop));
     let line = loops.iter().min()?;
@@ -84,22 +80,4 @@ pub(super) fn endless_part(record: &Record, outline: &Outline) -> Option<String>
             "On a board where it runs out of time, the loop at line {line} was still going round when watching stopped."
         )
     })
-}
-
-/// What a wrong number happens to be on its board.
-pub(super) fn clue(outcome: &Outcome) -> Option<String> {
-    let number: u32 = outcome.got.parse().ok().filter(|_| outcome.ended_normally())?;
-    let game = Game::of(&outcome.board);
-    let best = route(&game.best().route);
-    Some(match game.rounds.iter().find(|round| round.start().score == number) {
-        Some(round) => {
-            format!("{number} is the score of {}. The best hunt is {best}.", route(&round.route))
-        }
-        None => format!("No hunt on this board scores {number}. The best hunt is {best}."),
-    })
-}
-
-/// `12 → 13`.
-pub(crate) fn route(fish: &[Fish]) -> String {
-    fish.iter().map(Fish::to_string).collect::<Vec<String>>().join(" → ")
 }

@@ -87,17 +87,21 @@ document.querySelectorAll(".row").forEach((line, index) => {
   strip.onpointermove = (event) => (line.title = describe(row, testUnder(row, event)));
   strip.onpointerleave = () => (line.title = "");
   strip.onclick = (event) => hold(row, testUnder(row, event));
+  // A key with nowhere to go opens the last test again, as it must after Esc.
+  const go = (target) => () => hold(row, target() in tests ? target() : row.held);
   strip.onkeydown = keyHandler({
-    ArrowLeft: () => hold(row, row.held - 1),
-    ArrowRight: () => hold(row, row.held + 1),
-    ArrowUp: () => hold(row, previousFailure(row)),
-    ArrowDown: () => hold(row, nextFailure(row)),
-    Home: () => hold(row, 0),
-    End: () => hold(row, tests.length - 1),
+    ArrowLeft: go(() => row.held - 1),
+    ArrowRight: go(() => row.held + 1),
+    ArrowUp: go(() => previousFailure(row)),
+    ArrowDown: go(() => nextFailure(row)),
+    Home: go(() => 0),
+    End: go(() => tests.length - 1),
   });
 });
+// The panel's buttons take the focus from the strip. Its message keeps the keys, to scroll.
+panel.onkeydown = (event) => event.target.matches("pre") || cursor.parentNode.onkeydown(event);
 
-// Holds the test of that name, or else one whose name has it, in the first row that fails it.
+// Opens the member of that name, or holds the test of that name in the first row that fails it.
 const searchBox = byId("search").firstElementChild;
 searchBox.oninput = () => searchBox.setCustomValidity("");
 byId("search").onsubmit = (event) => {
@@ -105,12 +109,15 @@ byId("search").onsubmit = (event) => {
   const fold = (name) => name.normalize().toLowerCase();
   const wanted = fold(searchBox.value.trim());
   // So that `3` finds `week#3` before `week#13`, the shortest name wins.
-  const found = [...tests.keys()].filter((test) => fold(tests[test]).includes(wanted));
-  const [test] = found.sort((a, b) => tests[a].length - tests[b].length);
+  const links = rows.map(({ line }) => line.firstElementChild);
+  const names = [...tests, ...links.map((link) => link.textContent)];
+  const found = [...names.keys()].filter((at) => fold(names[at]).includes(wanted));
+  const [test] = found.sort((a, b) => names[a].length - names[b].length);
   if (test === undefined) {
-    searchBox.setCustomValidity("No test has that name.");
+    searchBox.setCustomValidity("No test or member has that name.");
     return searchBox.reportValidity();
   }
+  if (test >= tests.length) return links[test - tests.length].click();
   const row = rows.find(({ errorAt }) => errorAt.has(test)) ?? rows[0];
   hold(row, test);
   row.strip.focus();

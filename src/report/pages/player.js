@@ -23,10 +23,13 @@ const keyHandler = (actions) => (event) => {
 };
 
 // Draws one side, and returns the function that shows its frame at an index, with some cells ringed.
-function mountSide(parent, { title, frames, source }) {
+function mountSide(parent, { title, frames, source }, sides) {
   const side = element(parent, "section", "side");
   const heading = element(side, "header");
-  element(heading, "b", "", title);
+  const titles = element(heading, "div", "titles");
+  element(titles, "b", "", title);
+  // Every side's title lies unseen under it, so that the boards stay in line when one wraps.
+  for (const other of sides) element(titles, "b", "spacer", other.title);
   const score = element(heading, "span", "score");
   const sea = element(side, "div", "sea");
   const squares = Array.from({ length: 16 }, () => element(sea, "div"));
@@ -94,7 +97,7 @@ function mountPlayer(root, hunt) {
   const { sides, landmark, differing } = hunt;
   root.replaceChildren();
   const stage = element(root, "div", "sides");
-  const drawers = sides.map((side) => mountSide(stage, side));
+  const drawers = sides.map((side) => mountSide(stage, side, sides));
   const frames = sides.map((side) => side.frames).sort((a, b) => b.length - a.length)[0];
   const last = frames.length - 1;
   const sharkSteps = frames.flatMap(([kind], at) => (kind === "swim" ? [] : [at]));

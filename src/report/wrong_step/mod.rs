@@ -1,0 +1,250 @@
+//! What is wrong with each part of a program, in the words and pictures that every report shares.
+
+pub(crate) mod screen;
+
+use serde_json::{Value, json};
+
+use super::words::counted;
+use crate::board::{Cell, Direction, Fish};
+use crate::diagnose::{Part, Seen, ShownLine, Standing, Symptom, Watched, WrongStep, route, total};
+
+/// Its name in JSON, its title, and what one check of it covers.
+fn names(part: Part) -> [&'static str; 3] {
+    match part {
+        Part::Restore => ["restore", "Putting the board back", "later bite"],
+        Part::Move => ["move", "Moving the fish", "round"],
+        Part::Bite => ["bite", "Choosing a bite", "round"],
+        Part::Score => ["score", "Keeping the score", "game"],
+    }
+}
+
+/// What the program does, in words that hold for any board.
+fn gist(symptom: Symptom) -> &'static str {
+    match symptom {
+        Symptom::BoardChanged => "a round starts with a changed board",
+        Symptom::StaysEaten(_) => "a fish that another branch ate stays still",
+        Symptom::WrongCell(_) | Symptom::AvoidsEmpty(_) => "a fish swims to a wrong cell",
+        Symptom::IntoShark(_) => "a fish swims into the shark's cell",
+        Symptom::WrongDirection(_) => "a move leaves a fish facing a wrong way",
+        Symptom::WrongState(_) => "a move leaves a wrong board",
+        Symptom::OutOfDate(_) => "a variable does not follow a fish",
+        Symptom::Stuck(_) | Symptom::LostTurn(_) => "a fish does not move in its turn",
+        Symptom::SecondTurn(_) => "a fish moves a second time",
+        Symptom::EatenMoves(_) => "a fish moves after it has been eaten",
+        Symptom::NoSwim => "the fish do not move after a bite",
+        Symptom::NotPrinted => "it never prints the right board",
+        Symptom::OutOfReach(_) => "it eats a fish that is out of reach",
+        Symptom::NoPrey => "the fish move again, though none was eaten",
+        Symptom::SeveralPrey => "one bite takes more than one fish",
+        Symptom::MissedBite(_) => "it leaves out a fish that is in reach",
+        Symptom::WrongTotal(_) => "it does not print the best total",
+    }
+}
+
+/// What the program does on the step's board, if there is more to say than the gist.
+fn particulars(step: &WrongStep) -> Option<String> {
+    let seen = step.seen.as_ref();
+    Some(match step.symptom {
+        Symptom::BoardChanged | Symptom::WrongDirection(_) | Symptom::WrongState(_) => {
+            difference(step, seen?)?
+        }
+        Symptom::OutOfDate(fish) => {
+            format!("`{}` does not follow fish {fish}", seen?.at_fault)
+        }
+        Symptom::WrongCell(fish) | Symptom::AvoidsEmpty(fish) => {
+            let &(_, cell, _) = seen?.fish.iter().rfind(|it| it.0 == fish)?;
+            format!("fish {fish} goes to {cell}")
+        }
+        Symptom::Stuck(fish) | Symptom::LostTurn(fish) => {
+            format!("fish {fish} does not move in its turn")
+        }
+        Symptom::StaysEaten(fish) => format!("fish {fish}, which another branch ate, stays still"),
+        Symptom::EatenMoves(fish) => {
+            format!("fish {fish} moves, though it has been eaten")
+        }
+        Symptom::IntoShark(fish) => format!("fish {fish} swims into the shark's cell"),
+        Symptom::SecondTurn(fish) => format!("fish {fish} moves a second time"),
+        Symptom::OutOfReach(fish) => format!("it eats fish {fish}, which is out of reach"),
+        Symptom::MissedBite(fish) => format!("it never goes on from fish {fish}"),
+        Symptom::WrongTotal(Some(number)) => format!("the last number that it prints is {number}"),
+        Symptom::WrongTotal(None) => "it prints no number".into(),
+        _ => return None,
+    })
+}
+
+/// One way in which the two pictures differ. A missing fish comes last, since it may be the prey.
+fn difference(step: &WrongStep, seen: &Seen) -> Option<String> {
+    let mut missing = Vec::new();
+    for (fish, cell, facing) in step.right.living() {
+        match Vec::from_iter(seen.fish.iter().filter(|it| it.0 == fish))[..] {
+            [] => missing.push(fish.to_string()),
+            [&(_, at, _)] if at != cell => return Some(format!("fish {fish} is at {at}")),
+            [&(_, _, Some(other))] if other != facing => {
+                return Some(format!(
+                    "fish {fish} faces {}, not {}",
+                    other.arrow(),
+                    facing.arrow()
+                ));
+            }
+            [_] => {}
+            _ => return Some(format!("fish {fish} is in more than one cell")),
+        }
+    }
+    match &missing[..] {
+        [lost] if step.symptom != Symptom::BoardChanged => Some(format!("fish {lost} is gone")),
+        [first, second, ..] => Some(format!("fish {first} and {second} are both gone")),
+        _ => None,
+    }
+}
+
+/// Where in the hunt it happens, and what the rules ask for there.
+pub(super) fn caption(step: &WrongStep) -> String {
+    let asked = match step.symptom {
+        Symptom::WrongTotal(_) => {
+            return format!("The best hunt is {}, for {}.", route(&step.route), total(&step.route));
+        }
+        Symptom::BoardChanged | Symptom::SeveralPrey => {
+            "the next round should start with this board, less any prey".into()
+        }
+        Symptom::WrongCell(fish)
+        | Symptom::IntoShark(fish)
+        | Symptom::AvoidsEmpty(fish)
+        | Symptom::WrongState(fish)
+        | Symptom::WrongDirection(fish)
+        | Symptom::Stuck(fish)
+        | Symptom::LostTurn(fish)
+        | Symptom::StaysEaten(fish) => step.right.place(fish).map_or(String::new(), |(to, way)| {
+            format!("fish {fish} should swim {} to {to}", way.arrow())
+        }),
+        Symptom::OutOfDate(fish) => format!("this is the board when it is fish {fish}'s turn"),
+        Symptom::SecondTurn(_) | Symptom::EatenMoves(_) | Symptom::NoSwim | Symptom::NotPrinted => {
+            "each living fish should move once".into()
+        }
+        Symptom::OutOfReach(_) | Symptom::NoPrey | Symptom::MissedBite(_) => {
+            let in_reach = Vec::from_iter(step.right.in_reach().iter().map(Fish::to_string));
+            match in_reach.len() {
+                0 => "no fish is in its reach".into(),
+                _ => format!("it can go on to fish {}", in_reach.join(" or ")),
+            }
+        }
+    };
+    format!("After the shark eats {}, {asked}.", route(&step.route))
+}
+
+/// `Moving the fish: fish 3 misses its turn`. Only the board that is shown is spoken of.
+pub(super) fn headline(step: &WrongStep, is_shown: bool) -> String {
+    let what = particulars(step).filter(|_| is_shown).unwrap_or(gist(step.symptom).into());
+    format!("{}: {what}", names(step.symptom.part())[1])
+}
+
+/// A word and a sentence for each part that is not wrong.
+pub(super) fn other_parts(watched: &Watched) -> Vec<(&'static str, String)> {
+    let parts = watched.parts.iter().flat_map(|parts| Part::ALL.into_iter().zip(*parts));
+    let said = parts.filter_map(|(part, standing)| match (standing, names(part)) {
+        (Standing::Wrong, _) => None,
+        (Standing::Right(count), [_, title, unit]) => {
+            Some(("right", format!("{title}, in {}", counted(count, unit))))
+        }
+        _ if part == Part::Score && !watched.steps.is_empty() => {
+            Some(("", "The score is checked once the rest is right".into()))
+        }
+        (Standing::Unchecked, [_, title, _]) => Some(("", format!("{title} was not checked"))),
+    });
+    said.collect()
+}
+
+pub(super) fn summary(step: &WrongStep) -> String {
+    let lines = Vec::from_iter(step.lines.iter().map(|shown| shown.line.to_string()));
+    let look = match lines.len() {
+        0 => String::new(),
+        1 => format!(" Look at line {}.", lines[0]),
+        _ => format!(" Look at lines {}.", lines.join(", ")),
+    };
+    format!("{} {}.{look}", caption(step), headline(step, true))
+}
+
+/// `y = 2, x = 0`.
+pub(super) fn note(shown: &ShownLine) -> String {
+    let values = shown.values.iter().map(|(name, number)| format!("{name} = {number}"));
+    Vec::from_iter(values).join(", ")
+}
+
+/// One of the boards that are drawn together.
+pub(super) struct Side {
+    pub title: String,
+    /// In reading order: a text such as `7↘`, or `S→` for the shark, and whether it differs.
+    pub squares: Vec<(String, bool)>,
+}
+
+/// The board that the rules ask for, and what the program held if that is what is wrong.
+pub(super) fn sides(step: &WrongStep) -> Vec<Side> {
+    let right = &step.right;
+    let drawn = |fish: Fish, facing: Option<Direction>| {
+        format!("{fish}{}", facing.map_or(' ', Direction::arrow))
+    };
+    let wanted = |cell| right.living().find(|it| it.1 == cell);
+    let squares = Cell::all().map(|cell| match wanted(cell) {
+        Some((fish, _, facing)) => (drawn(fish, Some(facing)), false),
+        None if cell == right.shark => (format!("S{}", right.heading.arrow()), false),
+        None => (String::new(), false),
+    });
+    let title = match (step.symptom, &step.seen) {
+        (Symptom::WrongTotal(_), _) => return Vec::new(),
+        (_, None) | (Symptom::OutOfDate(_), _) => "The program's board",
+        (Symptom::BoardChanged | Symptom::SeveralPrey, _) => "As it was",
+        _ => "The right rule",
+    };
+    let mut sides = vec![Side { title: title.into(), squares: squares.collect() }];
+    let Some(seen) = &step.seen else { return sides };
+    let squares = Cell::all().map(|cell| {
+        let here = seen.fish.iter().filter(|it| it.1 == cell);
+        let (living, eaten): (Vec<_>, Vec<_>) = here.partition(|it| right.place(it.0).is_some());
+        match living[..] {
+            [] => {
+                let eaten = eaten.first().map(|(fish, ..)| format!("({fish})"));
+                (eaten.unwrap_or_default(), wanted(cell).is_some())
+            }
+            [&(fish, _, facing)] => {
+                let is_right = |it: (Fish, Cell, _)| it.0 == fish && facing.unwrap_or(it.2) == it.2;
+                (drawn(fish, facing), !wanted(cell).is_some_and(is_right))
+            }
+            // A table can put several fish in one cell.
+            [first, ..] => (format!("{}+…", first.0), true),
+        }
+    });
+    let squares = Vec::from_iter(squares);
+    let names = Vec::from_iter(seen.variables.iter().map(|name| format!("`{name}`"))).join(" and ");
+    let mut title = if names.is_empty() { "What it prints".into() } else { format!("In {names}") };
+    if squares.iter().any(|(text, _)| text.starts_with('(')) {
+        title += ", with (eaten) fish";
+    }
+    sides.push(Side { title, squares });
+    sides
+}
+
+/// The fields that `stress` and `grade` both have in JSON.
+pub(super) fn fields(watched: &Watched) -> Value {
+    let step = |step: &WrongStep| {
+        let lines = step.lines.iter().map(|it| json!({"line": it.line, "note": note(it)}));
+        json!({
+            "kind": names(step.symptom.part())[0],
+            "line": step.lines.first().map(|shown| shown.line),
+            "lines": Vec::from_iter(lines),
+            "summary": summary(step),
+            "board": step.board.numbers(),
+        })
+    };
+    let word = |standing| match standing {
+        Standing::Right(_) => "right",
+        Standing::Wrong => "wrong",
+        Standing::Unchecked => "unchecked",
+    };
+    let parts =
+        |parts: [Standing; 4]| Part::ALL.map(|it| names(it)[0]).into_iter().zip(parts.map(word));
+    json!({
+        "parts": watched.parts.map(|it| Value::from_iter(parts(it))),
+        "wrong_steps": Vec::from_iter(watched.steps.iter().map(step)),
+        "first_wrong_step": watched.steps.first().map(step),
+        "not_watched": watched.not_watched,
+    })
+}
