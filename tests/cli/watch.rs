@@ -176,7 +176,11 @@ fn a_crash_keeps_its_line_and_a_time_out_names_its_loop() {
     if has("python3") {
         let crash = ("    for far in", "    [][0]\n    for far in");
         let program = edited("nested_lists.py", &[("range(1, 17)", "range(2, 17)"), crash]);
-        program.assert_wrong(MOVE, "IndexError: list index out of range, at line 31", "(2, 17)");
+        program.assert_wrong(
+            MOVE,
+            "IndexError: list index out of range, at nested_lists.py:31",
+            "(2, 17)",
+        );
     }
     if has("gcc") {
         let endless = ("  swim(shark);", "  swim(shark);\n  for (;;) best++;");

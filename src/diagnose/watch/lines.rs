@@ -201,10 +201,14 @@ impl<'r> Scene<'r> {
 
     /// The sums that work out a cell, those with a table of steps first.
     fn aims(&self) -> Vec<Line> {
-        let is_sum = |it: &Statement| it.has_sum && it.reads.len() > 1 && !it.is_store;
+        let is_sum = |it: &Statement| it.has_sum && it.reads.len() > 1;
         let mut sums = self.latest(&self.moments, |it| is_sum(it) && !self.recurses(it));
         sums.sort_by_cached_key(|&it| {
-            (self.tables(it).next().is_none(), is_turn(self.statement(it)))
+            (
+                self.tables(it).next().is_none(),
+                self.statement(it).is_store,
+                is_turn(self.statement(it)),
+            )
         });
         sums
     }
