@@ -21,6 +21,9 @@ use crate::write::{ResultFormat, ResultWriter};
 /// Each layout is a temporary file, so layouts and routes get no more boards than this.
 const LAYOUT_BOARDS: usize = 200_000;
 
+/// These take about as long as all the uniform boards.
+const LARGEST_BOARDS: usize = 32_768;
+
 /// Offers each of `teenshark bench`'s cases to another harness: its name, its number of boards,
 /// and a function that times one checked run.
 ///
@@ -95,7 +98,8 @@ impl<'a> Stages<'a> {
         };
         contenders.push(in_memory(self.case(Stage::Parse, None, single), boards.len(), parse));
         contenders.extend(self.searches(self.workload));
-        contenders.extend(self.searches(&Workload::new(BoardKind::Largest, largest_trees(32_768))));
+        let largest = largest_trees(boards.len().min(LARGEST_BOARDS));
+        contenders.extend(self.searches(&Workload::new(BoardKind::Largest, largest)));
 
         let few = &boards[..boards.len().min(LAYOUT_BOARDS)];
         let routes: Vec<Route> = few.par_iter().map(best_route).collect();

@@ -124,7 +124,7 @@ fn a_solver_that_reads_one_board_is_timed_warm_where_it_can_be() {
 #[test]
 fn a_run_of_the_third_format_can_be_compared_with() {
     let workdir = workdir_with_boards();
-    workdir.copy("tests/fixtures/bench-format-3.json", "old.json");
+    workdir.copy("tests/fixtures/earlier-output/bench.json", "old.json");
     let line =
         format!("{QUICK} -j1 -c {} --stages --against old.json --format json", right_command());
     let changes = &workdir.run(&line).exits(0).json()["against"]["changes"];

@@ -219,8 +219,15 @@ fn an_empty_file_and_the_output_of_an_earlier_release_are_replaced() {
             workdir.run(&format!("{command} -o {name}")).exits(0);
         }
     }
+    // Of the pages, only the start is kept.
+    for entry in project("tests/fixtures/earlier-output").read_dir().unwrap() {
+        let name = entry.unwrap().file_name().into_string().unwrap();
+        workdir.copy(&format!("tests/fixtures/earlier-output/{name}"), &name);
+        let command = name.split('.').next().unwrap().replace("bench", "bench --duration 0.001");
+        workdir.run(&format!("{command} sample.in -j1 -o {name}")).exits(0);
+    }
     let utf16 = Vec::from_iter("\u{feff}33\r\n43\r\n".encode_utf16().flat_map(u16::to_le_bytes));
-    for saved in [&b""[..], b"33\r\n", b"\xef\xbb\xbf33", &utf16] {
+    for saved in [&b""[..], b"\r\n", b"33\r\n", b"\xef\xbb\xbf33", &utf16] {
         workdir.write("saved.txt", saved);
         workdir.run("solve sample.in -o saved.txt").exits(0);
     }

@@ -21,7 +21,7 @@ pub(in crate::cli) enum OutputForm {
     Benchmark,
 }
 
-// Each pattern must match a whole file, and `REST` is any text.
+// A pattern must match the whole file. The words in capitals are spelt out in `PARTS`.
 
 const ANSWERS: &[&str] = &[
     r"((SCORE(\t[\d ]+)?|error)\n)+",
@@ -64,7 +64,7 @@ const HUNT: &[&str] = &[
 
 const BENCHMARK: &[&str] = &[r#"\{.*"cpu":.*"results":\[\{.*"ns_per_board":.*\n"#];
 
-/// The words in capitals above. One may use those that come after it.
+/// One may use those that come after it. `REST` is any text, and `COMMA` any separator of columns.
 const PARTS: [(&str, &str); 9] = [
     ("JSON_ANSWER", r#","(teenshark_)?answer":(SCORE|null)(,"(teenshark_)?route":[^"]+)?"#),
     ("JSON_ERROR", r#","(teenshark_)?error":(null|"([^"\\]|\\.)*")"#),
@@ -100,10 +100,10 @@ impl OutputForm {
         }
     }
 
-    /// Whether a file is in this form. One that cannot be read is not.
+    /// Whether a file is blank or in this form. One that cannot be read is neither.
     pub(super) fn fits(self, path: &Path) -> bool {
         let (patterns, most_bytes) = self.patterns();
-        let mut whole_file = format!(r"\A({})\z", patterns.join("|"));
+        let mut whole_file = format!(r"\A([ \n]*|{})\z", patterns.join("|"));
         for (name, part) in PARTS {
             whole_file = whole_file.replace(name, &format!("({part})"));
         }
@@ -122,6 +122,6 @@ fn first_lines(path: &Path, most_bytes: usize) -> std::io::Result<String> {
     if is_cut && let Some(last_line_end) = memchr::memrchr(b'\n', &bytes) {
         bytes.truncate(last_line_end);
     }
-    Ok(String::from_utf8_lossy(&bytes).replace("\r\n", "\n").trim_end_matches('\n').to_owned()
-        + "\n")
+    let text = String::from_utf8_lossy(&bytes).replace("\r\n", "\n");
+    Ok(text.trim_end_matches('\n').to_owned() + "\n")
 }

@@ -26,6 +26,7 @@ use draft::Draft;
 pub(super) use form::OutputForm;
 pub(super) use format::{extension, format_for};
 pub(super) use inputs::{files_of_program, refuse_input};
+use inputs::{is_input, is_stream};
 pub(super) use test_files::NewFiles;
 pub(super) use test_set::{DirFlags, MOST_TESTS, Numbering, write_test_set};
 
@@ -88,7 +89,7 @@ impl Output {
             return Ok(Self::stdout());
         };
         refuse_input(path, inputs)?;
-        if inputs::is_stream(path, Handle::stdout()) {
+        if is_stream(path, Handle::stdout()) {
             return Ok(Self::stdout());
         }
         let mut answered_test = None;
@@ -96,13 +97,11 @@ impl Output {
             if !form.fits(path) {
                 force.permit(path, "is not what this command writes", "replace it")?;
             }
-            let is_solved =
-                |test: &PathBuf| matches!(inputs, [only] if inputs::is_input(test, only));
-            let tests = tests_answered_by(&path.canonicalize().unwrap_or_else(|_| path.into()));
-            if matches!(form, OutputForm::Answers | OutputForm::KeptRecords)
-                && !tests.iter().any(is_solved)
-            {
-                answered_test = tests.into_iter().next();
+            if matches!(form, OutputForm::Answers | OutputForm::KeptRecords) {
+                let tests = tests_answered_by(&path.canonicalize().unwrap_or_else(|_| path.into()));
+                let is_only_input =
+                    |test: &PathBuf| matches!(inputs, [only] if is_input(test, only));
+                answered_test = tests.first().filter(|_| !tests.iter().any(is_only_input)).cloned();
             }
         }
         let name = path.display().to_string();

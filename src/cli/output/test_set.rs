@@ -142,7 +142,7 @@ fn other_tests(
 /// run that is killed but leaves the file, which tells `grade` that the set may not be whole.
 struct Claim {
     folder: PathBuf,
-    _lock: Handle,
+    lock: Handle,
     /// Then the file stays, until some run has written a whole set.
     is_set_broken: bool,
 }
@@ -152,7 +152,6 @@ impl Claim {
         let cannot_write = || format!("{}: cannot write", folder.display());
         let path = folder.join(UNFINISHED);
         fs::create_dir_all(folder).with_context(cannot_write)?;
-        let is_set_broken = path.exists();
         let file = File::options().write(true).create(true).truncate(false).open(&path);
         let lock = file.and_then(Handle::from_file).with_context(cannot_write)?;
         // A run that has just finished removes the file, perhaps after we have opened it.
@@ -161,14 +160,18 @@ impl Claim {
         {
             bail!("{}: another run is writing tests there: write elsewhere", folder.display());
         }
-        let claim = Self { folder: folder.into(), _lock: lock, is_set_broken };
+        // Only a run that holds the lock writes in the file, so text in it is a killed run's.
+        let is_set_broken = lock.as_file().metadata()?.len() > 0;
+        let mut claim = Self { folder: folder.into(), lock, is_set_broken };
+        let notice = b"teenshark has not finished writing these tests.\n";
+        claim.lock.as_file_mut().write_all(notice).with_context(cannot_write)?;
         let drafts = folder.join(DRAFTS);
         if drafts.exists() {
             fs::remove_dir_all(&drafts).with_context(cannot_write)?;
         }
-        for temporary in [Some(drafts), Some(path).filter(|_| !is_set_broken)].into_iter().flatten()
-        {
-            interrupt::guarded(|| io::Result::Ok(temporary), PathBuf::as_path)?;
+        interrupt::guarded(|| io::Result::Ok(drafts), PathBuf::as_path)?;
+        if !is_set_broken {
+            interrupt::guarded(|| io::Result::Ok(path), PathBuf::as_path)?;
         }
         Ok(claim)
     }
