@@ -130,26 +130,17 @@ struct Entrant<'a> {
 }
 
 impl<'a> Entrant<'a> {
-    /// Gives it two boards, a line each. Unless it prints two answers, it is taken to read one.
-    fn new(case: &Case, runner: Runner<'a>, workload: &'a Workload) -> Result<Self, BenchError> {
-        let mut entrant =
-            Self { case: case.clone(), runner, workload, boards: 2, last_took: Duration::ZERO };
-        if case.stage == Stage::Process {
-            return Ok(entrant);
+    fn new(
+        case: &Case,
+        mut runner: Runner<'a>,
+        workload: &'a Workload,
+    ) -> Result<Self, BenchError> {
+        let mut case = case.clone();
+        if case.stage == Stage::Command && !reads_many(&runner, workload.boards[0])? {
+            case.stage = Stage::Cold;
+            runner = runner.warmed_for_good();
         }
-        let run = entrant.runner.feed(&entrant.lines(), None)?;
-        let printed = String::from_utf8_lossy(&run.output).split_whitespace().count();
-        if run.ending != Ending::Exited(0) || printed != 2 {
-            entrant.case.stage = Stage::Cold;
-            entrant.runner = entrant.runner.warmed_for_good();
-        }
-        Ok(entrant)
-    }
-
-    fn lines(&self) -> String {
-        let boards: Vec<Board> =
-            self.workload.boards.iter().cycle().take(self.boards).copied().collect();
-        String::from_utf8_lossy(&BoardLayout::Lines.write(&boards, &[], 1, false)).into_owned()
+        Ok(Self { case, runner, workload, boards: 0, last_took: Duration::ZERO })
     }
 
     /// One turn, with every answer checked.
@@ -184,7 +175,8 @@ impl<'a> Entrant<'a> {
         // last time, and a busy machine a few times that.
         let Runner { judge, program, limits, .. } = self.runner;
         let limits = Limits { cpu: limits.cpu + 8 * self.last_took, ..limits };
-        let run = Runner::with_limits(judge, program, limits).feed(&self.lines(), None)?;
+        let boards = Vec::from_iter(self.workload.boards.iter().cycle().take(self.boards).copied());
+        let run = Runner::with_limits(judge, program, limits).feed(&lines(&boards), None)?;
         let fault = match run.ending {
             Ending::Exited(0) => match self.first_fault(&String::from_utf8_lossy(&run.output)) {
                 None => return Ok(run.wall),
@@ -217,6 +209,23 @@ impl<'a> Entrant<'a> {
             .find(|((_, right), got)| !got.parse().is_ok_and(|got: u8| right.is(got)))?;
         Some(format!("gave {got:.40} instead of {right} for the board {}", one_row(board)))
     }
+}
+
+/// Whether it prints two answers for a board that is given twice, on two lines.
+fn reads_many(runner: &Runner, board: Board) -> Result<bool, BenchError> {
+    let Runner { judge, program, mut limits, .. } = *runner;
+    // A solver of one board may take all those numbers for its board, and never end.
+    let once = runner.run(board)?;
+    if once.passed() {
+        limits.cpu = 4 * once.cpu + LEAST_CPU;
+    }
+    let twice = Runner::with_limits(judge, program, limits).feed(&lines(&[board; 2]), None)?;
+    let printed = String::from_utf8_lossy(&twice.output).split_whitespace().count();
+    Ok(twice.ending == Ending::Exited(0) && printed == 2)
+}
+
+fn lines(boards: &[Board]) -> String {
+    String::from_utf8_lossy(&BoardLayout::Lines.write(boards, &[], 1, false)).into_owned()
 }
 
 fn one_row(board: &Board) -> String {
