@@ -14,9 +14,9 @@ use crate::batch::ranges_in_order;
 use crate::board::Board;
 use crate::generate::{Stream, Strength, strongest, suite};
 use crate::progress::Progress;
-use crate::report::{counted, strength};
+use crate::report::strength;
 use crate::solver::Solver;
-use crate::write::{BoardLayout, one_line};
+use crate::write::BoardLayout;
 
 const LAYOUTS: [(&str, BoardLayout); 3] =
     [("lines", BoardLayout::Lines), ("judge", BoardLayout::Judge), ("csv", BoardLayout::Csv)];
@@ -179,7 +179,7 @@ impl Flags {
     ) -> anyhow::Result<()> {
         let mut output =
             Output::create(self.output.as_deref(), OutputForm::Boards, &[], self.force)?;
-        output.header = layout.header(self.answers);
+        output.write(layout.header(self.answers).as_bytes())?;
         if !output.is_terminal() {
             console.start(Some(indices.end - indices.start), "{human_pos} boards");
         }
@@ -222,9 +222,7 @@ impl Flags {
             // Picked boards join other tests, so they must not take the usual names.
             Numbering::Named(self.only.iter().map(|number| format!("suite-{number}")).collect())
         };
-        output::write_test_set(place, &boards, names, &self.tests.answer_extension, self.force)?;
-        let place = place.to_string_lossy();
-        console.summary(format_args!("Wrote {} in {}", counted(count, "test"), one_line(&place)));
+        console.summary(self.tests.set(place, self.force).write(&boards, names)?);
         Ok(())
     }
 }

@@ -11,7 +11,7 @@ use clap::Args;
 
 use super::console::{Console, throughput};
 use super::flags::{ReadFlags, column_name, one_of};
-use super::output::{self, Contents, Force, Output, Reader};
+use super::output::{self, DirFlags, Force, Output, OutputForm, Reader};
 use super::{Context, Status, solve_dir};
 use crate::batch::{Reading, SolveJob, Solved};
 use crate::files::{Input, find_boards};
@@ -39,6 +39,7 @@ Examples:
   teenshark solve sheet.csv --keep-columns --bom -o joined.csv
   teenshark solve tests/ --dir mended
   teenshark solve tests/ more.txt.gz --keep-going --format jsonl")]
+#[command(mut_arg("dir", |flag| flag.conflicts_with_all(["format", "route", "keep_columns", "summary", "bom"])))]
 pub(super) struct Flags {
     /// Files, .gz files, folders or zips [default: standard input]
     #[arg(value_name = "PATH")]
@@ -46,12 +47,10 @@ pub(super) struct Flags {
     /// Write to this file, which is replaced only by a finished run
     #[arg(short, long, value_name = "FILE")]
     output: Option<PathBuf>,
-    /// Write each board and its answer as a clean N.in and N.out, in this folder or zip
-    #[arg(long, conflicts_with_all = ["output", "format", "route", "keep_columns", "summary", "bom"])]
-    dir: Option<PathBuf>,
-    /// Replace a file that is otherwise protected, or the numbered tests in --dir
-    #[arg(long)]
-    force: bool,
+    #[command(flatten)]
+    tests: DirFlags,
+    #[command(flatten)]
+    force: Force,
     /// How answers are written [default: by the extension of -o, else plain]
     #[arg(long, value_parser = one_of(FORMATS))]
     format: Option<ResultFormat>,
@@ -66,9 +65,11 @@ pub(super) struct Flags {
     keep_columns: bool,
     /// Change no cell and no id: for a file that no spreadsheet will open
     #[arg(long)]
+    #[arg(help_heading = "Less common", hide_short_help = true)]
     no_guard: bool,
     /// The column or key that holds each board's id [default: id, else name]
     #[arg(long, value_name = "NAME", value_parser = column_name)]
+    #[arg(help_heading = "Less common", hide_short_help = true)]
     id_column: Option<&'static str>,
     /// Draw the spread of the answers on standard error
     #[arg(long)]
@@ -78,9 +79,11 @@ pub(super) struct Flags {
     bom: bool,
     /// Which search to use
     #[arg(long, default_value = "simd", value_parser = one_of(ENGINES))]
+    #[arg(help_heading = "Less common", hide_short_help = true)]
     engine: Engine,
     /// Whether the shark's first choices are separate tasks
     #[arg(long, default_value = "branches", value_parser = one_of(SPLITS))]
+    #[arg(help_heading = "Less common", hide_short_help = true)]
     split: Split,
     #[command(flatten)]
     read: ReadFlags,
@@ -121,9 +124,9 @@ impl Flags {
         }
         let mut options = ReadOptions { id_column: self.id_column, ..self.read.options() };
         options.wanted.utf8 = self.keep_columns && (self.bom || options.encoding.is_some());
-        let force = Force::from_flag(self.force);
-        if let Some(place) = &self.dir {
-            return solve_dir::run(&self.paths, options, self.keep_going, place, force, context);
+        if let Some(place) = &self.tests.dir {
+            let set = self.tests.set(place, self.force);
+            return solve_dir::run(&self.paths, options, self.keep_going, set, context);
         }
         let format = self.format()?;
         let inputs = find_boards(&self.paths, options.encoding);
@@ -133,13 +136,9 @@ impl Flags {
             );
         }
         let job = self.job(format);
-        let contents = if self.keep_columns {
-            Contents::KeptRecords(options)
-        } else {
-            Contents::Answers(&self.paths, options)
-        };
+        let form = if self.keep_columns { OutputForm::KeptRecords } else { OutputForm::Answers };
         let read: Vec<PathBuf> = inputs.iter().map(|input| input.path.clone()).collect();
-        let mut output = Output::open(self.output.as_deref(), contents, &read, force)?;
+        let mut output = Output::create(self.output.as_deref(), form, &read, self.force)?;
         let mut document = Document::new(&job.writer, self.bom, self.keep_columns);
         if inputs.iter().any(Input::is_stdin) && std::io::stdin().is_terminal() {
             console.summary("Type or paste boards. Ctrl-D ends (on Windows, Ctrl-Z and Enter).");

@@ -4,21 +4,18 @@ use std::path::{Path, PathBuf};
 
 use anyhow::ensure;
 
-use super::output::{self, Force, MOST_TESTS, Numbering};
+use super::output::{self, MOST_TESTS, Numbering, TestSet};
 use super::{Context, Status};
 use crate::batch::{Batch, Reading};
 use crate::files::{Role, find_boards, role};
 use crate::read::{ReadOptions, Skipped};
-use crate::report::counted;
-use crate::write::one_line;
 
 /// With `keep_going`, a bad board is left out instead of stopping the run.
 pub(super) fn run(
     paths: &[PathBuf],
     options: ReadOptions,
     keep_going: bool,
-    place: &Path,
-    force: Force,
+    set: TestSet,
     Context { pool, console }: &Context,
 ) -> anyhow::Result<Status> {
     let inputs = find_boards(paths, options.encoding);
@@ -27,7 +24,7 @@ pub(super) fn run(
     for test in inputs.iter().filter(|input| role(&input.path) == Role::Test) {
         read.push(Path::new(".").join(&test.path).with_file_name("."));
     }
-    output::refuse_input(place, &read)?;
+    output::refuse_input(set.place, &read)?;
 
     let mut boards = Vec::new();
     let mut status = Status::Passed;
@@ -49,9 +46,7 @@ pub(super) fn run(
         ensure!(boards.len() as u64 <= MOST_TESTS, "--dir takes at most a million boards");
     }
     ensure!(!boards.is_empty(), "no boards found in {}", paths[0].display());
-    let tests = counted(boards.len(), "test");
-    output::write_test_set(place, &boards, Numbering::From(1), "out", force)?;
-    console.summary(format_args!("Wrote {tests} in {}", one_line(&place.to_string_lossy())));
+    console.summary(set.write(&boards, Numbering::From(1))?);
     console.report_skipped(&skipped);
     Ok(status)
 }

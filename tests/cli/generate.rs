@@ -162,6 +162,9 @@ fn answer_files_take_the_extension_that_a_judge_wants() {
     let zip = zip::ZipArchive::new(std::fs::File::open(workdir.path("t.zip")).unwrap()).unwrap();
     assert!(zip.len() == 2 && zip.index_for_name("1.ans").is_some());
     assert!(workdir.run("grade t t.zip").exits(0).out.contains("2 right"));
+    workdir.run("solve t --dir mended --answer-extension sol").exits(0);
+    assert_eq!(workdir.files("mended"), ["1.in", "1.sol"]);
+    workdir.run("grade mended").exits(0);
     for extension in ["in", "''", "../x.out", "gz", "py"] {
         let line = format!("gen --dir u --answer-extension {extension}");
         workdir.run(&line).complains("such as out, ans or a");

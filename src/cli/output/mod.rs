@@ -1,6 +1,7 @@
 //! The one place that opens outputs. Three rules hold for all of them: a file is what its name says
 //! (`format`), it replaces only the command's own output (`form`), and it appears whole (`draft`).
 
+mod claim;
 mod draft;
 mod form;
 mod format;
@@ -28,7 +29,7 @@ pub(super) use format::{extension, format_for};
 pub(super) use inputs::{files_of_program, refuse_input};
 use inputs::{is_input, is_stream};
 pub(super) use test_files::NewFiles;
-pub(super) use test_set::{DirFlags, MOST_TESTS, Numbering, write_test_set};
+pub(super) use test_set::{DirFlags, MOST_TESTS, Numbering, TestSet};
 
 #[derive(Args, Clone, Copy)]
 pub(super) struct Force {
@@ -58,8 +59,6 @@ pub(super) struct Output {
     draft: Option<Draft>,
     /// The test whose answers the old file states, unless that test is plainly the input.
     answered_test: Option<PathBuf>,
-    /// Written before the first row, so that a run with none prints nothing.
-    pub header: String,
 }
 
 /// Whether anyone still reads the output.
@@ -75,7 +74,7 @@ impl Output {
     }
 
     fn new(sink: Sink, name: String, draft: Option<Draft>) -> Self {
-        Self { sink, name, draft, answered_test: None, header: String::new() }
+        Self { sink, name, draft, answered_test: None }
     }
 
     /// Opens `path` for output of this `form`, unless it is one of the `inputs` or holds anything else.
@@ -119,10 +118,6 @@ impl Output {
     }
 
     pub fn write(&mut self, bytes: &[u8]) -> anyhow::Result<Reader> {
-        if !bytes.is_empty() && !self.header.is_empty() {
-            let header = std::mem::take(&mut self.header);
-            self.write(header.as_bytes())?;
-        }
         let written = match &mut self.sink {
             Sink::Stdout => io::stdout().write_all(bytes).and_then(|()| io::stdout().flush()),
             Sink::File(file) => file.write_all(bytes),
@@ -178,39 +173,13 @@ fn answers_of(test: &Path) -> Option<Vec<u8>> {
 
 // The interface that the commands are leaving.
 
-#[derive(Clone, Copy)]
-#[allow(dead_code)]
-pub(super) enum Contents<'a> {
-    KeptRecords(ReadOptions),
-    Answers(&'a [PathBuf], ReadOptions),
-}
-
 #[allow(dead_code, non_upper_case_globals)]
 impl Force {
     pub const NotOffered: Self = Self { force: false };
-
-    pub fn from_flag(force: bool) -> Self {
-        Self { force }
-    }
 }
 
 #[allow(dead_code)]
 impl Output {
-    pub fn open(
-        path: Option<&Path>,
-        contents: Contents,
-        inputs: &[PathBuf],
-        force: Force,
-    ) -> anyhow::Result<Self> {
-        let is_kept = matches!(contents, Contents::KeptRecords(_));
-        Self::create(
-            path,
-            if is_kept { OutputForm::KeptRecords } else { OutputForm::Answers },
-            inputs,
-            force,
-        )
-    }
-
     pub fn for_report(path: Option<&Path>, inputs: &[PathBuf]) -> anyhow::Result<Self> {
         let is_hunt = path.is_some_and(|path| path.is_file() && OutputForm::Hunt.fits(path));
         Self::create(

@@ -1,29 +1,29 @@
 //! `--dir`: a whole set of tests, in a folder or a zip.
 
 use std::collections::HashSet;
-use std::fs::{self, File, TryLockError};
+use std::fs::{self, File};
 use std::io::{self, Cursor, Write};
 use std::path::{Path, PathBuf};
 
-use anyhow::{Context, bail, ensure};
+use anyhow::{Context, ensure};
 use clap::Args;
-use same_file::Handle;
 use zip::write::SimpleFileOptions;
 use zip::{ZipArchive, ZipWriter};
 
+use super::claim::{Claim, DRAFTS};
 use super::test_files::files_of_test;
 use super::{Force, NewFiles, format_for};
 use crate::board::Board;
 use crate::cli::interrupt;
-use crate::files::{Role, UNFINISHED, is_gzip, role};
+use crate::files::{Role, is_gzip, role};
+use crate::report::counted;
+use crate::write::one_line;
 
 /// In one folder. Their names are held in memory until the last is drafted.
 pub(in crate::cli) const MOST_TESTS: u64 = 1_000_000;
 
 /// The most that can be read back.
 const MOST_TESTS_IN_ZIP: usize = 100_000;
-
-const DRAFTS: &str = ".teenshark-drafts";
 
 #[derive(Args)]
 pub(in crate::cli) struct DirFlags {
@@ -33,7 +33,13 @@ pub(in crate::cli) struct DirFlags {
     /// With --dir, how answer files end: `ans` for DOMjudge and Kattis
     #[arg(long, value_name = "EXT", default_value = "out", requires = "dir", value_parser = answer_extension)]
     #[arg(help_heading = "Less common", hide_short_help = true)]
-    pub answer_extension: String,
+    answer_extension: String,
+}
+
+impl DirFlags {
+    pub fn set<'a>(&'a self, place: &'a Path, force: Force) -> TestSet<'a> {
+        TestSet { place, answer_extension: &self.answer_extension, force }
+    }
 }
 
 fn answer_extension(text: &str) -> Result<String, &'static str> {
@@ -56,28 +62,47 @@ pub(in crate::cli) enum Numbering {
     Named(Vec<String>),
 }
 
-/// Makes these boards the tests of a folder or a zip.
-pub(in crate::cli) fn write_test_set(
-    place: &Path,
-    boards: &[Board],
-    names: Numbering,
-    answer_extension: &str,
+#[derive(Clone, Copy)]
+pub(in crate::cli) struct TestSet<'a> {
+    /// A folder or a zip.
+    pub place: &'a Path,
+    answer_extension: &'a str,
     force: Force,
-) -> anyhow::Result<()> {
-    let name = |at: usize| match &names {
-        Numbering::From(first) => (first + at as u64).to_string(),
-        Numbering::Named(names) => names[at].clone(),
-    };
-    let tests = boards.iter().enumerate();
-    let files = tests.flat_map(|(at, board)| files_of_test(&name(at), board, answer_extension));
-    if !place.is_dir() && format_for(Some(place), None, &[("zip", ())])?.is_some() {
-        ensure!(!is_gzip(place), "{}: a zip is compressed already: drop .gz", place.display());
-        ensure!(
-            boards.len() <= MOST_TESTS_IN_ZIP,
-            "a zip takes at most 100,000 tests: use a folder"
-        );
-        return write_zip(place, &Vec::from_iter(files), force);
+}
+
+impl TestSet<'_> {
+    /// Makes these boards its tests, and gives a sentence that says so.
+    pub fn write(self, boards: &[Board], names: Numbering) -> anyhow::Result<String> {
+        let Self { place, answer_extension, force } = self;
+        let name = |at: usize| match &names {
+            Numbering::From(first) => (first + at as u64).to_string(),
+            Numbering::Named(names) => names[at].clone(),
+        };
+        let tests = boards.iter().enumerate();
+        let files = tests.flat_map(|(at, board)| files_of_test(&name(at), board, answer_extension));
+        if !place.is_dir() && format_for(Some(place), None, &[("zip", ())])?.is_some() {
+            ensure!(!is_gzip(place), "{}: a zip is compressed already: drop .gz", place.display());
+            ensure!(
+                boards.len() <= MOST_TESTS_IN_ZIP,
+                "a zip takes at most 100,000 tests: use a folder"
+            );
+            write_zip(place, &Vec::from_iter(files), force)?;
+        } else {
+            write_folder(self, files, &names)?;
+        }
+        Ok(format!(
+            "Wrote {} in {}",
+            counted(boards.len(), "test"),
+            one_line(&place.to_string_lossy())
+        ))
     }
+}
+
+fn write_folder(
+    TestSet { place, answer_extension, force }: TestSet,
+    files: impl Iterator<Item = (String, String)>,
+    names: &Numbering,
+) -> anyhow::Result<()> {
     let mut claim = Claim::of(place)?;
     let mut new_files = NewFiles::new(force);
     new_files.draft_folder = Some(place.join(DRAFTS));
@@ -87,7 +112,7 @@ pub(in crate::cli) fn write_test_set(
         written.insert(name);
     }
     let mut left_over = Vec::new();
-    if let Numbering::From(first) = names {
+    if let Numbering::From(first) = *names {
         for (name, number) in other_tests(place, &written, answer_extension)? {
             match number {
                 Some(number) if (1..first).contains(&number) => continue,
@@ -136,54 +161,6 @@ fn other_tests(
     }
     others.sort();
     Ok(others)
-}
-
-/// One run's hold on a folder: a lock on the file [`UNFINISHED`]. The system drops the lock of a
-/// run that is killed but leaves the file, which tells `grade` that the set may not be whole.
-struct Claim {
-    folder: PathBuf,
-    lock: Handle,
-    /// Then the file stays, until some run has written a whole set.
-    is_set_broken: bool,
-}
-
-impl Claim {
-    fn of(folder: &Path) -> anyhow::Result<Self> {
-        let cannot_write = || format!("{}: cannot write", folder.display());
-        let path = folder.join(UNFINISHED);
-        fs::create_dir_all(folder).with_context(cannot_write)?;
-        let file = File::options().write(true).create(true).truncate(false).open(&path);
-        let lock = file.and_then(Handle::from_file).with_context(cannot_write)?;
-        // A run that has just finished removes the file, perhaps after we have opened it.
-        if matches!(lock.as_file().try_lock(), Err(TryLockError::WouldBlock))
-            || !Handle::from_path(&path).is_ok_and(|named| named == lock)
-        {
-            bail!("{}: another run is writing tests there: write elsewhere", folder.display());
-        }
-        // Only a run that holds the lock writes in the file, so text in it is a killed run's.
-        let is_set_broken = lock.as_file().metadata()?.len() > 0;
-        let mut claim = Self { folder: folder.into(), lock, is_set_broken };
-        let notice = b"teenshark has not finished writing these tests.\n";
-        claim.lock.as_file_mut().write_all(notice).with_context(cannot_write)?;
-        let drafts = folder.join(DRAFTS);
-        if drafts.exists() {
-            fs::remove_dir_all(&drafts).with_context(cannot_write)?;
-        }
-        interrupt::guarded(|| io::Result::Ok(drafts), PathBuf::as_path)?;
-        if !is_set_broken {
-            interrupt::guarded(|| io::Result::Ok(path), PathBuf::as_path)?;
-        }
-        Ok(claim)
-    }
-}
-
-impl Drop for Claim {
-    fn drop(&mut self) {
-        fs::remove_dir_all(self.folder.join(DRAFTS)).ok();
-        if !self.is_set_broken {
-            fs::remove_file(self.folder.join(UNFINISHED)).ok();
-        }
-    }
 }
 
 fn write_zip(path: &Path, files: &[(String, String)], force: Force) -> anyhow::Result<()> {
