@@ -170,23 +170,3 @@ fn answers_of(test: &Path) -> Option<Vec<u8>> {
     }
     Some(text)
 }
-
-// The interface that the commands are leaving.
-
-#[allow(dead_code, non_upper_case_globals)]
-impl Force {
-    pub const NotOffered: Self = Self { force: false };
-}
-
-#[allow(dead_code)]
-impl Output {
-    pub fn for_report(path: Option<&Path>, inputs: &[PathBuf]) -> anyhow::Result<Self> {
-        let is_hunt = path.is_some_and(|path| path.is_file() && OutputForm::Hunt.fits(path));
-        Self::create(
-            path,
-            if is_hunt { OutputForm::Hunt } else { OutputForm::Grading },
-            inputs,
-            Force::NotOffered,
-        )
-    }
-}
