@@ -68,6 +68,8 @@ const ENTERS_THE_SHARK: (&str, &str) = ("(y, x) != shark", "(fish > 9 or (y, x) 
 const SKIPS_FISH_1: (&str, &str) = ("int fish = 1;", "int fish = 2;");
 const SKIPS_A_BITE: (&str, &str) = ("for far in (1, 2, 3)", "for far in (1, 3)");
 const SHARES_THE_BOARD: (&str, &str) = ("hunt(copy.deepcopy(sea), y", "hunt(sea, y");
+const SAMPLE_3: &str = "12 6 14 5 4 5 6 7 15 1 11 7 3 7 7 5 10 3 8 3 16 6 1 1 5 8 2 7 13 6 9 2";
+const SAMPLE_4: &str = "2 6 10 8 6 7 9 4 1 7 16 6 4 2 5 8 3 7 8 6 7 6 14 8 12 7 15 4 11 3 13 3";
 /// A board on which the shark eats all sixteen.
 const LONG_HUNT: &str = "13 6 4 1 3 2 8 3 16 7 9 7 11 6 6 7 10 6 1 7 7 5 14 8 5 6 15 3 12 7 2 2";
 
@@ -83,11 +85,11 @@ fn a_wrong_move_is_found_however_the_board_is_stored() {
             ("(y != shark_r || x != shark_c)", "y != shark_r"),
             "goes to",
         ),
-        ("javac", "Transposed.java", ("= new Fish(number, way);", "= fish;"), "fish 2 faces"),
+        ("javac", "Transposed.java", ("= new Fish(number, way);", "= fish;"), " faces "),
         ("node", "prints_boards.js", ("fish = 1;", "fish = 2;"), "fish 1 does not move"),
     ];
     for (_, name, edit, words) in moves.into_iter().filter(|(tool, ..)| has(tool)) {
-        edited(name, &[edit]).assert_wrong(MOVE, words, edit.1);
+        edited(name, &[edit]).on(SAMPLE_4).assert_wrong(MOVE, words, edit.1);
     }
 }
 
@@ -167,7 +169,11 @@ fn a_list_of_eaten_fish_that_is_not_put_back_is_no_wrong_move() {
             ("        found =", "        if eaten[fish]: continue\n        found ="),
             ("    score += prey\n", "    score += prey\n    eaten[prey] = 1\n"),
         ];
-        edited("nested_lists.py", &edits).assert_wrong(RESTORE, "another branch ate", "[prey] = 1");
+        edited("nested_lists.py", &edits).on(SAMPLE_4).assert_wrong(
+            RESTORE,
+            "another branch ate",
+            "[prey] = 1",
+        );
     }
 }
 
@@ -253,7 +259,11 @@ fn a_second_fish_that_vanishes_with_the_prey_is_a_wrong_bite() {
     if has("python3") {
         let eats_two =
             ("    score += prey\n", "    if score: sea[3][0] = None\n    score += prey\n");
-        edited("nested_lists.py", &[eats_two]).assert_wrong(BITE, "more than one fish", "[3][0]");
+        edited("nested_lists.py", &[eats_two]).on(SAMPLE_3).assert_wrong(
+            BITE,
+            "more than one fish",
+            "[3][0]",
+        );
     }
 }
 

@@ -142,7 +142,11 @@ impl<'r> Checker<'r> {
         {
             return Err(Symptom::NoPrey);
         }
-        Ok(in_reach.into_iter().filter(is_still).min_by_key(|&fish| self.was_eaten(fish)))
+        let mut still = Vec::from_iter(in_reach.into_iter().filter(is_still));
+        if still.len() > 1 {
+            still.retain(|&fish| !self.was_eaten(fish));
+        }
+        Ok(still.pop().filter(|_| still.is_empty()))
     }
 
     /// A view that was right when the parent ended, and is not when this round starts. Programs

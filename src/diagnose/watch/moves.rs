@@ -64,7 +64,13 @@ pub(super) fn first_wrong(
         };
     };
     let right = held.after_turn_of(fish);
-    if let Some(at) = right_cells {
+    // If a later fish swaps with this one, only the passes between tell which of them moved.
+    let made = |fish| {
+        showing(held.after_turn_of(fish)).filter(|&at| view.at(at).shows(&held.after_turn_of(fish)))
+    };
+    let next_moves = turns.take(3).find_map(made);
+    let is_skipped = next_moves.is_some() && pass.start > after_last_move;
+    if let Some(at) = right_cells.filter(|_| !is_skipped) {
         return wrong(Symptom::WrongDirection(fish), right, at, pass);
     }
     if let Some(other) = round.others.iter().find(|it| misleads(it, view, &held, fish, &pass)) {
@@ -76,9 +82,6 @@ pub(super) fn first_wrong(
             moments: pass,
         });
     }
-    // If the next fish swaps with this one, only the passes between tell which of them moved.
-    let next_moves = turns.next().and_then(|next| showing(held.after_turn_of(next)));
-    let is_skipped = next_moves.is_some() && pass.start > after_last_move;
     let elsewhere = Cell::all().filter(|&to| held.fish_in(to) != Some(fish));
     let swapped = elsewhere.filter_map(|to| showing(held.after_swap(fish, to, held.heading))).min();
     let after = view.at(end);

@@ -41,15 +41,12 @@ pub(super) enum Evidence {
 /// `wrong` are the runs that gave no right answer. Of those that show as much, the first is shown.
 pub(super) fn tally(checked: &[Checked], wrong: Vec<Outcome>) -> Watched {
     let all = Vec::from_iter(checked.iter().flat_map(|checked| &checked.failures));
-    let is_direct =
-        |part| all.iter().any(|it| it.part() == part && it.evidence == Evidence::Direct);
+    let is_score_wrong = all.iter().any(|it| it.part() == Part::Score);
     let mut failures = all.clone();
     failures.retain(|it| match it.evidence {
         Evidence::Direct => true,
-        Evidence::Inferred => !is_direct(Part::Move),
-        Evidence::Harmless => {
-            !is_direct(Part::Score) && wrong.iter().any(|run| run.board == it.step.board)
-        }
+        Evidence::Inferred => !all.iter().any(|it| it.part() == Part::Move && !it.is_later),
+        Evidence::Harmless => !is_score_wrong && wrong.iter().any(|run| run.board == it.step.board),
     });
     let is_spoilt = failures.iter().any(|it| it.part() == Part::Restore);
     let counts = |part, is_later| part == Part::Restore || !(is_spoilt && is_later);
