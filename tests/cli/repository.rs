@@ -230,7 +230,8 @@ fn markdown_and_annotations_keep_names_and_output_as_text() {
         markdown.contains("| `` ./study/a\\|b,`c`.py `` | Runtime error | 0/1 |"),
         "{markdown}"
     );
-    assert!(markdown.contains("\n````text\n") && markdown.contains(SAMPLE), "{markdown}");
+    assert!(markdown.contains("\n````text\n"), "{markdown}");
+    assert!(markdown.replace("\n  ", "\n").contains(SAMPLE), "{markdown}");
 }
 
 #[test]
@@ -254,7 +255,7 @@ fn the_table_breaks_a_name_only_between_its_words() {
     let words =
         ["a_long_week_of_simulations/", "BOJ19236_G2_청소년상어_다시풀기_그리고_또_다시_풀기"];
     let out = workdir.run(&format!("grade sample.in -c 'echo 33 {}'", words.concat())).exits(1).out;
-    let table = out.split_once("submission ").unwrap().1;
+    let table = out.split_once("submission ").unwrap().1.split("\n\n").next().unwrap();
     assert!(
         words.iter().all(|word| table.contains(word)) && !table.contains(&words.concat()),
         "{out}"
