@@ -2,13 +2,11 @@
 
 use std::collections::HashSet;
 use std::fs::File;
-use std::io::{self, BufReader, Read};
+use std::io::{self, BufReader};
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use encoding_rs::Encoding;
-use flate2::CrcReader;
-use flate2::bufread::DeflateDecoder;
 use zip::read::{Config, OwnedZipFileEntry};
 use zip::unstable::format::flags::ZipFlags;
 use zip::unstable::read::ZipIterable;
@@ -16,20 +14,11 @@ use zip::{CompressionMethod, ZipReadOptions};
 
 use super::input::{Input, Origin};
 use super::names::{is_housekeeping, spell};
-use super::stored::{Span, StoredFile};
+use super::stored::{Member, Span, StoredFile};
 
 /// A small zip can claim to hold petabytes, which would take for ever.
 const MOST_BYTES: u64 = 256 << 20;
 const MOST_MEMBERS: usize = 200_000;
-
-/// The `zip` crate's reader borrows its archive, so threads read members from these facts instead.
-#[derive(Clone, Debug)]
-pub(super) struct Member {
-    packed: Span,
-    is_deflated: bool,
-    pub size: u64,
-    checksum: u32,
-}
 
 /// The members in natural order, or `None` if the path is no zip. One that cannot be unpacked is an
 /// error only when it is opened.
@@ -100,28 +89,4 @@ fn locate(entry: &OwnedZipFileEntry, zip: &Arc<StoredFile>) -> Result<Member, St
     let start = opened.data_start().unwrap_or_default();
     let packed = Span(Arc::clone(zip), start..start.saturating_add(entry.compressed_size()));
     Ok(Member { packed, is_deflated, size: entry.size(), checksum: entry.crc32() })
-}
-
-impl Member {
-    pub fn open(&self) -> impl Read + Send + use<> {
-        let mut bytes: Box<dyn Read + Send> = Box::new(self.packed.clone());
-        if self.is_deflated {
-            bytes = Box::new(DeflateDecoder::new(BufReader::new(bytes)));
-        }
-        Verified(CrcReader::new(bytes.take(self.size)), self.checksum)
-    }
-}
-
-/// Compares a member's checksum when its end is read.
-struct Verified<R>(CrcReader<R>, u32);
-
-impl<R: Read> Read for Verified<R> {
-    fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
-        match self.0.read(buffer)? {
-            0 if !buffer.is_empty() && self.0.crc().sum() != self.1 => {
-                Err(io::Error::other("its checksum is wrong: make the zip again"))
-            }
-            count => Ok(count),
-        }
-    }
 }

@@ -8,9 +8,8 @@ use anyhow::{Context as _, ensure};
 use encoding_rs::Encoding;
 use walkdir::{DirEntry, WalkDir};
 
-use super::input::Origin;
+use super::input::{Origin, Provenance};
 use super::names::{is_hidden, is_housekeeping, is_side_of_tests};
-use super::strays::Standing;
 use super::{Input, Role, TestFile, role, zip_members};
 
 /// The file that stands in a folder for as long as `--dir` is writing there.
@@ -95,7 +94,7 @@ fn files_in(path: &Path, encoding: Option<&'static Encoding>) -> io::Result<Opti
         if file.path.strip_prefix(path).is_ok_and(|inside| inside.iter().any(is_hidden)) {
             return file.left_out("it is hidden");
         }
-        file.standing = Standing::Found;
+        file.provenance = Provenance::Found;
         Some(file)
     };
     Ok(Some(files.into_iter().filter_map(sift).collect()))

@@ -9,10 +9,8 @@ use std::sync::{Arc, OnceLock};
 use flate2::bufread::GzDecoder;
 use same_file::Handle;
 
-use super::archive::Member;
 use super::names;
-use super::stored::{GZIP_START, Gunzip, Span, StoredFile};
-use super::strays::Standing;
+use super::stored::{GZIP_START, Gunzip, Member, Span, StoredFile};
 
 type Opened = Box<dyn Read + Send>;
 
@@ -26,12 +24,22 @@ pub(super) enum Origin {
     Sealed(String),
 }
 
+/// How it came to be among the inputs. `strays` says what follows from that.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(super) enum Provenance {
+    /// It was asked for, or is named as a test, so it must hold boards.
+    Wanted,
+    Found,
+    /// It holds boards, but is not read for this reason.
+    LeftOut(&'static str),
+}
+
 #[derive(Clone, Debug)]
 pub(crate) struct Input {
     pub path: PathBuf,
     origin: Origin,
     size: OnceLock<Option<u64>>,
-    pub(super) standing: Standing,
+    pub(super) provenance: Provenance,
 }
 
 impl Input {
@@ -41,7 +49,7 @@ impl Input {
     }
 
     pub(super) fn new(path: PathBuf, origin: Origin) -> Self {
-        Self { path, origin, size: OnceLock::new(), standing: Standing::Wanted }
+        Self { path, origin, size: OnceLock::new(), provenance: Provenance::Wanted }
     }
 
     pub fn name(&self) -> String {
@@ -102,7 +110,7 @@ impl Input {
             }
             Origin::File => File::open(&self.path)?,
             Origin::Stdin => return Ok(Err(Box::new(io::stdin()))),
-            Origin::Zip(member) => return Ok(Err(Box::new(member.open()))),
+            Origin::Zip(member) => return Ok(Err(Box::new(member.open()?))),
             Origin::Memory(bytes) => return Ok(Err(Box::new(Cursor::new(Arc::clone(bytes))))),
             Origin::Sealed(cause) => return Err(io::Error::other(cause.clone())),
         };

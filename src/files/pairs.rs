@@ -3,8 +3,8 @@
 use std::collections::{HashMap, HashSet};
 use std::path::PathBuf;
 
+use super::input::Provenance;
 use super::names::{FileName, answer_path};
-use super::strays::Standing;
 use super::{Input, Role};
 
 /// A file of boards, with the files that state its answers.
@@ -33,9 +33,9 @@ impl TestFile {
         let mut tests_by_key: HashMap<&str, Vec<usize>> = HashMap::new();
         for (at, (file, name)) in files.iter().zip(&names).enumerate() {
             let is_test = match name.role {
-                _ if matches!(file.standing, Standing::LeftOut(_)) => false,
+                _ if matches!(file.provenance, Provenance::LeftOut(_)) => false,
                 Role::Test | Role::Data => true,
-                Role::Other => file.standing == Standing::Wanted,
+                Role::Other => file.provenance == Provenance::Wanted,
                 Role::Answer => false,
             };
             for key in name.keys.iter().filter(|_| is_test) {
@@ -50,7 +50,7 @@ impl TestFile {
                 tests_by_key.get(&key[..]).filter(|tests| tests.iter().any(|at| is_other(&at)))
             };
             let tests = match name.role {
-                _ if matches!(file.standing, Standing::LeftOut(_)) => None,
+                _ if matches!(file.provenance, Provenance::LeftOut(_)) => None,
                 Role::Answer => name.keys.iter().find_map(tests_of),
                 Role::Data | Role::Other => {
                     tests_of(name.stem()).filter(|_| file.holds_only_answers())
@@ -71,10 +71,10 @@ impl TestFile {
         }
         let mut tests = Vec::new();
         for (at, (mut boards, answers)) in files.into_iter().zip(answers).enumerate() {
-            match (boards.standing, names[at].role) {
+            match (boards.provenance, names[at].role) {
                 _ if is_taken[at] => continue,
-                (Standing::Found, Role::Test) => boards.standing = Standing::Wanted,
-                (Standing::Found, Role::Other) => {
+                (Provenance::Found, Role::Test) => boards.provenance = Provenance::Wanted,
+                (Provenance::Found, Role::Other) => {
                     let stand_in = boards.left_out("it is named as a document or a program");
                     tests.extend(stand_in.map(|boards| Self { boards, answers }));
                     continue;

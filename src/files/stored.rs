@@ -1,11 +1,13 @@
-//! Bytes as a disk holds them: a file that must not change while it is read, and gzip.
+//! Bytes as a disk holds them: a file that must not change while it is read, gzip, and a zip's
+//! members.
 
 use std::fs::{File, Metadata};
-use std::io::{self, BufRead, Read};
+use std::io::{self, BufRead, BufReader, Cursor, Read};
 use std::ops::Range;
 use std::sync::Arc;
 
-use flate2::bufread::GzDecoder;
+use flate2::CrcReader;
+use flate2::bufread::{DeflateDecoder, GzDecoder};
 
 /// The first byte of gzip, with which no text starts.
 pub(super) const GZIP_START: u8 = 0x1f;
@@ -72,6 +74,44 @@ impl Read for Gunzip {
                 Some(0) => packed.consume(1),
                 Some(_) => self.0 = GzDecoder::new(std::mem::replace(packed, Box::new(&[][..]))),
             }
+        }
+    }
+}
+
+/// The `zip` crate's reader borrows its archive, so threads read members from these facts instead.
+#[derive(Clone, Debug)]
+pub(super) struct Member {
+    pub packed: Span,
+    pub is_deflated: bool,
+    pub size: u64,
+    pub checksum: u32,
+}
+
+impl Member {
+    pub fn open(&self) -> io::Result<impl Read + Send + use<>> {
+        /// A member up to this size gives no byte before its checksum is known to be right.
+        const VERIFIED_FIRST_BYTES: u64 = 1 << 20;
+        let mut bytes: Box<dyn Read + Send> = Box::new(self.packed.clone());
+        if self.is_deflated {
+            bytes = Box::new(DeflateDecoder::new(BufReader::new(bytes)));
+        }
+        let mut rest = Verified(CrcReader::new(bytes.take(self.size)), self.checksum);
+        let mut start = Vec::new();
+        rest.by_ref().take(VERIFIED_FIRST_BYTES).read_to_end(&mut start)?;
+        Ok(Cursor::new(start).chain(rest))
+    }
+}
+
+/// Compares a member's checksum when its end is read.
+struct Verified<R>(CrcReader<R>, u32);
+
+impl<R: Read> Read for Verified<R> {
+    fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
+        match self.0.read(buffer)? {
+            0 if !buffer.is_empty() && self.0.crc().sum() != self.1 => {
+                Err(io::Error::other("its checksum is wrong: make the zip again"))
+            }
+            count => Ok(count),
         }
     }
 }

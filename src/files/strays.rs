@@ -3,21 +3,12 @@
 use std::io::Read;
 use std::sync::Arc;
 
-use super::input::{Input, Origin};
+use super::input::{Input, Origin, Provenance};
 use super::names::{Role, may_pack_boards, role};
 use crate::read::{Boards, Problem, ReadError, ReadOptions, read_answers};
 
 /// How much of a file is read to see what it holds.
 const GLANCE_BYTES: u64 = 64 << 10;
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(super) enum Standing {
-    /// It was asked for, or is named as a test, so it must hold boards.
-    Wanted,
-    Found,
-    /// It holds boards, but is not read for this reason.
-    LeftOut(&'static str),
-}
 
 /// A file that gave no boards, and is no error.
 #[derive(Clone, Debug, thiserror::Error)]
@@ -31,7 +22,7 @@ impl Input {
     /// For a file that will not be read as boards: an empty stand-in, if it does hold some.
     pub(super) fn left_out(self, reason: &'static str) -> Option<Self> {
         let mut stand_in = Self::new(self.path.clone(), Origin::Memory(Arc::default()));
-        stand_in.standing = Standing::LeftOut(reason);
+        stand_in.provenance = Provenance::LeftOut(reason);
         self.holds_boards().then_some(stand_in)
     }
 
@@ -59,18 +50,18 @@ impl Input {
     pub fn could_be_answers(&self) -> bool {
         // A compiler's `a.out` is named as an answer too.
         let is_binary = |error: ReadError| matches!(error.problem(), Problem::Binary);
-        let is_named_so = self.standing == Standing::Found && role(&self.path) == Role::Answer;
+        let is_named_so = self.provenance == Provenance::Found && role(&self.path) == Role::Answer;
         self.holds_only_answers()
             || (is_named_so && !self.glance().filter_map(Result::err).any(is_binary))
     }
 
     /// Why an error at the start of this input is none, if it was only found among others.
     pub fn excuse(&self, error: &ReadError) -> Option<PassedOver> {
-        let reason = match (self.standing, error.problem()) {
-            (Standing::LeftOut(reason), _) => {
+        let reason = match (self.provenance, error.problem()) {
+            (Provenance::LeftOut(reason), _) => {
                 format!("it holds boards, but {reason} (name it to have it read)")
             }
-            (Standing::Wanted, _) => return None,
+            (Provenance::Wanted, _) => return None,
             (_, Problem::NoBoards) => "no boards in it and no test that it answers".to_owned(),
             (_, Problem::Binary | Problem::LongLine) if !may_pack_boards(&self.path) => {
                 "it is not lines of text".to_owned()

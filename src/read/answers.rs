@@ -1,11 +1,11 @@
-//! An answer file: numbers, and nothing else.
+//! Stated answers: in a field, or in a file of numbers and nothing else.
 
 use std::io::{self, BufRead, BufReader, Read};
 
 use encoding_rs::Encoding;
 
 use super::chunks::decoded;
-use super::numbers::{Within, for_each_number, is_ended};
+use super::numbers::{Within, for_each_number, is_ended, whole_number};
 use super::{LONGEST_RECORD_BYTES, Problem, ReadError, line};
 
 pub(crate) fn read_answers(
@@ -32,4 +32,13 @@ pub(crate) fn read_answers(
         }
     }
     Ok(answers)
+}
+
+/// The answer in a field. An empty field states none.
+#[inline]
+pub(super) fn answer_in(field: &str) -> Result<Option<u32>, Problem> {
+    match whole_number(field) {
+        None if !matches!(line::trim(field), "" | "[]") => Err(Problem::bad_answer(field)),
+        answer => Ok(answer),
+    }
 }

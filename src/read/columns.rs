@@ -4,7 +4,8 @@
 use std::borrow::Cow;
 use std::ops::Range;
 
-use super::numbers::{Numbers, Within, is_space, refuse_rest, whole_number};
+use super::answers::answer_in;
+use super::numbers::{NumberList, Within, is_space, refuse_rest, whole_number};
 use super::stencil::{Hole, Meaning, Spelling};
 use super::{Named, Problem, ReadOptions, Wanted, line, tidy};
 use crate::board::{Board, BoardError};
@@ -37,6 +38,7 @@ fn in_column(column: usize, problem: impl Into<Problem>) -> BadRecord {
     BadRecord { column: Some(column), problem: problem.into() }
 }
 
+#[inline]
 pub(super) fn is_empty(field: &str) -> bool {
     field.chars().all(is_space)
 }
@@ -64,7 +66,8 @@ pub(super) fn column_number(name: &str) -> Option<usize> {
 /// Whether a line names the board's columns in another order than the usual one, by our names or
 /// by others such as `f1 d1 f10`. Passing over it would give the answers of other boards.
 pub(super) fn reorders_columns(text: &str) -> bool {
-    if line::digit_runs(text) < 16 {
+    // Sixteen names such as `dir1` take so much room.
+    if text.len() < 80 || line::digit_runs(text) < 16 {
         return false;
     }
     let words = text.split(|c: char| !c.is_alphanumeric() && c != '_');
@@ -250,7 +253,7 @@ impl Columns {
             in_column(at, if is_empty(field(at)) { Problem::EmptyField } else { error.into() })
         };
         if let [at] = self.board[..] {
-            let (numbers, rest) = Numbers::starting(field(at), Within::Cell);
+            let (numbers, rest) = NumberList::starting(field(at), Within::Cell);
             return refuse_rest(rest)
                 .and_then(|()| numbers.board())
                 .map_err(|error| bad(at, error));
@@ -301,14 +304,5 @@ impl Columns {
             Some(numbers) => (meaning == Meaning::Nothing).then_some(Hole::Numbers(numbers)),
             None => Some(Hole::FreeText(meaning, spelling)),
         }
-    }
-}
-
-/// The answer in a field. An empty field states none.
-#[inline]
-pub(super) fn answer_in(field: &str) -> Result<Option<u32>, Problem> {
-    match whole_number(field) {
-        None if !is_empty(field) && field != "[]" => Err(Problem::bad_answer(field)),
-        answer => Ok(answer),
     }
 }

@@ -4,7 +4,7 @@ use std::borrow::Cow;
 
 use super::columns::{self, BadRecord, Columns};
 use super::grammar::{Ahead, Grammar, Step, line_ends};
-use super::line::{self, Census, Kind, Line};
+use super::line::{self, Census, Line, LineKind};
 use super::stencil::{Run, Sample, Spelling};
 use super::{
     HashRows, KeptLayout, KeptRow, Problem, ReadError, ReadOptions, Records, RowKind, Splitter,
@@ -126,8 +126,9 @@ impl Csv {
         // A stray quote pairs with one on a later line, and hides the rows between them in one field.
         let is_row =
             |row: &str| row.contains(char::from(self.delimiter)) && line::digit_runs(row) >= 32;
-        for (at, field) in fields.iter().enumerate().filter(|_| self.splitter.has_quotes) {
-            if field.contains(['\n', '\r'])
+        for (at, field) in fields.iter().enumerate() {
+            if field.len() >= 64
+                && memchr::memchr2(b'\n', b'\r', field.as_bytes()).is_some()
                 && columns.numbers_in(at) != Some(0..32)
                 && field.split(['\n', '\r']).any(is_row)
             {
@@ -254,7 +255,7 @@ impl Grammar for Csv {
                 return Err(Problem::UnreadHeader.at(ahead.line));
             } else if ahead.line > self.first_line && columns::holds_names(&text, self.delimiter) {
                 return Err(Problem::SecondHeader.at(ahead.line));
-            } else if Line::scan(&text).kind != Kind::Blank {
+            } else if Line::scan(&text).kind != LineKind::Blank {
                 out.skipped.add(ahead.line, &text);
             }
             out.keep(KeptRow::new(RowKind::Other, ahead.offset, bytes.len()));

@@ -4,7 +4,7 @@ use super::columns::{self, Columns};
 use super::csv::Csv;
 use super::grammar::{Ahead, Grammar};
 use super::json::Json;
-use super::line::{self, Kind, Line};
+use super::line::{self, Line, LineKind};
 use super::numbers::{self, FEWEST_IN_BOARD};
 use super::text::Text;
 use super::{HashRows, Layout, Problem, ReadError, ReadOptions, Splitter};
@@ -90,10 +90,12 @@ impl Search {
             return Ok(Shows::Nothing);
         }
         let kind = Line::scan(text).kind;
-        if matches!(kind, Kind::Blank | Kind::EmptyCell) || line::holds_only_missing_values(text) {
+        if matches!(kind, LineKind::Blank | LineKind::EmptyCell)
+            || line::holds_only_missing_values(text)
+        {
             return Ok(Shows::Nothing);
         }
-        let is_comment = kind == Kind::Comment && !self.is_hash_record(text);
+        let is_comment = kind == LineKind::Comment && !self.is_hash_record(text);
         if !is_comment {
             if let Some(delimiter) = self.header_delimiter(text) {
                 return Ok(Shows::csv_under(delimiter, ahead.line));
@@ -200,7 +202,9 @@ fn could_name(names: &[String], record: &[String]) -> bool {
         |name: &&String| numbers::whole_number(name).is_some() || line::holds_data(name);
     // A wide record may have an id or an answer that has no name.
     names.len().abs_diff(record.len()) <= usize::from(record.len() >= 32)
+        // A title fills few of its row's cells.
         && 2 * filled(names) >= names.len()
+        // A name or two may be a year or a week, but more numbers make a damaged record.
         && names.iter().filter(is_number).count() < 3
         && !names.last().is_some_and(|last| is_number(&last))
 }

@@ -5,13 +5,14 @@ use std::ops::Range;
 
 use csv_core::{ReadRecordResult, Reader, ReaderBuilder};
 
+use super::block::{ByteBlock, take_first};
+
 pub(crate) struct Splitter {
     delimiter: u8,
     /// Built at the first quote, since that costs more than reading a small file.
     reader: Option<Box<Reader>>,
     /// Those of the last record, without their quotes.
     pub fields: Fields,
-    pub(super) has_quotes: bool,
 }
 
 #[derive(Default)]
@@ -32,7 +33,7 @@ impl Fields {
 
 impl Splitter {
     pub fn new(delimiter: u8) -> Self {
-        Self { delimiter, reader: None, fields: Fields::default(), has_quotes: false }
+        Self { delimiter, reader: None, fields: Fields::default() }
     }
 
     /// Splits the record that `text` starts with, and gives its length without its line end. `None`
@@ -42,25 +43,31 @@ impl Splitter {
         bytes.clear();
         places.clear();
         let len = memchr::memchr3(b'\n', b'\r', b'"', text).unwrap_or(text.len());
-        self.has_quotes = text.get(len) == Some(&b'"');
-        if self.has_quotes {
-            return self.split_quoted(text);
+        let mut start = 0;
+        for (offset, block) in ByteBlock::over(&text[..len]) {
+            let mut delimiters = block.any_of([self.delimiter]);
+            while let Some(at) = take_first(&mut delimiters) {
+                places.push(start..offset + at);
+                start = offset + at + 1;
+            }
+        }
+        if text.get(len) == Some(&b'"') {
+            bytes.extend_from_slice(&text[..start]);
+            return Some(start + self.split_quoted(&text[start..])?);
         }
         bytes.extend_from_slice(&text[..len]);
-        let mut start = 0;
-        for end in memchr::memchr_iter(self.delimiter, bytes).chain([len]) {
-            places.push(start..end);
-            start = end + 1;
-        }
+        places.push(start..len);
         Some(len)
     }
 
+    /// Splits the rest of a record, from its first field with a quote.
     fn split_quoted(&mut self, text: &[u8]) -> Option<usize> {
         let Fields { bytes, places } = &mut self.fields;
         let build = || Box::new(ReaderBuilder::new().delimiter(self.delimiter).build());
         let reader = self.reader.get_or_insert_with(build);
         reader.reset();
-        let (mut read, mut written) = (0, 0);
+        let base = bytes.len();
+        let (mut read, mut written, mut start) = (0, base, base);
         let mut ends = [0; 40];
         // A line end closes a record that the text does not, and no input at all closes a quote.
         loop {
@@ -71,7 +78,8 @@ impl Splitter {
                 reader.read_record(rest, &mut bytes[written..], &mut ends);
             (read, written) = (read + taken, written + given);
             for &end in &ends[..ended] {
-                places.push(places.last().map_or(0, |last| last.end)..end);
+                places.push(start..base + end);
+                start = base + end;
             }
             if matches!(result, ReadRecordResult::Record | ReadRecordResult::End) {
                 bytes.truncate(written);
@@ -88,12 +96,12 @@ impl Splitter {
     /// The fields, with replacement characters where they are not UTF-8.
     pub fn decoded(&self) -> Vec<Cow<'_, str>> {
         let Fields { bytes, places } = &self.fields;
-        let all = str::from_utf8(bytes).unwrap_or_default();
-        let decode = |place: &Range<usize>| match all.get(place.clone()) {
-            Some(field) => field.into(),
-            None => String::from_utf8_lossy(&bytes[place.clone()]),
-        };
-        places.iter().map(decode).collect()
+        let places = places.iter().cloned();
+        match str::from_utf8(bytes) {
+            // Taking quotes away may have joined two fields' garbled bytes into a character.
+            Ok(all) => places.map(|place| all.get(place).unwrap_or("\u{fffd}").into()).collect(),
+            Err(_) => places.map(|place| String::from_utf8_lossy(&bytes[place])).collect(),
+        }
     }
 
     /// Where each field stands in `record`, with its quotes, if all are quoted in the usual way.

@@ -1,5 +1,6 @@
 //! What the parser asks of a layout.
 
+use super::block::ByteBlock;
 use super::stencil::{Run, Sample};
 use super::{KeptLayout, LONGEST_RECORD_BYTES, Problem, ReadError, ReadOptions, Records};
 
@@ -7,6 +8,11 @@ use super::{KeptLayout, LONGEST_RECORD_BYTES, Problem, ReadError, ReadOptions, R
 pub(super) trait Grammar: Send {
     /// Reads the line or the record that `ahead` starts with.
     fn read(&mut self, ahead: Ahead, out: &mut Records) -> Step;
+
+    /// How many lines it has gone on by reading this.
+    fn lines_in(&self, read: &[u8]) -> u64 {
+        line_ends(read)
+    }
 
     /// Whether a record that starts here would be read by itself, whatever came before.
     fn is_between_records(&self) -> bool {
@@ -61,9 +67,13 @@ impl<'a> Ahead<'a> {
 
     /// The text from `start` to its line's end, and where the next line starts. `None` if the end
     /// has not come.
+    #[inline]
     pub fn rest_of_line(self, start: usize) -> Option<(&'a [u8], usize)> {
         let rest = &self.text[start..];
-        let len = memchr::memchr2(b'\n', b'\r', rest).unwrap_or(rest.len());
+        let len = match rest {
+            [b'\n' | b'\r', ..] => 0,
+            _ => memchr::memchr2(b'\n', b'\r', rest).unwrap_or(rest.len()),
+        };
         let ending = match &rest[len..] {
             // The LF of a final CR may still be on the way.
             [] | [b'\r'] if !self.is_end => return None,
@@ -85,6 +95,7 @@ impl<'a> Ahead<'a> {
     }
 
     /// The first line, and its length with its end. It must be text, and not too long.
+    #[inline]
     pub fn first_line(self) -> Result<Option<(&'a [u8], usize)>, ReadError> {
         let len = memchr::memchr3(b'\n', b'\r', 0, self.text).unwrap_or(self.text.len());
         match self.rest_of_line(len) {
@@ -103,8 +114,12 @@ impl<'a> Ahead<'a> {
 
 /// How many LFs, CRLFs and CRs there are.
 pub(super) fn line_ends(text: &[u8]) -> u64 {
-    let [feeds, returns] = [b'\n', b'\r'].map(|end| memchr::memchr_iter(end, text).count());
-    let is_pair = |(&first, &second): (&u8, &u8)| u32::from((first == b'\r') & (second == b'\n'));
-    let pairs: u32 = if returns == 0 { 0 } else { text.iter().zip(&text[1..]).map(is_pair).sum() };
-    (feeds + returns) as u64 - u64::from(pairs)
+    let mut count = 0;
+    for (start, block) in ByteBlock::over(text) {
+        let feeds = block.any_of(*b"\n");
+        let next_feeds =
+            feeds >> 1 | u64::from(text.get(start + ByteBlock::BYTES) == Some(&b'\n')) << 63;
+        count += (feeds | block.any_of(*b"\r") & !next_feeds).count_ones();
+    }
+    count.into()
 }

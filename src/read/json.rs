@@ -4,12 +4,10 @@
 //! of any length, on one line or many.
 
 use super::columns::BadRecord;
-use super::grammar::{Ahead, Grammar, Step};
-use super::json_record::JsonRecord;
-use super::json_values::{
-    DEEPEST, Holds, Objects, is_list_of_records, is_own_column, looks_like_board, members,
-    value_len,
-};
+use super::grammar::{Ahead, Grammar, Step, line_ends};
+use super::json_record::{JsonRecord, cell_text};
+use super::json_scan::{DEEPEST, is_list_of_records, key_at, members, value_len};
+use super::json_values::{Holds, Objects, is_own_column, looks_like_board};
 use super::line::{self, Census};
 use super::numbers::{is_ended, is_space};
 use super::stencil::Sample;
@@ -25,7 +23,7 @@ enum Container {
 }
 
 /// What a value turns out to be.
-enum Found<'a> {
+enum Sighting<'a> {
     /// Its end has not come yet.
     Unfinished,
     Container(Container),
@@ -49,7 +47,10 @@ pub(super) struct Json {
 
 /// The length of the white space that `text` starts with, up to a line end.
 fn blanks(text: &[u8]) -> usize {
-    let len = text.iter().position(|byte| byte.is_ascii_graphic() || b"\r\n".contains(byte));
+    let len = text.iter().position(|byte| byte.is_ascii_graphic() || matches!(byte, b'\r' | b'\n'));
+    if let Some(len) = len.filter(|&len| text[..len].iter().all(|&byte| byte == b' ')) {
+        return len;
+    }
     let start = text[..len.unwrap_or(text.len())].utf8_chunks().next();
     let start = start.map_or("", |chunk| chunk.valid());
     start.len() - start.trim_start_matches(is_space).len()
@@ -74,11 +75,11 @@ fn unparsed<'a>(
     ahead: Ahead,
     start: usize,
     error: &serde_json::Error,
-) -> Result<Found<'a>, Problem> {
+) -> Result<Sighting<'a>, Problem> {
     if error.is_eof() && !ahead.is_end {
         return match ahead.text.get(start) {
-            _ if !ahead.is_at_limit() => Ok(Found::Unfinished),
-            Some(b'{') => Ok(Found::Container(Container::Object)),
+            _ if !ahead.is_at_limit() => Ok(Sighting::Unfinished),
+            Some(b'{') => Ok(Sighting::Container(Container::Object)),
             _ => Err(Problem::LongValue),
         };
     }
@@ -90,7 +91,7 @@ fn unparsed<'a>(
     let place = format!(" at line {} column {}", error.line(), error.column());
     let is_elsewhere = line != ahead.line && !error.is_eof();
     let place_in_file = if is_elsewhere { format!(" on line {line}") } else { String::new() };
-    Ok(Found::Broken(error.to_string().replace(&place, &place_in_file)))
+    Ok(Sighting::Broken(error.to_string().replace(&place, &place_in_file)))
 }
 
 impl Json {
@@ -99,12 +100,14 @@ impl Json {
     }
 
     /// Looks at the value at `start`.
-    fn find<'a>(&mut self, ahead: Ahead<'a>, start: usize) -> Result<Found<'a>, ReadError> {
+    fn find<'a>(&mut self, ahead: Ahead<'a>, start: usize) -> Result<Sighting<'a>, ReadError> {
         let text = &ahead.text[start..];
         if is_list_of_records(text) {
-            return Ok(Found::Container(Container::List));
+            return Ok(Sighting::Container(Container::List));
         }
-        let (holds, len) = match members(text) {
+        // A record that is written back must be good JSON all through.
+        let is_kept = self.objects.options.wanted.rows;
+        let (holds, len) = match members(text).filter(|_| !is_kept || value_len(text).is_ok()) {
             Some((members, len)) => (self.objects.holds(members, 0), len),
             None => match value_len(text) {
                 Ok(len) => (self.objects.other_value(&text[..len]), len),
@@ -113,14 +116,18 @@ impl Json {
                 }
             },
         };
-        let Holds::Record(record) = holds else { return Ok(Found::Container(Container::Object)) };
-        let Some(next) = past_separators(ahead, start + len) else { return Ok(Found::Unfinished) };
+        let Holds::Record(record) = holds else {
+            return Ok(Sighting::Container(Container::Object));
+        };
+        let Some(next) = past_separators(ahead, start + len) else {
+            return Ok(Sighting::Unfinished);
+        };
         let is_separated = ahead.text[start + len..next].iter().any(|byte| b",\r\n".contains(byte));
         Ok(match ahead.text.get(next) {
             Some(byte) if !is_separated && !b"[]{}#/".contains(byte) => {
-                Found::Broken("trailing characters".to_owned())
+                Sighting::Broken("trailing characters".to_owned())
             }
-            _ => Found::Record { record, len, next },
+            _ => Sighting::Record { record, len, next },
         })
     }
 
@@ -129,17 +136,17 @@ impl Json {
         &mut self,
         ahead: Ahead,
         start: usize,
-        found: Found,
+        found: Sighting,
         key: Option<&str>,
         out: &mut Records,
     ) -> Step {
         match found {
-            Found::Unfinished => Ok(None),
-            Found::Container(_) if self.open.len() == DEEPEST => {
+            Sighting::Unfinished => Ok(None),
+            Sighting::Container(_) if self.open.len() == DEEPEST => {
                 Err(Problem::Json("lists and objects are nested too deeply".to_owned())
                     .at(ahead.line))
             }
-            Found::Container(container) => {
+            Sighting::Container(container) => {
                 let next = past_separators(ahead, start + 1);
                 if next.is_some() {
                     self.open.push(container);
@@ -147,12 +154,12 @@ impl Json {
                 }
                 Ok(next)
             }
-            Found::Record { record, len, next } => {
+            Sighting::Record { record, len, next } => {
                 let kind = read_record(record, key, || ahead.after(start).line, out);
                 out.keep(KeptRow::new(kind, ahead.offset + start, len));
                 Ok(Some(next))
             }
-            Found::Broken(cause) => self.broken(ahead, start, cause, out),
+            Sighting::Broken(cause) => self.broken(ahead, start, cause, out),
         }
     }
 
@@ -194,10 +201,17 @@ impl Json {
     fn member(&mut self, ahead: Ahead, start: usize, out: &mut Records) -> Step {
         let options = out.options();
         let fail = |problem: Problem| Err(problem.at(ahead.line));
-        let Some((key, at)) = key_at(ahead, start).map_err(|problem| problem.at(ahead.line))?
-        else {
-            return Ok(None);
+        let Some((key_end, at)) = key_at(ahead.text, start) else {
+            // More of the input may yet bring the colon.
+            let is_waiting = !ahead.is_end && line_ends(ahead.text[start..].trim_ascii_end()) == 0;
+            return if is_waiting {
+                Ok(None)
+            } else {
+                fail(Problem::Json("expected a key and a colon".to_owned()))
+            };
         };
+        let key = line::decode(&ahead.text[start..key_end]);
+        let key = cell_text(&key);
         let found = self.find(ahead, at)?;
         let text = &ahead.text[at..];
         let value = |len: usize| line::decode(&text[..len]);
@@ -205,12 +219,12 @@ impl Json {
             text.strip_prefix(b"[").is_some_and(|it| it.trim_ascii().starts_with(b"\""));
         // The rest of this looks at members that hold no boards, so a record needs none of it.
         let passed = match &found {
-            Found::Unfinished => return Ok(None),
+            Sighting::Unfinished => return Ok(None),
             _ if key == "columns" && lists_names => return fail(Problem::ByColumns),
             _ if text.starts_with(b"{") && is_own_column(&key) => return fail(Problem::ByColumns),
-            Found::Record { record: Err(Problem::NoBoardKey(_)), len, .. } => Some(*len),
-            Found::Record { len, .. } if !text.starts_with(b"{") => Some(*len),
-            Found::Container(Container::List) => match value_len(text) {
+            Sighting::Record { record: Err(Problem::NoBoardKey(_)), len, .. } => Some(*len),
+            Sighting::Record { len, .. } if !text.starts_with(b"{") => Some(*len),
+            Sighting::Container(Container::List) => match value_len(text) {
                 Ok(len) => Some(len).filter(|&len| !self.objects.holds_boards(&value(len), 0)),
                 Err(error) if error.is_eof() && !ahead.is_end && !ahead.is_at_limit() => {
                     return Ok(None);
@@ -278,23 +292,6 @@ impl Json {
     }
 }
 
-/// The key at `start`, and where its value starts. `None` if they have not come yet.
-fn key_at(ahead: Ahead, start: usize) -> Result<Option<(String, usize)>, Problem> {
-    let no_key = || Problem::Json("expected a key and a colon".to_owned());
-    let text = &ahead.text[start..];
-    let len = match value_len(text) {
-        Ok(len) => len,
-        Err(error) if error.is_eof() && !ahead.is_end => return Ok(None),
-        Err(_) => return Err(no_key()),
-    };
-    let key = serde_json::from_str(&String::from_utf8_lossy(&text[..len])).map_err(|_| no_key())?;
-    match text[len..].trim_ascii_start() {
-        [] if !ahead.is_end => Ok(None),
-        [b':', value @ ..] => Ok(Some((key, ahead.text.len() - value.trim_ascii_start().len()))),
-        _ => Err(no_key()),
-    }
-}
-
 fn read_record(
     record: Result<JsonRecord, Problem>,
     key: Option<&str>,
@@ -358,7 +355,7 @@ impl Grammar for Json {
     fn sample(&mut self, ahead: Ahead, options: ReadOptions) -> Option<Sample> {
         let start = blanks(ahead.text);
         let found = self.find(ahead, start).ok()?;
-        let Found::Record { record: Ok(record), len: record_len, next: mut len } = found else {
+        let Sighting::Record { record: Ok(record), len: record_len, next: mut len } = found else {
             return None;
         };
         let (board, _) = record.read(options).ok()?;

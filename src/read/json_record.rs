@@ -4,23 +4,20 @@ use std::borrow::Cow;
 use std::sync::Arc;
 
 use super::columns::{BadRecord, Columns};
+use super::json_scan::Members;
 use super::stencil::{Hole, Meaning, Sample, Spelling};
 use super::{Problem, ReadOptions};
 use crate::board::Board;
 
-/// An object's keys and values, each as the file spells it. A key that comes twice is there twice.
-pub(super) type Members<'a> = Vec<(&'a str, &'a str)>;
-
 /// A value as the text of a spreadsheet's cell. A list keeps its brackets and quotes, since those
 /// may stand between a cell's numbers.
 pub(super) fn cell_text(value: &str) -> Cow<'_, str> {
+    let has_escapes = memchr::memchr(b'\\', value.as_bytes()).is_some();
     match value.as_bytes()[0] {
-        b'n' => "".into(),
-        b'"' if value.contains('\\') => {
-            serde_json::from_str(value).map_or(value.into(), Cow::Owned)
-        }
+        b'n' if value == "null" => "".into(),
+        b'"' if has_escapes => serde_json::from_str(value).map_or(value.into(), Cow::Owned),
         b'"' => value[1..value.len() - 1].into(),
-        b'[' if value.contains("\\n") || value.contains("\\t") => {
+        b'[' if has_escapes => {
             value.replace("\\n", " ").replace("\\r", " ").replace("\\t", " ").into()
         }
         _ => value.into(),
@@ -35,8 +32,18 @@ pub(super) struct JsonRecord<'a> {
 }
 
 impl<'a> JsonRecord<'a> {
-    pub fn new(members: Members<'a>, mut columns: Arc<Columns>) -> Result<Self, Problem> {
-        let fields: Vec<Cow<str>> = members.iter().map(|(_, value)| cell_text(value)).collect();
+    pub fn new(
+        members: Members<'a>,
+        mut columns: Arc<Columns>,
+        options: ReadOptions,
+    ) -> Result<Self, Problem> {
+        let mut fields: Vec<Cow<str>> = members.iter().map(|&(_, value)| value.into()).collect();
+        for (at, (_, value)) in members.iter().enumerate() {
+            let is_used = || options.wanted.unread || columns.is_by_position() || columns.uses(at);
+            if !value.as_bytes()[0].is_ascii_digit() && is_used() {
+                fields[at] = cell_text(value);
+            }
+        }
         if let Cow::Owned(own) = columns.of_record(&fields)? {
             columns = own.into();
         }

@@ -1,84 +1,19 @@
 //! What one whole JSON value holds: a record, something with records inside, or neither.
 
 use std::borrow::Cow;
-use std::fmt;
 use std::sync::Arc;
 
-use serde::de::{Deserialize, Deserializer, IgnoredAny, MapAccess, Visitor};
 use serde_json::value::RawValue;
 
 use super::columns::{Columns, column_number};
-use super::json_record::{JsonRecord, Members, cell_text};
+use super::json_record::{JsonRecord, cell_text};
+use super::json_scan::{DEEPEST, Members, digit_runs, is_list_of_records, members};
 use super::notes::BareNumbers;
 use super::numbers::{self, FEWEST_IN_BOARD};
 use super::{Problem, ReadOptions, line, tidy};
 
-/// Lists and objects around records are followed no deeper than this.
-pub(super) const DEEPEST: usize = 32;
-
 /// The columns of so many lists of keys are remembered. Optional keys make a few in one file.
 const MOST_REMEMBERED: usize = 16;
-
-struct MembersVisitor;
-
-impl<'de> Visitor<'de> for MembersVisitor {
-    type Value = Members<'de>;
-
-    fn expecting(&self, f: &mut fmt::Formatter) -> fmt::Result {
-        f.write_str("an object")
-    }
-
-    fn visit_map<A: MapAccess<'de>>(self, mut map: A) -> Result<Members<'de>, A::Error> {
-        let mut members = Vec::with_capacity(8);
-        while let Some((key, value)) = map.next_entry::<&RawValue, &RawValue>()? {
-            members.push((key.get(), value.get()));
-        }
-        Ok(members)
-    }
-}
-
-/// The members and the length of the object that `text` starts with, if it starts with a good one.
-pub(super) fn members(text: &[u8]) -> Option<(Members<'_>, usize)> {
-    let mut deserializer = serde_json::Deserializer::from_slice(text);
-    let members = text.starts_with(b"{").then(|| deserializer.deserialize_map(MembersVisitor))?;
-    Some((members.ok()?, deserializer.into_iter::<IgnoredAny>().byte_offset()))
-}
-
-/// The length of the value that `text` starts with.
-pub(super) fn value_len(text: &[u8]) -> serde_json::Result<usize> {
-    let mut deserializer = serde_json::Deserializer::from_slice(text);
-    IgnoredAny::deserialize(&mut deserializer)?;
-    Ok(deserializer.into_iter::<IgnoredAny>().byte_offset())
-}
-
-/// Whether `text` starts a list of records, and not the list of one board's rows or numbers: it
-/// has an object, or an item with over half a board's numbers. The list may be unfinished.
-pub(super) fn is_list_of_records(text: &[u8]) -> bool {
-    let (mut depth, mut is_in_string) = (0, false);
-    let (mut in_item, mut bare, mut last) = (0, 0, b' ');
-    for &byte in text {
-        match byte {
-            b'[' if !is_in_string && depth <= DEEPEST => depth += 1,
-            _ if depth == 0 || depth > DEEPEST => return false,
-            b'"' if last != b'\\' => is_in_string = !is_in_string,
-            b'0'..=b'9' if !matches!(last, b'0'..=b'9' | b'.' | b'+' | b'-') => {
-                in_item += 1;
-                bare += usize::from(depth == 1 && !is_in_string);
-                if in_item > 16 || bare == 2 {
-                    return bare < 2;
-                }
-            }
-            b'\n' if is_in_string => return false,
-            _ if is_in_string => {}
-            b'{' => return true,
-            b']' => depth -= 1,
-            b',' if depth == 1 => in_item = 0,
-            _ => {}
-        }
-        last = if last == b'\\' { b' ' } else { byte };
-    }
-    false
-}
 
 /// Whether a string, or a list that is not one of records, could be a board.
 pub(super) fn looks_like_board(value: &str) -> bool {
@@ -99,10 +34,16 @@ pub(super) fn is_own_column(key: &str) -> bool {
 }
 
 /// Whether a value has an object or several boards in it, and so is no cell of a record.
+#[inline]
 fn is_nested(value: &str) -> bool {
-    value.starts_with('{')
-        || (is_list_of_records(value.as_bytes())
-            && (value.contains('{') || line::digit_runs(value) >= 2 * FEWEST_IN_BOARD))
+    match value.as_bytes() {
+        [b'{', ..] => true,
+        [b'[', items @ ..] if !items.trim_ascii_start()[0].is_ascii_digit() => {
+            (memchr::memchr(b'{', items).is_some() || digit_runs(value) >= 2 * FEWEST_IN_BOARD)
+                && is_list_of_records(value.as_bytes())
+        }
+        _ => false,
+    }
 }
 
 pub(super) enum Holds<'a> {
@@ -113,7 +54,7 @@ pub(super) enum Holds<'a> {
 
 /// Tells what objects hold, and remembers what their keys mean.
 pub(super) struct Objects {
-    options: ReadOptions,
+    pub options: ReadOptions,
     /// The keys of the object in hand, run together.
     keys: String,
     known: Vec<(String, Option<Arc<Columns>>)>,
@@ -175,6 +116,7 @@ impl Objects {
         for (at, &(key, value)) in object.iter().enumerate() {
             let could_hold_boards = value.len() >= 2 * FEWEST_IN_BOARD
                 && columns.numbers_in(at).is_none()
+                && digit_runs(value) >= FEWEST_IN_BOARD
                 && (value.starts_with('{') || is_list_of_records(value.as_bytes()));
             if could_hold_boards && self.holds_boards(value, depth + 1) {
                 // In `{"boards": 3, "tests": […]}` the name only counts them.
@@ -186,14 +128,14 @@ impl Objects {
                 return Holds::Record(Err(Problem::BoardsInRecord(line::excerpt(&cell_text(key)))));
             }
         }
-        Holds::Record(JsonRecord::new(object, columns))
+        Holds::Record(JsonRecord::new(object, columns, self.options))
     }
 
     /// A value that is no good object: a bare board, a scalar, or anything that is not UTF-8.
     pub fn other_value<'a>(&mut self, bytes: &'a [u8]) -> Holds<'a> {
         Holds::Record(match line::decode(bytes) {
             Cow::Borrowed(text) if text.starts_with(['[', '"']) => {
-                JsonRecord::new(vec![("", text)], Arc::clone(&self.only_board))
+                JsonRecord::new(vec![("", text)], Arc::clone(&self.only_board), self.options)
             }
             Cow::Borrowed(_) => Err(self.no_board()),
             Cow::Owned(text) => match members(text.as_bytes()).map(|(it, _)| self.holds(it, 0)) {
@@ -216,8 +158,10 @@ impl Objects {
         let inside: Vec<&str> = match members(value.as_bytes()) {
             Some((object, _)) if !matches!(self.columns(&object), Ok(None)) => return true,
             Some((object, _)) => object.into_iter().map(|(_, value)| value).collect(),
-            None if is_list_of_records(value.as_bytes()) => {
-                let items = serde_json::from_str::<Vec<&RawValue>>(value).unwrap_or_default();
+            None if value.starts_with('"') => return false,
+            None if value.contains('{') || is_list_of_records(value.as_bytes()) => {
+                // What is broken inside must be stepped into, to be reported.
+                let Ok(items) = serde_json::from_str::<Vec<&RawValue>>(value) else { return true };
                 items.into_iter().map(RawValue::get).collect()
             }
             None => return false,

@@ -4,13 +4,13 @@ use std::borrow::Cow;
 use std::ops::Range;
 
 use super::names::{Named, is_letter};
-use super::numbers::{self, FEWEST_IN_BOARD, Numbers, Within, is_ended, is_space, words};
+use super::numbers::{self, FEWEST_IN_BOARD, NumberList, Within, is_ended, is_space, words};
 
 /// What marks an answer without a word.
 const ARROWS: [&str; 4] = ["->", "=>", ">>>", "→"];
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(super) enum Kind {
+pub(super) enum LineKind {
     Blank,
     /// `""`, which is how a table of one column spells an empty cell.
     EmptyCell,
@@ -33,34 +33,37 @@ pub(super) enum Kind {
 }
 
 pub(super) struct Line<'a> {
-    pub kind: Kind,
+    pub kind: LineKind,
     /// Those that it starts with, behind any label.
-    pub numbers: Numbers,
+    pub numbers: NumberList,
     /// What follows them.
     pub rest: &'a str,
 }
 
 impl<'a> Line<'a> {
     /// The first rule that fits decides.
-    #[inline]
+    #[inline(always)]
     pub fn scan(text: &'a str) -> Self {
-        let (numbers, rest) = Numbers::starting(text, Within::Line);
-        let kind = match (numbers.kept(), rest) {
-            ([], "") if text == "\"\"" => Kind::EmptyCell,
-            ([], "") => Kind::Blank,
+        // It is filled in place, since copying its numbers would cost as much as reading them.
+        let mut line = Self { kind: LineKind::Blank, numbers: NumberList::default(), rest: "" };
+        let rest = numbers::for_each_number(text, Within::Line, |number| line.numbers.push(number));
+        line.rest = rest;
+        line.kind = match (line.numbers.kept(), rest) {
+            ([], "") if text == "\"\"" => LineKind::EmptyCell,
+            ([], "") => LineKind::Blank,
             // A Markdown heading may be a label, but `# 33` is commented out.
-            ([], _) if rest.starts_with("##") => answer_label(rest).unwrap_or(Kind::Comment),
-            ([], _) if is_ended(rest) => Kind::Comment,
-            (&[number], _) if is_ended(rest) && digit_runs(rest) < 7 => Kind::Bare(number),
-            (&[number, 0], "") if numbers::whole_number(text).is_some() => Kind::Bare(number),
-            ([_, _, ..], _) if is_ended(rest) => Kind::Row,
-            _ => return Self { kind: Kind::Heading, numbers, rest }.with_words(text),
+            ([], _) if rest.starts_with("##") => answer_label(rest).unwrap_or(LineKind::Comment),
+            ([], _) if is_ended(rest) => LineKind::Comment,
+            (&[number], _) if is_ended(rest) && digit_runs(rest) < 7 => LineKind::Bare(number),
+            (&[number, 0], "") if numbers::whole_number(text).is_some() => LineKind::Bare(number),
+            ([_, _, ..], _) if is_ended(rest) => LineKind::Row,
+            _ => line.kind_with_words(text),
         };
-        Self { kind, numbers, rest }
+        line
     }
 
-    /// Goes on with a line that is more than numbers.
-    fn with_words(self, text: &'a str) -> Self {
+    /// For a line that is more than numbers. A row may have its numbers behind a label.
+    fn kind_with_words(&mut self, text: &'a str) -> LineKind {
         let Census { runs, longest_run, words: names } = Census::of(text);
         // A date has a year and a sentence has words, but a damaged row has few of either.
         let is_row = runs >= FEWEST_IN_BOARD
@@ -68,23 +71,22 @@ impl<'a> Line<'a> {
                 && (self.numbers.count >= 2 || (longest_run <= 2 && runs > 3 * names + 1)));
         let is_cell =
             |word: &str| numbers::whole_number(word).is_some() || numbers::starts_missing(word);
+        let could_be_cells = self.rest.starts_with(['#', 'N', 'n']);
         let is_digits = |word: &str| word.bytes().all(|byte| byte.is_ascii_digit());
-        let kind = if is_row || (names > 0 && !text.contains('[') && words(text).all(is_cell)) {
+        if is_row || (could_be_cells && words(text).all(is_cell)) {
             if let Some((label, tail)) = split_label(text)
                 && Named::by(label) == Some(Named::Board)
             {
-                let (numbers, rest) = Numbers::starting(tail, Within::Cell);
-                return Self { kind: Kind::Row, numbers, rest };
+                (self.numbers, self.rest) = NumberList::starting(tail, Within::Cell);
             }
-            Kind::Row
+            LineKind::Row
         } else if longest_run >= 32 || (longest_run > 9 && words(text).all(is_digits)) {
-            Kind::RunTogether
+            LineKind::RunTogether
         } else if is_misdecoded(text) {
-            Kind::Misdecoded
+            LineKind::Misdecoded
         } else {
-            answer_label(text).unwrap_or(Kind::Heading)
-        };
-        Self { kind, ..self }
+            answer_label(text).unwrap_or(LineKind::Heading)
+        }
     }
 }
 
@@ -94,7 +96,7 @@ fn split_label(text: &str) -> Option<(&str, &str)> {
 }
 
 /// What a line states, if the text before its first number marks an answer.
-fn answer_label(text: &str) -> Option<Kind> {
+fn answer_label(text: &str) -> Option<LineKind> {
     let (label, tail) = split_label(text)?;
     let is_marked = if label.contains(is_letter) {
         Named::by(label) == Some(Named::Answer)
@@ -105,12 +107,12 @@ fn answer_label(text: &str) -> Option<Kind> {
         return None;
     }
     let number = numbers::number_at(tail.as_bytes(), 0, b'.').filter(|_| !label.ends_with('-'));
-    let Some((number, end)) = number else { return Some(Kind::Impossible) };
+    let Some((number, end)) = number else { return Some(LineKind::Impossible) };
     let after = &tail[end..];
     Some(match digit_runs(&after[..after.find('#').or(after.find("//")).unwrap_or(after.len())]) {
-        0 if label.contains([':', '：', '=', '>', '→']) => Kind::Marked(number),
-        0 => Kind::Numbered(number),
-        _ => Kind::Ambiguous,
+        0 if label.contains([':', '：', '=', '>', '→']) => LineKind::Marked(number),
+        0 => LineKind::Numbered(number),
+        _ => LineKind::Ambiguous,
     })
 }
 
@@ -128,11 +130,14 @@ impl Census {
         let mut census = Self::default();
         let (mut run, mut was_letter) = (0, false);
         for c in text.chars() {
-            let is_letter = is_letter(c);
-            run = if !is_letter && c.is_numeric() { run + 1 } else { 0 };
+            let (is_letter, is_digit) = match c.is_ascii() {
+                true => (c.is_ascii_alphabetic(), c.is_ascii_digit()),
+                false => (is_letter(c), !is_letter(c) && c.is_numeric()),
+            };
+            run = (run + 1) * usize::from(is_digit);
             census.runs += usize::from(run == 1);
             census.longest_run = census.longest_run.max(run);
-            census.words += usize::from(is_letter && !was_letter);
+            census.words += usize::from(is_letter & !was_letter);
             was_letter = is_letter;
         }
         census
@@ -145,7 +150,7 @@ pub(super) fn digit_runs(text: &str) -> usize {
 
 /// Whether a line is more than a title or an answer.
 pub(super) fn holds_data(text: &str) -> bool {
-    Line::scan(text).kind == Kind::Row && digit_runs(text) >= 4
+    Line::scan(text).kind == LineKind::Row && digit_runs(text) >= 4
 }
 
 /// Such a line stands in a board's place: skipping it would shift every later answer.
@@ -161,6 +166,7 @@ fn is_misdecoded(line: &str) -> bool {
 }
 
 /// The text, with replacement characters where it is not UTF-8. The strict check is much faster.
+#[inline]
 pub(super) fn decode(bytes: &[u8]) -> Cow<'_, str> {
     str::from_utf8(bytes).map_or_else(|_| String::from_utf8_lossy(bytes), Cow::Borrowed)
 }

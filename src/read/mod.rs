@@ -11,6 +11,7 @@
 mod agreement;
 mod alignment;
 mod answers;
+mod block;
 mod chunks;
 mod columns;
 mod csv;
@@ -20,6 +21,7 @@ mod fields;
 mod grammar;
 mod json;
 mod json_record;
+mod json_scan;
 mod json_values;
 mod line;
 mod names;

@@ -46,6 +46,7 @@ pub(crate) fn tidy(name: &str) -> String {
 }
 
 /// Unicode's tables are slow, and Korean is common.
+#[inline]
 pub(super) fn is_letter(c: char) -> bool {
     matches!(c, '가'..='힣') || c.is_alphabetic()
 }

@@ -1,7 +1,7 @@
 //! What the lines between two boards of a text file add up to.
 
-use super::line::Kind;
-use super::numbers::{FEWEST_IN_BOARD, Numbers};
+use super::line::LineKind;
+use super::numbers::{FEWEST_IN_BOARD, NumberList};
 use super::{Problem, ReadError};
 
 /// The answer that the lines below a board give it.
@@ -15,19 +15,19 @@ impl StatedAnswer {
     pub const NONE: Self = Self { is_numbered: false, answer: Ok(None) };
 
     /// Takes a line that is no row, heading or comment.
-    pub fn add(&mut self, line: Kind, text: &str, at: u64) {
+    pub fn add(&mut self, line: LineKind, text: &str, at: u64) {
         let Ok(earlier) = self.answer else { return };
         self.answer = match line {
-            Kind::Impossible => Err(Problem::bad_answer(text).at(at)),
-            Kind::Bare(answer) if self.is_numbered => Ok(Some(answer)),
-            Kind::Bare(answer) | Kind::Marked(answer) | Kind::Numbered(answer)
+            LineKind::Impossible => Err(Problem::bad_answer(text).at(at)),
+            LineKind::Bare(answer) if self.is_numbered => Ok(Some(answer)),
+            LineKind::Bare(answer) | LineKind::Marked(answer) | LineKind::Numbered(answer)
                 if earlier.is_none_or(|earlier| earlier == answer) =>
             {
                 Ok(Some(answer))
             }
             _ => Err(Problem::AmbiguousAnswer.at(at)),
         };
-        self.is_numbered = earlier.is_none() && matches!(line, Kind::Numbered(_));
+        self.is_numbered = earlier.is_none() && matches!(line, LineKind::Numbered(_));
     }
 }
 
@@ -35,7 +35,7 @@ impl StatedAnswer {
 #[derive(Default)]
 pub(super) struct BareNumbers {
     pub first_line: u64,
-    pub numbers: Numbers,
+    pub numbers: NumberList,
     /// Those that could be a fish or a direction.
     small: usize,
 }

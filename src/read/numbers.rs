@@ -1,6 +1,7 @@
 //! What counts as a number, and what may stand between two. Bytes are read once, with no float and
 //! no allocation.
 
+use super::block::{ByteBlock, take_first};
 use crate::board::{Board, BoardError};
 
 /// Text with fewer numbers than this is not taken for a damaged board.
@@ -9,6 +10,8 @@ pub(super) const FEWEST_IN_BOARD: usize = 24;
 /// What spreadsheets, NumPy, R and jq write in place of a value that they lack.
 const MISSING_VALUES: [&str; 10] =
     ["#N/A", "#REF!", "#VALUE!", "#NAME?", "#DIV/0!", "#NUM!", "#ERROR!", "NaN", "NA", "null"];
+
+const POWERS_OF_TEN: [u32; 8] = [1, 10, 100, 1000, 10_000, 100_000, 1_000_000, 10_000_000];
 
 /// Where numbers stand. In a cell they may be a list in brackets, but the line `[3]` is a heading.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -19,12 +22,12 @@ pub(super) enum Within {
 
 /// Up to a board's worth of numbers. More are only counted.
 #[derive(Clone, Copy, Default)]
-pub(super) struct Numbers {
+pub(super) struct NumberList {
     first: [u32; 32],
     pub count: usize,
 }
 
-impl Numbers {
+impl NumberList {
     /// The numbers that `text` starts with, and the rest from the first word that is none.
     #[inline]
     pub fn starting(text: &str, within: Within) -> (Self, &str) {
@@ -63,30 +66,71 @@ impl Numbers {
 /// no number.
 #[inline]
 pub(super) fn for_each_number(text: &str, within: Within, mut take: impl FnMut(u32)) -> &str {
-    let mut at = past_padding(text, 0, within);
-    while let Some((number, end)) = number_at(text.as_bytes(), at, b'.') {
-        let next = past_padding(text, end, within);
-        if next == end && !is_ended(&text[end..]) {
-            break;
+    let mut start = 0;
+    'blocks: while start < text.len() {
+        let block = ByteBlock::at(text.as_bytes(), start);
+        let brackets = if within == Within::Cell { block.any_of(*b"[]") } else { 0 };
+        let padding = block.any_of(*b" ,\"") | block.between(b'\t', b'\r') | brackets;
+        let digits = block.between(b'0', b'9');
+        let short = digits & (padding >> 1 | digits >> 1 & padding >> 2);
+        let mut words = !padding & (padding << 1 | 1);
+        while let Some(at) = take_first(&mut words) {
+            if short >> at & 1 == 1 {
+                let has_tens = (digits >> at >> 1 & 1) as usize;
+                take(short_number(
+                    block.0[at],
+                    block.0[(at + has_tens) % ByteBlock::BYTES],
+                    has_tens,
+                ));
+                continue;
+            }
+            let word = past_padding(text, start + at, within);
+            let Some((number, end)) = number_at(text.as_bytes(), word, b'.') else {
+                return &text[word..];
+            };
+            let next = past_padding(text, end, within);
+            if next == end && !is_ended(&text[end..]) {
+                return &text[word..];
+            }
+            take(number);
+            if next - start >= ByteBlock::BYTES || next == text.len() {
+                start = next;
+                continue 'blocks;
+            }
+            words = (words | 1 << (next - start)) & u64::MAX << (next - start);
         }
-        take(number);
-        at = next;
+        start += ByteBlock::BYTES;
     }
-    &text[at..]
+    ""
+}
+
+/// The number of one or two digits, with no branch.
+#[inline(always)]
+fn short_number(first: u8, last: u8, has_tens: usize) -> u32 {
+    10 * has_tens as u32 * u32::from(first & 15) + u32::from(last & 15)
 }
 
 /// A cell that is one number: `7`, and also `"7"`, `07`, `7.0`, `7,00` and `7.0e+00`.
-#[inline]
+#[inline(always)]
 pub(super) fn whole_number(cell: &str) -> Option<u32> {
+    let (first, last) = (*cell.as_bytes().first()?, *cell.as_bytes().last()?);
+    if (cell.len() <= 2) & first.is_ascii_digit() & last.is_ascii_digit() {
+        return Some(short_number(first, last, cell.len() - 1));
+    }
+    spelt_number(cell)
+}
+
+fn spelt_number(cell: &str) -> Option<u32> {
     let start = past_padding(cell, 0, Within::Cell);
-    let with_point = |point: u8| {
-        let (number, end) = number_at(cell.as_bytes(), start, point)?;
+    for point in *b".," {
+        let Some((number, end)) = number_at(cell.as_bytes(), start, point) else { continue };
         // Before three digits, a comma may be a thousands separator.
-        let is_grouped =
-            point == b',' && matches!(cell.as_bytes()[start..end], [.., b',', _, _, _]);
-        (!is_grouped && is_ended(&cell[past_padding(cell, end, Within::Cell)..])).then_some(number)
-    };
-    with_point(b'.').or_else(|| with_point(b','))
+        let is_grouped = matches!(cell.as_bytes()[start..end], [.., b',', _, _, _]);
+        if !is_grouped && is_ended(&cell[past_padding(cell, end, Within::Cell)..]) {
+            return Some(number);
+        }
+    }
+    None
 }
 
 /// The whole number that is spelt from `at` on, and where its spelling ends.
@@ -111,15 +155,21 @@ fn digits_at(text: &[u8], start: usize) -> Option<(u32, usize)> {
 }
 
 /// Goes on through a fraction and an exponent. The value so far is `digits` × 10 ^ `power`.
+#[inline(always)]
 fn scaled(mut digits: u32, text: &[u8], mut at: usize, point: u8) -> Option<(u32, usize)> {
     let mut power: i64 = 0;
     if text[at] == point {
         at += 1;
+        // In `1.5e+01` and `7.0e+00` the first decimal is 0 or not at random: take it with no branch.
+        if let Some(decimal @ b'0'..=b'9') = text.get(at) {
+            digits = digits.checked_mul(10)?.checked_add(u32::from(decimal - b'0'))?;
+            (power, at) = (-1, at + 1);
+        }
         loop {
             let zeros = zeros_at(text, at);
             at += zeros;
             let Some(digit @ b'1'..=b'9') = text.get(at) else { break };
-            let shifted = digits.checked_mul(10_u32.checked_pow(zeros as u32 + 1)?)?;
+            let shifted = digits.checked_mul(*POWERS_OF_TEN.get(zeros + 1)?)?;
             digits = shifted.checked_add(u32::from(digit - b'0'))?;
             power -= zeros as i64 + 1;
             at += 1;
@@ -130,11 +180,12 @@ fn scaled(mut digits: u32, text: &[u8], mut at: usize, point: u8) -> Option<(u32
         power += if sign == b'-' { -i64::from(exponent) } else { exponent.into() };
         at = end;
     }
-    Some((digits.checked_mul(10_u32.checked_pow(power.try_into().ok()?)?)?, at))
+    let tenths = digits.checked_mul(*POWERS_OF_TEN.get(usize::try_from(power + 1).ok()?)?)?;
+    tenths.is_multiple_of(10).then_some((tenths / 10, at))
 }
 
 /// NumPy writes eighteen zeros behind each number, so they are counted eight at a time.
-#[inline]
+#[inline(always)]
 fn zeros_at(text: &[u8], start: usize) -> usize {
     let mut at = start;
     while let Some(eight) = text[at..].first_chunk() {
@@ -179,7 +230,7 @@ pub(super) fn words(text: &str) -> impl Iterator<Item = &str> {
 }
 
 /// Whether what is left of a row is nothing, or a comment.
-#[inline]
+#[inline(always)]
 pub(super) fn is_ended(rest: &str) -> bool {
     rest.is_empty() || rest.starts_with("//") || (rest.starts_with('#') && !starts_missing(rest))
 }

@@ -6,7 +6,7 @@ use fearless_simd::Level;
 
 use super::chunks::Next;
 use super::detect::detect;
-use super::grammar::{Ahead, Grammar, line_ends};
+use super::grammar::{Ahead, Grammar};
 use super::{Chunk, LONGEST_RECORD_BYTES, Problem, ReadError, ReadOptions, Records, Run, Stencil};
 
 /// A shorter run saves less than it costs to try a stencil.
@@ -196,8 +196,9 @@ impl Parser {
         if grammar.context() != context {
             self.stencil = None;
         }
+        let lines = grammar.lines_in(&ahead.text[..len]);
         self.check_text(Ahead { text: &ahead.text[..len], ..ahead }, out)?;
-        self.line += line_ends(&ahead.text[..len]);
+        self.line += lines;
         Ok(Some(len))
     }
 

@@ -64,6 +64,21 @@ fn text_is_read_however_it_was_saved() {
 }
 
 #[test]
+fn a_number_reads_the_same_wherever_a_block_ends() {
+    let spellings = ["7", "16", "+7", "007", "7.", "1.600000000000000000e+01", "0.07E2", "16e-0"];
+    for (spelt, gap) in
+        spellings.into_iter().flat_map(|spelt| [" ", "\u{a0}", "; "].map(|gap| (spelt, gap)))
+    {
+        for indent in 0..70 {
+            let text = format!("{}{} 1.5 2", " ".repeat(indent), [spelt; 9].join(gap));
+            let (found, rest) = numbers::NumberList::starting(&text, numbers::Within::Line);
+            let value = spelt.parse::<f64>().unwrap() as u32;
+            assert_eq!((found.kept(), rest), (&[value; 9][..], "1.5 2"), "{text:?}");
+        }
+    }
+}
+
+#[test]
 fn answers_belong_to_the_board_above() {
     assert_reads(&[
         ("L\nanswer: 5\nL\n정답은 6\nL\nexpected output = 7.0\nL", "1:33=5 2:33=6 3:33=7 4:33"),

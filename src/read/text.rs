@@ -2,10 +2,10 @@
 
 use super::alignment::{Waiting, lines_up_otherwise};
 use super::grammar::{Ahead, Grammar, Step};
-use super::line::{self, Kind, Line};
+use super::line::{self, Line, LineKind};
 use super::names::is_letter;
 use super::notes::{BareNumbers, StatedAnswer};
-use super::numbers::{Numbers, refuse_rest};
+use super::numbers::{NumberList, refuse_rest};
 use super::stencil::{Run, Sample};
 use super::text_sample::sample_from;
 use super::{KeptLayout, Layout, Problem, ReadError, ReadOptions, Records, columns};
@@ -55,7 +55,7 @@ impl Text {
     /// Takes a line of about `count` numbers.
     fn row(
         &mut self,
-        numbers: Result<&Numbers, Problem>,
+        numbers: Result<&NumberList, Problem>,
         count: usize,
         at: u64,
         out: &mut Records,
@@ -95,8 +95,8 @@ impl Text {
     }
 
     /// The numbers of the first `rows` rows, up to one that is damaged.
-    fn numbers(&self, rows: usize) -> Numbers {
-        let mut numbers = Numbers::default();
+    fn numbers(&self, rows: usize) -> NumberList {
+        let mut numbers = NumberList::default();
         for row in self.rows[..rows].iter().map_while(|row| row.numbers.as_ref().ok()) {
             numbers.extend(row);
         }
@@ -210,15 +210,17 @@ impl Text {
     }
 
     /// Takes a line that could be an answer or a count.
-    fn number(&mut self, line: Kind, text: &str, at: u64, out: &mut Records) {
-        if let Kind::Bare(number) = line {
+    fn number(&mut self, line: LineKind, text: &str, at: u64, out: &mut Records) {
+        if let LineKind::Bare(number) = line {
             self.bare_numbers.add(number, at);
         }
         if !self.started {
             match (line, self.bare_numbers.numbers.count) {
-                (Kind::Bare(count), 1) => self.count = Some((count, at)),
-                (Kind::Bare(_), 2) => self.second_count = Some(at),
-                (Kind::Marked(_) | Kind::Numbered(_), _) if out.options().wanted.answers => {
+                (LineKind::Bare(count), 1) => self.count = Some((count, at)),
+                (LineKind::Bare(_), 2) => self.second_count = Some(at),
+                (LineKind::Marked(_) | LineKind::Numbered(_), _)
+                    if out.options().wanted.answers =>
+                {
                     out.push_fault(Problem::AnswerFirst.at(at));
                 }
                 _ => {}
@@ -284,10 +286,12 @@ impl Grammar for Text {
         let at = ahead.line;
         let Line { kind, numbers, rest } = &Line::scan(&text);
         match *kind {
-            Kind::Row | Kind::Comment if !rest.is_empty() && columns::reorders_columns(rest) => {
+            LineKind::Row | LineKind::Comment
+                if !rest.is_empty() && columns::reorders_columns(rest) =>
+            {
                 return Err(Problem::UnreadHeader.at(at));
             }
-            Kind::Row => match refuse_rest(rest) {
+            LineKind::Row => match refuse_rest(rest) {
                 Ok(()) => {
                     self.row(Ok(numbers), numbers.count, at, out);
                     self.note_unread(rest, at, out.options());
@@ -295,25 +299,25 @@ impl Grammar for Text {
                 Err(error) => self.row(Err(error.into()), line::digit_runs(&text), at, out),
             },
             // Between boards of four rows it is an empty line.
-            Kind::EmptyCell if self.one_line || !self.started => {
+            LineKind::EmptyCell if self.one_line || !self.started => {
                 self.row(Err(Problem::EmptyField), 32, at, out);
             }
-            Kind::RunTogether => {
+            LineKind::RunTogether => {
                 let count = if text.trim().len() >= 32 { 32 } else { 8 };
                 self.row(Err(Problem::RunTogether), count, at, out);
             }
             // Before the first board it may be a count, which is checked.
-            Kind::Bare(number) if self.started && line::spells_a_row(number) => {
+            LineKind::Bare(number) if self.started && line::spells_a_row(number) => {
                 self.row(Err(Problem::RunTogether), 8, at, out);
             }
-            Kind::Misdecoded => return Err(Problem::MixedEncodings.at(at)),
-            Kind::Blank | Kind::EmptyCell => {
+            LineKind::Misdecoded => return Err(Problem::MixedEncodings.at(at)),
+            LineKind::Blank | LineKind::EmptyCell => {
                 self.gap += 1;
                 if self.rows.is_empty() && self.gap > self.waiting.row_gap {
                     self.end_block(out);
                 }
             }
-            Kind::Comment => {
+            LineKind::Comment => {
                 self.after_comment = true;
                 if self.rows.is_empty() {
                     self.end_block(out);
@@ -323,7 +327,7 @@ impl Grammar for Text {
                 }
                 self.skip(&text, at, out);
             }
-            Kind::Heading => {
+            LineKind::Heading => {
                 self.end_block(out);
                 self.gap += 1;
                 self.skip(&text, at, out);
@@ -335,17 +339,21 @@ impl Grammar for Text {
                     stated.answer = Err(out.options().garbled().at(at));
                 }
             }
-            Kind::Bare(_)
-            | Kind::Marked(_)
-            | Kind::Numbered(_)
-            | Kind::Ambiguous
-            | Kind::Impossible => {
+            LineKind::Bare(_)
+            | LineKind::Marked(_)
+            | LineKind::Numbered(_)
+            | LineKind::Ambiguous
+            | LineKind::Impossible => {
                 self.end_block(out);
                 self.gap += 1;
                 self.number(*kind, &text, at, out);
             }
         }
         Ok(Some(len))
+    }
+
+    fn lines_in(&self, read: &[u8]) -> u64 {
+        matches!(read, [.., b'\n' | b'\r']).into()
     }
 
     fn is_between_records(&self) -> bool {

@@ -1,8 +1,8 @@
 //! Where the parts of a `lines` or `judge` board stand, for a stencil to be cut from it.
 
 use super::grammar::Ahead;
-use super::line::{self, Kind, Line};
-use super::numbers::Numbers;
+use super::line::{self, Line, LineKind};
+use super::numbers::NumberList;
 use super::stencil::{Hole, Meaning, Sample, Spelling};
 use super::{Layout, ReadOptions};
 
@@ -15,8 +15,8 @@ pub(super) fn sample_from(
     forced: Option<Layout>,
     options: ReadOptions,
 ) -> Option<Sample> {
-    let mut lines: Vec<(usize, Kind, &str)> = Vec::new();
-    let mut board = Numbers::default();
+    let mut lines: Vec<(usize, LineKind, &str)> = Vec::new();
+    let mut board = NumberList::default();
     let mut rows: Vec<usize> = Vec::new();
     let mut len = 0;
     loop {
@@ -25,16 +25,16 @@ pub(super) fn sample_from(
         let text = options.text_in(bytes).filter(|text| !text.contains('\0'))?;
         let Line { kind, numbers, rest } = Line::scan(text);
         match (kind, board.count, numbers.count) {
-            (Kind::Row, 32, _) => break,
-            (Kind::Row, ..) if !rest.is_empty() => return None,
-            (Kind::Row, 0, 32) => board = numbers,
-            (Kind::Row, _, 8) => board.extend(numbers.kept().first_chunk()?),
-            (Kind::Blank, 1.., _) => {}
-            (Kind::Comment | Kind::Heading, 32, _) if line::digit_runs(text) < 4 => {}
-            (Kind::Bare(_) | Kind::Marked(_) | Kind::Numbered(_), 32, _) => {}
+            (LineKind::Row, 32, _) => break,
+            (LineKind::Row, ..) if !rest.is_empty() => return None,
+            (LineKind::Row, 0, 32) => board = numbers,
+            (LineKind::Row, _, 8) => board.extend(numbers.kept().first_chunk()?),
+            (LineKind::Blank, 1.., _) => {}
+            (LineKind::Comment | LineKind::Heading, 32, _) if line::digit_runs(text) < 4 => {}
+            (LineKind::Bare(_) | LineKind::Marked(_) | LineKind::Numbered(_), 32, _) => {}
             _ => return None,
         }
-        rows.extend((kind == Kind::Row).then_some(lines.len()));
+        rows.extend((kind == LineKind::Row).then_some(lines.len()));
         lines.push((len, kind, text));
         len = next;
     }
@@ -48,21 +48,23 @@ pub(super) fn sample_from(
     let board_len = notes.first().map_or(len, |(start, ..)| *start);
     let mut sample = Sample::new(board.board().ok()?, board_len, len);
     sample.holes.push((0..board_len, Hole::Numbers(0..32)));
-    if notes.len() < spacing && notes.iter().all(|(_, kind, _)| *kind == Kind::Blank) {
+    if notes.len() < spacing && notes.iter().all(|(_, kind, _)| *kind == LineKind::Blank) {
         sample.shape.unbroken_row_gap = Some(spacing as u64 - 1);
     }
-    let is_number =
-        |kind: Kind| matches!(kind, Kind::Bare(_) | Kind::Marked(_) | Kind::Numbered(_));
-    let stated: Vec<Kind> =
+    let is_number = |kind: LineKind| {
+        matches!(kind, LineKind::Bare(_) | LineKind::Marked(_) | LineKind::Numbered(_))
+    };
+    let stated: Vec<LineKind> =
         notes.iter().map(|note| note.1).filter(|&kind| is_number(kind)).collect();
     // Two answers that agree here need not agree under the next board.
-    if !matches!(stated[..], [] | [_] | [Kind::Numbered(_), Kind::Bare(_)]) {
+    if !matches!(stated[..], [] | [_] | [LineKind::Numbered(_), LineKind::Bare(_)]) {
         return None;
     }
     let answer_line = notes.iter().rposition(|(_, kind, _)| is_number(*kind));
     for (index, (start, kind, text)) in notes.iter().enumerate() {
         let runs = line::ascii_digit_runs(text.as_bytes());
-        sample.shape.skipped_lines += u64::from(matches!(kind, Kind::Comment | Kind::Heading));
+        sample.shape.skipped_lines +=
+            u64::from(matches!(kind, LineKind::Comment | LineKind::Heading));
         if options.wanted.unread && stated.is_empty() && line::digit_runs(text) > 0 {
             return None;
         }
@@ -74,7 +76,7 @@ pub(super) fn sample_from(
         let is_answer = answer_line == Some(index);
         let meaning = Meaning::of(false, is_answer, options.wanted)?;
         // Eight bare digits can be a row that has lost its spaces.
-        let most = if matches!(kind, Kind::Bare(_)) { 7 } else { 9 };
+        let most = if matches!(kind, LineKind::Bare(_)) { 7 } else { 9 };
         for run in runs {
             let place = start + run.start..start + run.end;
             sample.holes.push((place, Hole::FreeText(meaning, Spelling::Digits(most))));

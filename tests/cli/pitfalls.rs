@@ -47,7 +47,8 @@ fn what_could_be_a_board_and_is_not_used_is_an_error_that_names_the_cause() {
     }
     assert_eq!(run("solve missing_row.txt").exits(2).out, "14\n");
     run("solve same_name_twice.zip").complains("week1.txt: cannot read: the zip holds two files");
-    assert!(run("solve bad_checksum.zip --keep-going").complains("checksum").out.contains("error"));
+    let done = run("solve bad_checksum.zip --keep-going --format csv").complains("checksum");
+    assert_eq!(done.out.lines().filter(|row| row.contains("week2.txt")).count(), 1);
 }
 
 #[test]

@@ -8,7 +8,7 @@ use std::ops::Range;
 use fearless_simd::{prelude::*, u8x32};
 
 use super::lanes::LANES;
-use crate::read::columns::answer_in;
+use crate::read::answers::answer_in;
 use crate::read::{ReadOptions, line};
 
 /// How a field is set off from its neighbours.

@@ -1,0 +1,147 @@
+//! Where JSON values end. A record is scanned once, and its values stay text.
+//!
+//! Inside a record's lists and objects, only brackets and quotes are looked at: a board's numbers
+//! are checked when they are read. `serde_json` judges whatever this scan does not accept.
+
+use serde::de::{Deserialize, IgnoredAny};
+
+use super::block::{ByteBlock, take_first};
+
+/// Lists and objects are followed no deeper than this.
+pub(super) const DEEPEST: usize = 32;
+
+/// An object's keys and values, each as the file spells it. A key that comes twice is there twice.
+pub(super) type Members<'a> = Vec<(&'a str, &'a str)>;
+
+/// The members and the length of the object that `text` starts with, if it starts with a good one.
+pub(super) fn members(text: &[u8]) -> Option<(Members<'_>, usize)> {
+    if !text.starts_with(b"{") {
+        return None;
+    }
+    let mut places = Vec::with_capacity(16);
+    let mut at = past_blanks(text, 1);
+    let mut is_closed = text.get(at) == Some(&b'}');
+    while !is_closed {
+        let (key_end, value) = key_at(text, at)?;
+        let end = match text.get(value)? {
+            b'"' => string_end(text, value)?,
+            b'[' | b'{' => brackets_end(text, value)?,
+            _ => {
+                value
+                    + text[value..]
+                        .iter()
+                        .position(|&byte| !is_of_scalar(byte))
+                        .filter(|&len| len > 0)?
+            }
+        };
+        places.push((at..key_end, value..end));
+        at = past_blanks(text, end);
+        match text.get(at)? {
+            b',' => at = past_blanks(text, at + 1),
+            b'}' => is_closed = true,
+            _ => return None,
+        }
+    }
+    let object = str::from_utf8(&text[..=at]).ok()?;
+    Some((places.into_iter().map(|(key, value)| (&object[key], &object[value])).collect(), at + 1))
+}
+
+/// Where the key at `start` ends, and where its value starts.
+#[inline(always)]
+pub(super) fn key_at(text: &[u8], start: usize) -> Option<(usize, usize)> {
+    let end = (*text.get(start)? == b'"').then(|| string_end(text, start))??;
+    let colon = past_blanks(text, end);
+    (*text.get(colon)? == b':').then(|| (end, past_blanks(text, colon + 1)))
+}
+
+#[inline(always)]
+fn is_of_scalar(byte: u8) -> bool {
+    matches!(byte, b'0'..=b'9' | b'a'..=b'z' | b'A'..=b'Z' | b'.' | b'+' | b'-')
+}
+
+#[inline(always)]
+fn past_blanks(text: &[u8], mut at: usize) -> usize {
+    while matches!(text.get(at), Some(b' ' | b'\t' | b'\r' | b'\n')) {
+        at += 1;
+    }
+    at
+}
+
+#[inline(always)]
+fn string_end(text: &[u8], quote: usize) -> Option<usize> {
+    let mut at = quote + 1;
+    while at < text.len() {
+        let block = ByteBlock::at(text, at);
+        at += (block.any_of(*b"\"\\") | block.between(0, 0x1f)).trailing_zeros() as usize;
+        match text.get(at)? {
+            b'"' => return Some(at + 1),
+            b'\\' => at += 2,
+            0..=0x1f => return None,
+            _ => {}
+        }
+    }
+    None
+}
+
+fn brackets_end(text: &[u8], mut start: usize) -> Option<usize> {
+    let mut depth = 0;
+    'blocks: while start < text.len() {
+        let mut marks = ByteBlock::at(text, start).any_of(*b"[]{}\"");
+        while let Some(at) = take_first(&mut marks) {
+            match text[start + at] {
+                b'"' => {
+                    start = string_end(text, start + at)?;
+                    continue 'blocks;
+                }
+                b'[' | b'{' if depth == DEEPEST => return None,
+                b'[' | b'{' => depth += 1,
+                _ if depth == 1 => return Some(start + at + 1),
+                _ => depth -= 1,
+            }
+        }
+        start += ByteBlock::BYTES;
+    }
+    None
+}
+
+/// About how many numbers a value has, and never fewer.
+pub(super) fn digit_runs(value: &str) -> usize {
+    let digits = ByteBlock::over(value.as_bytes()).map(|(_, block)| block.between(b'0', b'9'));
+    digits.map(|digits| (digits & !(digits << 1)).count_ones() as usize).sum()
+}
+
+/// The length of the value that `text` starts with.
+pub(super) fn value_len(text: &[u8]) -> serde_json::Result<usize> {
+    let mut deserializer = serde_json::Deserializer::from_slice(text);
+    IgnoredAny::deserialize(&mut deserializer)?;
+    Ok(deserializer.into_iter::<IgnoredAny>().byte_offset())
+}
+
+/// Whether `text` starts a list of records, and not the list of one board's rows or numbers: it
+/// has an object, or an item with over half a board's numbers. The list may be unfinished.
+pub(super) fn is_list_of_records(text: &[u8]) -> bool {
+    let (mut depth, mut is_in_string) = (0, false);
+    let (mut in_item, mut bare, mut last) = (0, 0, b' ');
+    for &byte in text {
+        match byte {
+            b'[' if !is_in_string && depth <= DEEPEST => depth += 1,
+            _ if depth == 0 || depth > DEEPEST => return false,
+            b'"' if last != b'\\' => is_in_string = !is_in_string,
+            b'0'..=b'9' if !matches!(last, b'0'..=b'9' | b'.' | b'+' | b'-') => {
+                in_item += 1;
+                bare += usize::from(depth == 1 && !is_in_string);
+                if in_item > 16 || bare == 2 {
+                    return bare < 2;
+                }
+            }
+            b'\n' if is_in_string => return false,
+            _ if is_in_string => {}
+            b'{' => return true,
+            b']' => depth -= 1,
+            b',' if depth == 1 => in_item = 0,
+            _ => {}
+        }
+        last = if last == b'\\' { b' ' } else { byte };
+    }
+    false
+}
