@@ -101,6 +101,8 @@ fn a_file_that_the_command_did_not_write_is_replaced_only_by_force() {
         ("gen", "cases.txt", &format!("{SAMPLE}the first sample\n")),
         ("gen", "mine.csv", &sheet),
         ("gen", "1.out", "33\n"),
+        ("explain", "index.html", "<!doctype html>\n<title>Mine</title>\n"),
+        ("explain", "mail.txt", "RE: the shark\n"),
         ("bench --duration 0.001 -j1", "package.json", "{\"cpu\": [\"x64\"]}\n"),
     ] {
         workdir.write(victim, text);
@@ -135,6 +137,20 @@ fn a_tests_answer_is_replaced_only_by_that_tests() {
     assert_eq!(workdir.read("t/1.out"), "33\n");
     workdir.run("solve t/in/2.txt -o t/out/2.txt").exits(0);
     assert_eq!(workdir.read("t/out/2.txt"), "33\n");
+}
+
+#[cfg(unix)]
+#[test]
+fn a_saved_counterexample_that_was_edited_is_replaced_only_by_force() {
+    let workdir = Workdir::new();
+    let line = "stress -c true --seed 1 --save t";
+    workdir.run(line).exits(1);
+    let answer = format!("t/{}", workdir.files("t")[1]);
+    let right = workdir.read(&answer);
+    workdir.write(&answer, "mine");
+    workdir.run(line).complains("--force");
+    workdir.run(&format!("{line} --force")).exits(1);
+    assert_eq!(workdir.read(&answer), right);
 }
 
 #[test]
