@@ -88,25 +88,19 @@ fn first_meetings(boards: &[Board]) -> HashMap<Situation, usize> {
 fn fewest(mut holes: Vec<Vec<usize>>) -> Vec<usize> {
     // The holes that few boards close leave the least to try.
     holes.sort_by_key(Vec::len);
-    let mut seen = HashSet::new();
-    holes.retain(|hole| seen.insert(hole.clone()));
-    let holes: Vec<&[usize]> = holes.iter().map(Vec::as_slice).collect();
-    let closed = (0..=holes.len()).find_map(|most| close(&holes, most));
+    let closed = (0..=holes.len()).find_map(|most| close(&holes, Vec::new(), most));
     let mut boards = closed.expect("the suite meets every family");
     boards.sort_unstable();
     boards
 }
 
-/// At most `most` boards that close all of `holes`, whose lists are sorted.
-fn close(holes: &[&[usize]], most: usize) -> Option<Vec<usize>> {
-    let Some(first) = holes.first() else { return Some(Vec::new()) };
-    let others = most.checked_sub(1)?;
-    first.iter().find_map(|board| {
-        let open = holes.iter().copied().filter(|closers| closers.binary_search(board).is_err());
-        // After the last board, one open hole is enough to fail.
-        let open = Vec::from_iter(open.take(if others == 0 { 1 } else { usize::MAX }));
-        Some([close(&open, others)?, vec![*board]].concat())
-    })
+fn close(holes: &[Vec<usize>], chosen: Vec<usize>, most: usize) -> Option<Vec<usize>> {
+    let is_open = |closers: &Vec<usize>| !chosen.iter().any(|board| closers.contains(board));
+    let Some(open) = holes.iter().position(is_open) else {
+        return Some(chosen);
+    };
+    let with = |&board: &usize| close(&holes[open + 1..], [&chosen[..], &[board]].concat(), most);
+    if chosen.len() < most { holes[open].iter().find_map(with) } else { None }
 }
 
 #[cfg(test)]
