@@ -2,8 +2,9 @@
 
 use std::sync::LazyLock;
 
+use super::finding::{Part, Standing, Watched};
 use super::output::{WrongOutput, late_failure_hint, stall_hint};
-use super::watch::{OtherBoards, Part, Standing, Watched, last_number};
+use super::watch::{OtherBoards, last_number};
 use crate::board::Board;
 use crate::generate::{Stream, Tree};
 use crate::judge::{JudgeError, Outcome, Runner};

@@ -1,7 +1,7 @@
 //! What a program's output tells where recording it told nothing.
 
-use super::watch::{Part, Position, Seen, Standing, Symptom, Watched, WrongStep};
-use super::watch::{right_rounds, route, total};
+use super::finding::{Part, Seen, Standing, Symptom, Watched, WrongStep};
+use super::game::{Position, right_rounds, route, total};
 use crate::board::{Board, Cell, Fish};
 use crate::judge::{Ending, Outcome, Runner};
 

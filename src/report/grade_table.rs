@@ -172,7 +172,7 @@ pub(super) fn details(graded: &Graded, checked: &Checked) -> String {
     if graded.verdict() == Verdict::Local {
         text += &paragraph("", &format!("Every answer is {}.", lines.next().unwrap_or_default()));
     }
-    text + &quotation("", lines.take(MOST_QUOTED_LINES)) + &terminal::advice("", &graded.findings)
+    text + &quotation(lines.take(MOST_QUOTED_LINES)) + &terminal::advice(&graded.findings)
 }
 
 /// A line for each member of a class who fails or has a hint. The reports have the details.

@@ -1,7 +1,8 @@
 //! Draws hunts for a terminal.
 
 use super::captions::{self, caption_in_hunt, sum};
-use super::terminal::{BAD, BOLD, DIM, GOOD, NOTABLE, SHARK, paint, paragraph};
+use super::terminal::{BAD, BOLD, DIM, GOOD, NOTABLE, SHARK, mistake, paint, paragraph};
+use super::words::describe;
 use crate::board::Cell;
 use crate::mistakes::{Branch, Explanation, Frame, Step};
 
@@ -28,14 +29,7 @@ pub(crate) fn tree(explanation: &Explanation) -> String {
 }
 
 fn mistakes(explanation: &Explanation) -> String {
-    let mut text = String::new();
-    for mistake in &explanation.mistakes {
-        text += &format!("Mistake: {}\n", paint(NOTABLE, mistake.id));
-        text += &paragraph("  Does: ", mistake.does);
-        text += &paragraph("  Rule: ", mistake.rule);
-        text += "\n";
-    }
-    text
+    explanation.mistakes.chunks(1).map(|one| mistake(describe(one)) + "\n").collect()
 }
 
 /// `own` leads this branch's line, and `indent` those of the branches after it.

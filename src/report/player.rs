@@ -46,16 +46,12 @@ impl Player {
         }
         let is_on_route = hunt.follow(&route).is_ok();
         let (part, right) = (step.symptom.part(), step.right);
+        let wants_move = part == Part::Move || matches!(step.symptom, Symptom::StaysEaten(_));
+        let fish = |cell| right.living().find(|it| it.1 == cell).map(|it| (it.0, it.2));
         let is_there = |frame: &Frame| {
-            let is_move = matches!(frame.step, Step::Swim { .. } | Step::Bite { .. });
-            let is_kind = match step.symptom {
-                Symptom::StaysEaten(_) => is_move,
-                _ => is_move == (part == Part::Move),
-            };
-            is_kind
+            matches!(frame.step, Step::Swim { .. } | Step::Bite { .. }) == wants_move
                 && frame.shark == right.shark
-                && frame.fish.iter().flatten().count() == right.living().count()
-                && right.living().all(|it| frame.fish[it.1.index()] == Some((it.0, it.2)))
+                && Cell::all().map(fish).eq(frame.fish)
         };
         let Some(at) = hunt.right.frames.iter().position(is_there).filter(|_| is_on_route) else {
             return Self::expected(step.board);

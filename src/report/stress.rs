@@ -1,6 +1,6 @@
 //! The result of a stress run.
 
-use serde_json::{Value, json};
+use serde_json::json;
 
 use super::terminal::{self, BOLD, paint, paragraph, quotation};
 use super::words::counted;
@@ -20,21 +20,18 @@ pub(crate) fn json(stressed: &Stressed) -> String {
                 "message": found.message,
             })
         });
-    let mut whole = json!({
-        "seed": stressed.seed.to_string(),
-        "tried": stressed.tried,
-        "diagnosis": stressed.findings.ids(),
-        "hints": Vec::from_iter(stressed.findings.hints.iter().chain(&stressed.asides)),
-        "verdict": stressed.verdict().code(),
-        "slowest": slowest::json(stressed.slowest.as_ref()),
-        "compile_error": stressed.compile_error,
-        "counterexample": counterexample,
-    });
-    if let (Value::Object(whole), Value::Object(watched)) =
-        (&mut whole, wrong_step::fields(&stressed.findings.watched))
-    {
-        whole.extend(watched);
-    }
+    let mut whole = wrong_step::fields(&stressed.findings.watched);
+    let own = [
+        ("seed", json!(stressed.seed.to_string())),
+        ("tried", json!(stressed.tried)),
+        ("diagnosis", json!(stressed.findings.ids())),
+        ("hints", stressed.findings.hints.iter().chain(&stressed.asides).cloned().collect()),
+        ("verdict", json!(stressed.verdict().code())),
+        ("slowest", slowest::json(stressed.slowest.as_ref())),
+        ("compile_error", json!(stressed.compile_error)),
+        ("counterexample", json!(counterexample)),
+    ];
+    own.into_iter().for_each(|(name, value)| whole[name] = value);
     format!("{whole}\n")
 }
 
@@ -50,10 +47,10 @@ pub(crate) fn command(title: &str, line: &str) -> String {
 }
 
 pub(crate) fn text(stressed: &Stressed) -> String {
-    let findings = terminal::advice("", &stressed.findings);
+    let findings = terminal::advice(&stressed.findings);
     if let Some(message) = &stressed.compile_error {
         let title = format!("{} It does not compile.\n", terminal::verdict(Verdict::CompileError));
-        return title + &quotation("", message.lines()) + &findings;
+        return title + &quotation(message.lines()) + &findings;
     }
     let Some(found) = &stressed.counterexample else {
         let passed =

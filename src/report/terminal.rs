@@ -6,7 +6,7 @@ use comfy_table::{CellAlignment, Table, presets};
 use textwrap::core::{Word, display_width};
 use textwrap::{Options, WordSeparator, WordSplitter};
 
-use super::words;
+use super::words::Described;
 use crate::diagnose::Findings;
 use crate::judge::Verdict;
 use crate::write::{one_line, printable};
@@ -44,36 +44,25 @@ fn whole_words(width: usize) -> Options<'static> {
 }
 
 /// What a program or a compiler said, set off so that it cannot pass for ours.
-pub(super) fn quotation<'a>(indent: &str, lines: impl Iterator<Item = &'a str>) -> String {
-    let width = WIDTH_COLUMNS - indent.len() - 2;
-    let quote = |line: &str| {
-        let line = printable(line).replace('\t', "    ");
-        let pieces = textwrap::wrap(&line, width);
-        pieces
-            .iter()
-            .map(|piece| format!("{indent}{} {piece}\n", paint(DIM, '|')))
-            .collect::<String>()
-    };
-    lines.map(quote).collect()
-}
-
-/// The known mistakes, and how well they fit.
-pub(super) fn diagnosis(indent: &str, findings: &Findings) -> String {
+pub(super) fn quotation<'a>(lines: impl Iterator<Item = &'a str>) -> String {
     let mut text = String::new();
-    for mistake in words::mistakes(findings) {
-        text += &format!("{indent}Mistake: {}\n", paint(NOTABLE, &mistake.ids));
-        text += &paragraph(&format!("{indent}  Does: "), &mistake.does);
-        text += &paragraph(&format!("{indent}  Rule: "), mistake.rule);
+    for line in lines {
+        for piece in textwrap::wrap(&printable(line).replace('\t', "    "), WIDTH_COLUMNS - 2) {
+            text += &format!("{} {piece}\n", paint(DIM, '|'));
+        }
     }
-    text.extend(words::support(findings).map(|support| paragraph(indent, &support)));
     text
 }
 
+pub(super) fn mistake(Described { ids, does, rule }: Described) -> String {
+    let title = format!("Mistake: {}\n", paint(NOTABLE, ids));
+    title + &paragraph("  Does: ", &does) + &paragraph("  Rule: ", rule)
+}
+
 /// Why there is no wrong step, and the hints.
-pub(super) fn advice(indent: &str, findings: &Findings) -> String {
-    let reason = findings.watched.not_watched.iter().map(|reason| paragraph(indent, reason));
-    let hints = findings.hints.iter().map(|hint| paragraph(&format!("{indent}Hint: "), hint));
-    reason.chain(hints).collect()
+pub(super) fn advice(findings: &Findings) -> String {
+    let reason = findings.watched.not_watched.iter().map(|reason| paragraph("", reason));
+    reason.chain(findings.hints.iter().map(|hint| paragraph("Hint: ", hint))).collect()
 }
 
 /// How a column behaves when the table is too wide.

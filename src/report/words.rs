@@ -98,14 +98,13 @@ pub(super) fn support(findings: &Findings) -> Option<String> {
 
 /// Why a submission is not accepted: its known mistakes, its wrong parts, or else its message.
 pub(super) fn cause(graded: &Graded) -> Option<String> {
-    let Findings { watched, .. } = &graded.findings;
     let step = |step: &WrongStep| {
         let line = step.lines.first().map(|shown| format!(" (line {})", shown.line));
         format!("{}{}.", wrong_step::headline(step, false), line.unwrap_or_default())
     };
     let mut said = Vec::from_iter(mistakes(&graded.findings).into_iter().map(|it| it.does));
     if said.is_empty() {
-        said.extend(watched.steps.iter().map(step));
+        said.extend(graded.findings.watched.steps.iter().map(step));
     }
     if said.is_empty() || graded.verdict() != Verdict::WrongAnswer {
         said.insert(

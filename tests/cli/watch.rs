@@ -70,6 +70,8 @@ const SKIPS_A_BITE: (&str, &str) = ("for far in (1, 2, 3)", "for far in (1, 3)")
 const SHARES_THE_BOARD: (&str, &str) = ("hunt(copy.deepcopy(sea), y", "hunt(sea, y");
 const SAMPLE_3: &str = "12 6 14 5 4 5 6 7 15 1 11 7 3 7 7 5 10 3 8 3 16 6 1 1 5 8 2 7 13 6 9 2";
 const SAMPLE_4: &str = "2 6 10 8 6 7 9 4 1 7 16 6 4 2 5 8 3 7 8 6 7 6 14 8 12 7 15 4 11 3 13 3";
+const COUNTEREXAMPLE_4: &str =
+    "7 6 2 6 15 7 9 3 3 5 1 4 14 1 10 6 6 4 13 3 4 6 11 1 16 5 8 7 5 2 12 2";
 /// A board on which the shark eats all sixteen.
 const LONG_HUNT: &str = "13 6 4 1 3 2 8 3 16 7 9 7 11 6 6 7 10 6 1 7 7 5 14 8 5 6 15 3 12 7 2 2";
 
@@ -89,7 +91,7 @@ fn a_wrong_move_is_found_however_the_board_is_stored() {
         ("node", "prints_boards.js", ("fish = 1;", "fish = 2;"), "fish 1 does not move"),
     ];
     for (_, name, edit, words) in moves.into_iter().filter(|(tool, ..)| has(tool)) {
-        edited(name, &[edit]).on(SAMPLE_4).assert_wrong(MOVE, words, edit.1);
+        edited(name, &[edit]).on(COUNTEREXAMPLE_4).assert_wrong(MOVE, words, edit.1);
     }
 }
 
@@ -421,7 +423,7 @@ fn a_class_gets_the_table_and_a_line_for_each_failure() {
         assert!(out.starts_with("submission verdict") && !out.contains('│'), "{out}");
         assert_says(
             &out,
-            "nested_lists.py: Choosing a bite: it leaves out a fish that is in reach",
+            "nested_lists.py: Choosing a bite: it never goes on from a fish in its reach",
         );
         assert_says(&out, "crash.py: Runtime error: exited with code 1: IndexError");
     }

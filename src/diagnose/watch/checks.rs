@@ -11,8 +11,6 @@
 use std::collections::BTreeSet;
 use std::ops::Range;
 
-use super::finding::{Part, Seen, Symptom, WrongStep};
-use super::game::{Position, extended, right_rounds, total};
 use super::holder::View;
 use super::lines::{self, Scene};
 use super::moves::{self, WrongMove};
@@ -21,6 +19,8 @@ use super::search::{RoundId, Search};
 use super::tally::{Checked, Evidence, Failure};
 use super::trace::Moment;
 use crate::board::{Cell, Fish};
+use crate::diagnose::finding::{Part, Seen, Symptom, WrongStep};
+use crate::diagnose::game::{Position, extended, right_rounds, total};
 
 /// What is known of a round once it has been checked.
 #[derive(Clone, Default)]

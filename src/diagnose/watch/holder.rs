@@ -3,11 +3,11 @@
 use std::collections::{BTreeSet, HashMap, HashSet};
 use std::ops::Range;
 
-use super::finding::Seen;
-use super::game::Position;
 use super::shape::{Content, Numbers, Shapes, Slots};
 use super::trace::{Moment, Trace, Variable};
 use crate::board::{Cell, Direction, Fish};
+use crate::diagnose::finding::Seen;
+use crate::diagnose::game::Position;
 
 /// One variable, read in one shape. A grid of pairs is two holders: of fish, and of directions.
 pub(super) struct Holder<'a> {

@@ -3,12 +3,12 @@
 
 use std::collections::BTreeSet;
 
-use super::finding::{ShownLine, Symptom, WrongStep};
 use super::outline::Statement;
 use super::rounds::Run;
 use super::shape::Numbers;
 use super::trace::Moment;
 use crate::board::{Direction, Fish};
+use crate::diagnose::finding::{ShownLine, Symptom, WrongStep};
 
 const MOST_LINES: usize = 3;
 

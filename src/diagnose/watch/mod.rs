@@ -8,11 +8,9 @@
 //!    symptom chooses its [`lines`].
 //! 5. The [`tally`] over several boards keeps one step for each wrong part.
 //!
-//! A false statement costs more than silence, so a [`finding`] holds only what the trace shows.
+//! A false statement costs more than silence, so a finding holds only what the trace shows.
 
 mod checks;
-mod finding;
-mod game;
 mod holder;
 mod lines;
 mod moves;
@@ -30,11 +28,11 @@ use std::time::Duration;
 
 use rayon::prelude::*;
 
+use super::finding::Watched;
+use super::game::{Position, right_rounds};
 use crate::board::Board;
 use crate::generate::Stream;
 use crate::judge::{Ending, Limits, Outcome, Runner, Syntax, Variant, Verdict};
-pub(crate) use finding::{Part, Seen, ShownLine, Standing, Symptom, Watched, WrongStep};
-pub(crate) use game::{Position, right_rounds, route, total};
 use outline::Outline;
 use rounds::Run;
 use shape::Shape;
@@ -110,13 +108,8 @@ impl Runner<'_> {
         let fixed = Trace::parse(&fixed.ok_or(Silence::DoesNotBuild)?.trace, &outline);
         let shapes = Shape::discover(&fixed, &Position::first(&FIXED_BOARDS[0]));
         let runs = Vec::from_iter(recordings.iter().map(|it| {
-            Run::new(
-                it.board,
-                Trace::parse(&it.trace, &outline),
-                &outline,
-                &shapes,
-                it.has_finished,
-            )
+            let trace = Trace::parse(&it.trace, &outline);
+            Run::new(it.board, trace, &outline, &shapes, it.has_finished)
         }));
         let sites = rounds::swimming_sites(&runs);
         let mut silence = match (shapes.is_empty(), sites.is_empty()) {

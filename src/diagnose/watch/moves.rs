@@ -2,12 +2,12 @@
 
 use std::ops::Range;
 
-use super::finding::{Seen, Symptom};
-use super::game::Position;
 use super::holder::{Snapshot, View};
 use super::rounds::{Round, Run};
 use super::trace::Moment;
 use crate::board::{Cell, Fish};
+use crate::diagnose::finding::{Seen, Symptom};
+use crate::diagnose::game::Position;
 
 pub(super) struct WrongMove {
     pub symptom: Symptom,

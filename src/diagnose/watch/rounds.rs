@@ -6,12 +6,12 @@
 use std::collections::{BTreeMap, BTreeSet, HashMap};
 use std::ops::Range;
 
-use super::game::Position;
 use super::holder::{Cells, Holder, View};
 use super::outline::{Outline, Statement};
 use super::shape::{Content, Shapes};
 use super::trace::{CallId, Moment, Trace};
 use crate::board::{Board, Fish};
+use crate::diagnose::game::Position;
 
 /// A loop or a function, by its first line. A function stands in for a loop that a macro hides.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]

@@ -2,10 +2,10 @@
 
 use std::ops::Range;
 
-use super::game::Position;
 use super::rounds::{Round, Run, Site};
 use super::trace::Moment;
 use crate::board::Fish;
+use crate::diagnose::game::Position;
 
 /// An index into a run's rounds, which are in the order in which they began.
 pub(super) type RoundId = usize;

@@ -5,8 +5,8 @@
 
 use std::collections::{BTreeMap, BTreeSet, HashMap};
 
-use super::game::Position;
 use super::trace::{Label, Trace};
+use crate::diagnose::game::Position;
 
 /// Where a number stands in a value. Each index on the way down to it is a digit in base [`BASE`].
 type Address = i64;

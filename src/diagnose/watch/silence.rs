@@ -1,56 +1,42 @@
 //! What is said when there is no wrong step to show: why, and what to try next.
 
-use std::fmt;
-
 use super::outline::Outline;
 use super::trace::Trace;
 
-/// Why there is no step. Of several reasons, the last in this order is given.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
-pub(super) enum Silence {
-    NoRecorder,
-    DoesNotBuild,
-    NoBoard,
-    NoRound,
-    Unclear,
-    TooLong,
-    Unfinished,
-    BehavesDifferently,
-}
+const PRINT: &str = "Print the 4×4 fish numbers to standard error each time that all the fish have \
+                     moved, and run this again.";
 
-impl fmt::Display for Silence {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        const PRINT: &str = "Print the 4×4 fish numbers to standard error each time that all the \
-                             fish have moved, and run this again.";
-        match self {
-            Self::NoRecorder => write!(
-                f,
-                "Only sources in Python, C, C++, Java and JavaScript are watched, if they are given \
-                 with -s. {PRINT}"
-            ),
-            Self::DoesNotBuild => {
-                write!(f, "A copy that records its variables could not be built. {PRINT}")
-            }
-            Self::NoBoard => write!(
-                f,
-                "No variable was seen to hold the board in a form that can be followed. {PRINT}"
-            ),
-            Self::NoRound => f.write_str("It reads the board, but no loop was seen to move the fish."),
-            Self::Unclear => write!(f, "Some of its rounds could not be followed. {PRINT}"),
-            Self::TooLong => f.write_str(
-                "It ran too long to be recorded to its end, so no step can be named. \
-                 If `stress` finds no smaller board, compare its rounds with those that `explain` draws.",
-            ),
-            Self::Unfinished => f.write_str(
-                "On some boards it crashes or never ends, and no wrong step was seen before that. \
-                 Mend that first, and run this again.",
-            ),
-            Self::BehavesDifferently => f.write_str(
-                "The copy that was watched printed or ended differently, so nothing is said of it. \
-                 Look for an index out of range, or a variable that is read before it is set.",
-            ),
-        }
-    }
+/// Why there is no step. Of several reasons, the last in this order is given.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, thiserror::Error)]
+pub(super) enum Silence {
+    #[error(
+        "Only sources in Python, C, C++, Java and JavaScript are watched, if they are given with \
+         -s. {PRINT}"
+    )]
+    NoRecorder,
+    #[error("A copy that records its variables could not be built. {PRINT}")]
+    DoesNotBuild,
+    #[error("No variable was seen to hold the board in a form that can be followed. {PRINT}")]
+    NoBoard,
+    #[error("It reads the board, but no loop was seen to move the fish.")]
+    NoRound,
+    #[error("Some of its rounds could not be followed. {PRINT}")]
+    Unclear,
+    #[error(
+        "It ran too long to be recorded to its end, so no step can be named. If `stress` finds no \
+         smaller board, compare its rounds with those that `explain` draws."
+    )]
+    TooLong,
+    #[error(
+        "On some boards it crashes or never ends, and no wrong step was seen before that. Mend \
+         that first, and run this again."
+    )]
+    Unfinished,
+    #[error(
+        "The copy that was watched printed or ended differently, so nothing is said of it. Look \
+         for an index out of range, or a variable that is read before it is set."
+    )]
+    BehavesDifferently,
 }
 
 /// Where a program that never ends was when its record was cut off.

@@ -2,8 +2,8 @@
 
 use std::cmp::Reverse;
 
-use super::finding::{Part, Standing, Watched, WrongStep};
 use super::trace::Moment;
+use crate::diagnose::finding::{Part, Standing, Watched, WrongStep};
 use crate::judge::Outcome;
 
 /// What the checks found on one board.

@@ -18,58 +18,40 @@ fn names(part: Part) -> [&'static str; 3] {
     }
 }
 
-/// What the program does, in words that hold for any board.
-fn gist(symptom: Symptom) -> &'static str {
-    match symptom {
-        Symptom::BoardChanged => "a round starts with a changed board",
-        Symptom::StaysEaten(_) => "a fish that another branch ate stays still",
-        Symptom::WrongCell(_) | Symptom::AvoidsEmpty(_) => "a fish swims to a wrong cell",
-        Symptom::IntoShark(_) => "a fish swims into the shark's cell",
-        Symptom::WrongDirection(_) => "a move leaves a fish facing a wrong way",
-        Symptom::WrongState(_) => "a move leaves a wrong board",
-        Symptom::OutOfDate(_) => "a variable does not follow a fish",
-        Symptom::Stuck(_) | Symptom::LostTurn(_) => "a fish does not move in its turn",
-        Symptom::SecondTurn(_) => "a fish moves a second time",
-        Symptom::EatenMoves(_) => "a fish moves after it has been eaten",
-        Symptom::NoSwim => "the fish do not move after a bite",
-        Symptom::NotPrinted => "it never prints the right board",
-        Symptom::OutOfReach(_) => "it eats a fish that is out of reach",
-        Symptom::NoPrey => "the fish move again, though none was eaten",
-        Symptom::SeveralPrey => "one bite takes more than one fish",
-        Symptom::MissedBite(_) => "it leaves out a fish that is in reach",
-        Symptom::WrongTotal(_) => "it does not print the best total",
-    }
-}
-
-/// What the program does on the step's board, if there is more to say than the gist.
-fn particulars(step: &WrongStep) -> Option<String> {
-    let seen = step.seen.as_ref();
-    Some(match step.symptom {
-        Symptom::BoardChanged | Symptom::WrongDirection(_) | Symptom::WrongState(_) => {
-            difference(step, seen?)?
-        }
-        Symptom::OutOfDate(fish) => {
-            format!("`{}` does not follow fish {fish}", seen?.at_fault)
-        }
+/// `Moving the fish: fish 3 moves a second time`. Only the board that is shown is spoken of.
+pub(super) fn headline(step: &WrongStep, is_shown: bool) -> String {
+    let name = |fish: Fish| if is_shown { format!("fish {fish}") } else { "a fish".into() };
+    let seen = step.seen.as_ref().filter(|_| is_shown);
+    let differs =
+        |otherwise: &str| seen.and_then(|it| difference(step, it)).unwrap_or(otherwise.into());
+    let what = match step.symptom {
+        Symptom::BoardChanged => differs("a round starts with a changed board"),
+        Symptom::StaysEaten(it) => name(it) + ", which another branch ate, stays still",
         Symptom::WrongCell(fish) | Symptom::AvoidsEmpty(fish) => {
-            let &(_, cell, _) = seen?.fish.iter().rfind(|it| it.0 == fish)?;
-            format!("fish {fish} goes to {cell}")
+            let cell = seen.and_then(|seen| seen.fish.iter().find(|it| it.0 == fish));
+            name(fish) + " goes to " + &cell.map_or("a wrong cell".into(), |it| it.1.to_string())
         }
-        Symptom::Stuck(fish) | Symptom::LostTurn(fish) => {
-            format!("fish {fish} does not move in its turn")
+        Symptom::IntoShark(it) => name(it) + " swims into the shark's cell",
+        Symptom::WrongDirection(_) => differs("a move leaves a fish facing a wrong way"),
+        Symptom::WrongState(_) => differs("a move leaves a wrong board"),
+        Symptom::OutOfDate(it) => {
+            let variable = step.seen.as_ref().map_or("", |seen| &seen.at_fault);
+            format!("`{variable}` does not follow {}", name(it))
         }
-        Symptom::StaysEaten(fish) => format!("fish {fish}, which another branch ate, stays still"),
-        Symptom::EatenMoves(fish) => {
-            format!("fish {fish} moves, though it has been eaten")
-        }
-        Symptom::IntoShark(fish) => format!("fish {fish} swims into the shark's cell"),
-        Symptom::SecondTurn(fish) => format!("fish {fish} moves a second time"),
-        Symptom::OutOfReach(fish) => format!("it eats fish {fish}, which is out of reach"),
-        Symptom::MissedBite(fish) => format!("it never goes on from fish {fish}"),
+        Symptom::Stuck(it) | Symptom::LostTurn(it) => name(it) + " does not move in its turn",
+        Symptom::SecondTurn(it) => name(it) + " moves a second time",
+        Symptom::EatenMoves(it) => name(it) + " moves, though it has been eaten",
+        Symptom::NoSwim => "the fish do not move after a bite".into(),
+        Symptom::NotPrinted => "it never prints the right board".into(),
+        Symptom::OutOfReach(it) => format!("it eats {} from out of reach", name(it)),
+        Symptom::NoPrey => "the fish move again, though none was eaten".into(),
+        Symptom::SeveralPrey => "one bite takes more than one fish".into(),
+        Symptom::MissedBite(it) => format!("it never goes on from {} in its reach", name(it)),
+        Symptom::WrongTotal(_) if !is_shown => "it does not print the best total".into(),
         Symptom::WrongTotal(Some(number)) => format!("the last number that it prints is {number}"),
         Symptom::WrongTotal(None) => "it prints no number".into(),
-        _ => return None,
-    })
+    };
+    format!("{}: {what}", names(step.symptom.part())[1])
 }
 
 /// One way in which the two pictures differ. A missing fish comes last, since it may be the prey.
@@ -131,12 +113,6 @@ pub(super) fn caption(step: &WrongStep) -> String {
     format!("After the shark eats {}, {asked}.", route(&step.route))
 }
 
-/// `Moving the fish: fish 3 misses its turn`. Only the board that is shown is spoken of.
-pub(super) fn headline(step: &WrongStep, is_shown: bool) -> String {
-    let what = particulars(step).filter(|_| is_shown).unwrap_or(gist(step.symptom).into());
-    format!("{}: {what}", names(step.symptom.part())[1])
-}
-
 /// A word and a sentence for each part that is not wrong.
 pub(super) fn other_parts(watched: &Watched) -> Vec<(&'static str, String)> {
     let parts = watched.parts.iter().flat_map(|parts| Part::ALL.into_iter().zip(*parts));
@@ -155,12 +131,9 @@ pub(super) fn other_parts(watched: &Watched) -> Vec<(&'static str, String)> {
 
 pub(super) fn summary(step: &WrongStep) -> String {
     let lines = Vec::from_iter(step.lines.iter().map(|shown| shown.line.to_string()));
-    let look = match lines.len() {
-        0 => String::new(),
-        1 => format!(" Look at line {}.", lines[0]),
-        _ => format!(" Look at lines {}.", lines.join(", ")),
-    };
-    format!("{} {}.{look}", caption(step), headline(step, true))
+    let noun = if lines.len() == 1 { "line" } else { "lines" };
+    let look = lines.first().map(|_| format!(" Look at {noun} {}.", lines.join(", ")));
+    format!("{} {}.{}", caption(step), headline(step, true), look.unwrap_or_default())
 }
 
 /// `y = 2, x = 0`.

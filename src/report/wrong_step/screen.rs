@@ -34,22 +34,23 @@ pub(crate) fn failure(run: &Outcome, place: &str, findings: &Findings, instead: 
     let mut top = verdict(place);
     top.extend(run.board.to_string().lines().map(|row| format!("  {row}\n")));
     let mut drawing = watched.shown_step().map_or(instead.into(), |step| drawing(step) + "\n");
-    let mut middle = terminal::advice("", findings);
-    let mut last = String::new();
+    let mut middle = String::new();
     let mistakes = words::mistakes(findings);
     // The verdict has a crash's line, so beside a step only our own sentences are kept.
     let message = message.filter(|line| watched.steps.is_empty() || line.ends_with('.'));
-    top += &quotation("", message.take(MOST_QUOTED_LINES));
+    top += &quotation(message.take(MOST_QUOTED_LINES));
     if watched.steps.is_empty() {
-        middle.insert_str(0, &terminal::diagnosis("", findings));
+        middle.extend(words::mistakes(findings).into_iter().map(terminal::mistake));
+        middle.extend(words::support(findings).map(|support| paragraph("", &support)));
     }
-    if mistakes.len() == 1 && watched.steps.len() == 1 {
-        last += &paragraph("Mistake: ", &format!("{}. {}", mistakes[0].ids, mistakes[0].does));
-    } else if !mistakes.is_empty() && !watched.steps.is_empty() {
-        last +=
-            &paragraph("Mistake: ", &Vec::from_iter(mistakes.iter().map(|it| &*it.ids)).join(", "));
+    middle += &terminal::advice(findings);
+    let mut named = Vec::from_iter(mistakes.iter().map(|it| &*it.ids)).join(", ");
+    if let ([mistake], [_]) = (&mistakes[..], &watched.steps[..]) {
+        named += &format!(". {}", mistake.does);
     }
-    last += &parts(watched);
+    let is_named = !mistakes.is_empty() && !watched.steps.is_empty();
+    let named = if is_named { paragraph("Mistake: ", &named) } else { String::new() };
+    let last = named + &parts(watched);
     let height = |texts: &[&str]| texts.iter().map(|text| text.lines().count()).sum::<usize>() + 1;
     let again = verdict("the board above");
     if watched.steps.len() == 1 && height(&[&top, &drawing, &middle, &again, &last]) > MOST_LINES {
@@ -130,13 +131,13 @@ pub(crate) fn inspection(inspection: &Inspection, right: &Explanation) -> String
     let Inspection { outcome, findings, .. } = inspection;
     let mut text = String::new();
     for (title, said) in inspection.streams() {
-        text += &format!("{}\n{}\n", paint(BOLD, title), quotation("", said.lines()));
+        text += &format!("{}\n{}\n", paint(BOLD, title), quotation(said.lines()));
     }
     if findings.watched.steps.is_empty() {
         text += &(picture::explain(right) + "\n");
     }
     if outcome.passed() {
-        return text + &paragraph("", &words::pass(outcome)) + &terminal::advice("", findings);
+        return text + &paragraph("", &words::pass(outcome)) + &terminal::advice(findings);
     }
     text + &failure(outcome, "this board", findings, "")
 }

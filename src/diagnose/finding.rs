@@ -50,7 +50,7 @@ pub(crate) enum Standing {
     Unchecked,
 }
 
-/// How a check failed. [`super::lines`] chooses the lines for each, and the report its words.
+/// How a check failed. `watch::lines` chooses the lines for each, and the report its words.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Symptom {
     /// A round does not start with the board that its parent ended with, less the prey.
