@@ -85,7 +85,7 @@ class Pages(unittest.TestCase):
 
     def open(self, *arguments, code=0):
         page = self.folder / f"{self._testMethodName}.html"
-        done = subprocess.run([TEENSHARK, *arguments, "-q", "-o", page], cwd=self.folder, capture_output=True)
+        done = subprocess.run([TEENSHARK, *arguments, "-q", "--force", "-o", page], cwd=self.folder, capture_output=True)
         self.assertEqual(done.returncode, code, done.stderr)
         self.resize(900)
         self.browser.get(page.as_uri())
@@ -198,7 +198,7 @@ class Pages(unittest.TestCase):
         (self.folder / "study").mkdir()
         shutil.copy(DATA / "solutions/shark.py", self.folder / "study")
         (self.folder / "study/청소년상어.swift").write_text("print(33)")
-        self.open("grade", DATA / "published.csv", "-s", "study", code=1)
+        self.open("grade", DATA / "published.csv", "-s", "study", code=2)
         self.assertIn("study/청소년상어.swift", self.find(".list").text)
         line = int(self.find(".excerpt > b").text)
         source = (DATA / "solutions/shark.py").read_text().splitlines()
