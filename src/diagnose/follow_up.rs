@@ -118,7 +118,8 @@ impl Findings {
 impl Outcome {
     /// Whether it fails by more than the form of its output: the last number printed is its answer.
     pub fn misses_the_answer(&self) -> bool {
-        let is_right = last_number(&self.got).is_some_and(|number| self.expected.is(number));
+        let is_right = last_number(&self.got).is_some_and(|number| self.expected.is(number))
+            || self.unlabelled() == self.expected.to_string().repeat(2);
         !(self.ended_normally() && (is_right || self.passed() || self.is_wrong_only_in_form()))
     }
 }

@@ -348,6 +348,56 @@ fn nothing_is_said_of_a_copy_that_prints_something_else() {
 }
 
 #[test]
+fn no_bite_is_blamed_when_the_fish_swim_on_another_board_than_the_shark_eats_on() {
+    if has("python3") {
+        let edits = [
+            ("def swim(sea, shark):", "def swim(shark):"),
+            ("    swim(sea, (r, c))", "    swim((r, c))"),
+            ("print(best)", "print(-1)"),
+        ];
+        let out = edited("nested_lists.py", &edits).explained("");
+        assert_says(&out, "right Moving the fish");
+        assert!(!wrong_parts(&out).contains(&BITE), "{out}");
+    }
+}
+
+#[test]
+fn a_fish_that_stays_still_is_not_taken_for_the_prey_of_a_bite_at_an_empty_cell() {
+    if has("python3") {
+        let edits = [
+            ("range(1, 17)", "range(1, 17 if best == 7 else 16)"),
+            ("    prey, way = sea[r][c]", "    prey, way = sea[r][c] or (1, 0)"),
+            ("for far in (1, 2, 3)", "for far in (0,) * (score == 7)"),
+            (" and sea[y][x]:", ":"),
+        ];
+        edited("nested_lists.py", &edits).assert_wrong(BITE, "none was eaten", "hunt(copy");
+    }
+}
+
+#[test]
+fn a_direction_of_0_among_1_to_8_gets_no_arrow_and_a_stuck_fish_is_drawn_before_the_next_moves() {
+    if has("python3") {
+        let edits = [
+            ("STEPS = [", "STEPS = [(0, 0), "),
+            ("numbers[at + 1] - 1", "numbers[at + 1]"),
+            ("turns) % 8", "turns) % 9 * (fish > 1)"),
+        ];
+        let out = edited("nested_lists.py", &edits).explained("");
+        assert_says(&out, "fish 1 does not move in its turn");
+        assert_says(&out, "│ 3↑ 1 * 14→ 10↑ │");
+    }
+}
+
+#[test]
+fn an_answer_that_is_printed_twice_blames_no_part() {
+    if has("python3") {
+        let twice = ("print(best)", "print(best, best, sep='')");
+        let out = edited("nested_lists.py", &[twice]).explained("");
+        assert!(wrong_parts(&out).is_empty(), "{out}");
+    }
+}
+
+#[test]
 fn a_recipe_is_watched_as_the_language_that_it_replaces() {
     if has("node") {
         let program = edited("prints_boards.js", &[("fish = 1;", "fish = 2;")]);

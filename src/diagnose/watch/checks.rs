@@ -122,7 +122,9 @@ impl<'r> Checker<'r> {
         let is_queued = round.path.is_empty() && differing.iter().all(|it| in_reach.contains(it));
         match differing[..] {
             [] => {}
-            [prey] => return Ok(Some(prey)),
+            [prey] if in_reach.contains(&prey) || start.cells(prey).is_empty() => {
+                return Ok(Some(prey));
+            }
             _ if differing.iter().all(has_just_gone) && !is_queued => {
                 return Err(Symptom::SeveralPrey);
             }
@@ -130,13 +132,22 @@ impl<'r> Checker<'r> {
         }
         // The board does not show it, so the prey is the fish without which the moves are right.
         let is_still = |&fish: &Fish| end.cells(fish) == start.cells(fish);
-        let all = in_reach.iter().copied().chain(before.living().map(|(fish, ..)| fish));
+        let shows_eating = start.cells(self.run.board.at(Cell::START).0).is_empty();
+        let others = before.living().map(|(fish, ..)| fish).filter(|_| !shows_eating);
+        let all = in_reach.iter().copied().chain(others);
         if let Some(prey) =
             all.filter(is_still).find(|&it| end.shows(&before.after_eating(it).after_swim()))
         {
             return Ok(Some(prey));
         }
-        let shows_eating = start.cells(self.run.board.at(Cell::START).0).is_empty();
+        // A bite that is made in a copy which the fish never swim in is a bite all the same.
+        let is_bitten = |&fish: &Fish| {
+            let mut removals = self.removals(fish, just_before.clone());
+            removals.any(|(at, it)| it.at(at).has_cells_of(&before.after_eating(fish)))
+        };
+        if in_reach.iter().any(is_bitten) {
+            return Ok(None);
+        }
         let mut empty = Cell::all().filter(|&cell| before.fish_in(cell).is_none());
         if shows_eating || empty.any(|shark| end.shows(&Position { shark, ..*before }.after_swim()))
         {

@@ -102,7 +102,7 @@ pub(super) fn first_wrong(
             let idle = after_last_move..if is_own_pass { pass.end } else { pass.start + 1 };
             let aims = |at| run.statement(at).has_sum && run.statement(at).has_subscript;
             let symptom = if idle.clone().any(aims) { Symptom::Stuck } else { Symptom::LostTurn };
-            wrong(symptom(fish), right, next_moves.unwrap_or(end), idle)
+            wrong(symptom(fish), right, idle.end - 1, idle)
         }
     }
 }

@@ -152,6 +152,7 @@ impl Shape {
                 numbers.0.iter().filter(|it| terms.get(&at).map(|n| n + self.first) == Some(it.1));
             Vec::from_iter(fitting.map(|&(address, _)| address).take(MOST_ADDRESSES))
         });
+        let period = if Content::DIRECTIONS.contains(&self.content) { 8 } else { i32::MAX };
         let mut found = Vec::new();
         for (anchor, below) in
             anchors.iter().flat_map(|&it| below.iter().map(move |below| (it, below)))
@@ -162,7 +163,9 @@ impl Shape {
                 let strides = [below, beside].map(|next| next.wrapping_sub(anchor));
                 let origin = anchor.wrapping_sub(strides[0].wrapping_mul(row));
                 let shape = Self { origin, strides, ..self };
-                if terms.iter().all(|(&at, &right)| shape.number(numbers, at) == Some(right)) {
+                if terms.iter().all(|(&at, &right)| {
+                    shape.number(numbers, at).is_some_and(|it| it % period == right)
+                }) {
                     found.push(shape);
                 }
             }
@@ -186,9 +189,10 @@ impl Shape {
         let offset = a.wrapping_mul(self.strides[0]).wrapping_add(b.wrapping_mul(self.strides[1]));
         let index = numbers.0.binary_search_by_key(&self.origin.wrapping_add(offset), |it| it.0);
         let number = numbers.0[index.ok()?].1.checked_sub(self.first)?;
-        // A program that takes directions 1 to 8 modulo 8 stores the last as 0.
+        // A program that takes directions 1 to 8 modulo 8 stores the last as 0. That counts as
+        // the eighth, but is kept out of range, since the program may mean something else by it.
         let is_eighth =
             number == -1 && self.first == 1 && Content::DIRECTIONS.contains(&self.content);
-        Some(if is_eighth { 7 } else { number })
+        Some(if is_eighth { 15 } else { number })
     }
 }

@@ -86,7 +86,7 @@ pub(super) fn caption(step: &WrongStep) -> String {
             return format!("The best hunt is {}, for {}.", route(&step.route), total(&step.route));
         }
         Symptom::BoardChanged | Symptom::SeveralPrey => {
-            "the next round should start with this board, less any prey".into()
+            "the next round should start as this one ends, less any prey".into()
         }
         Symptom::WrongCell(fish)
         | Symptom::IntoShark(fish)
@@ -98,7 +98,7 @@ pub(super) fn caption(step: &WrongStep) -> String {
         | Symptom::StaysEaten(fish) => step.right.place(fish).map_or(String::new(), |(to, way)| {
             format!("fish {fish} should swim {} to {to}", way.arrow())
         }),
-        Symptom::OutOfDate(fish) => format!("this is the board when it is fish {fish}'s turn"),
+        Symptom::OutOfDate(fish) => format!("fish {fish} comes to its turn"),
         Symptom::SecondTurn(_) | Symptom::EatenMoves(_) | Symptom::NoSwim | Symptom::NotPrinted => {
             "each living fish should move once".into()
         }
