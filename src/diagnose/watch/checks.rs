@@ -141,11 +141,11 @@ impl<'r> Checker<'r> {
             return Ok(Some(prey));
         }
         // A bite that is made in a copy which the fish never swim in is a bite all the same.
-        let is_bitten = |&fish: &Fish| {
+        let is_bitten = |fish: Fish| {
             let mut removals = self.removals(fish, just_before.clone());
             removals.any(|(at, it)| it.at(at).has_cells_of(&before.after_eating(fish)))
         };
-        if in_reach.iter().any(is_bitten) {
+        if before.living().any(|(fish, ..)| is_bitten(fish)) {
             return Ok(None);
         }
         let mut empty = Cell::all().filter(|&cell| before.fish_in(cell).is_none());
