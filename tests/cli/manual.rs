@@ -100,6 +100,14 @@ fn the_table_of_mistakes_has_every_id() {
     ids.split(',').for_each(|id| assert!(page.contains(&format!("| `{}`", id.trim())), "{id}"));
 }
 
+/// A unit test of `generate` checks the same table quickly, on fewer boards.
+#[test]
+#[ignore = "it plays every mistake on a million boards"]
+fn the_table_of_mistakes_is_the_one_that_rebuild_prints() {
+    let table = Workdir::new().run("rebuild rates").exits(0).out;
+    assert!(table.lines().count() > 22 && text("docs/stress.md").contains(&table), "{table}");
+}
+
 #[test]
 fn every_commands_help_has_examples_and_fits_80_columns() {
     for command in ["", "solve", "gen", "grade", "stress", "explain", "bench", "completions"] {

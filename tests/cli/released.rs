@@ -1,6 +1,7 @@
-//! What the manual of version 0.1.0 shows still works, and what its binary stored still opens.
+//! What the manuals of earlier versions show still works, and what their binaries stored still opens.
 //!
-//! The files in `tests/fixtures/released` were written by that binary, and are never written again.
+//! The files in `tests/fixtures/released` were written by version 0.1.0, unless they name another,
+//! and are never written again.
 
 use serde_json::{Value, json};
 use teenshark::*;
@@ -36,33 +37,48 @@ fn assert_has_fields(new: &Value, old: &Value) {
     }
 }
 
+/// The command's own word on a flag, given a value that nothing takes. An unknown flag is
+/// "unexpected", and one with a list of values shows that list.
+fn refusal(workdir: &Workdir, command: &str, flag: &str) -> String {
+    workdir.run(&format!("{command} {flag} '?' --no-such-flag")).exits(2).err
+}
+
 #[test]
-fn every_documented_flag_and_value_is_still_offered() {
-    const READING: &str = "--layout lines judge csv jsonl --encoding";
-    const JUDGING: &str = "-s -c --time-limit --memory-limit --no-sandbox --recipe";
-    const CHOOSING: &str = "--count --seed --skip --kind uniform hard";
+fn every_documented_flag_and_value_is_still_taken() {
+    const READING: &str = "--layout=lines,judge,csv,jsonl --encoding --board-column --hash-rows=skip,read";
+    const JUDGING: &str = "-s --source --time-limit --memory-limit --no-sandbox --recipe";
+    const CHOOSING: &str = "--count --seed --skip --kind=uniform,hard";
     const MISTAKES: &str = "no-undo swim-not-undone prey-not-restored stops-at-empty \
         ends-if-next-empty score-only-at-wall score-only-facing-wall eaten-fish-moves \
         direction-off-by-one turn-not-kept first-fish-omitted first-fish-twice stale-position \
         fish-enter-shark fish-avoid-empty shark-leaves-trail grid-order fish-move-once greedy \
         clockwise two-steps fish-16-still full-hunt-unscored one-bite-unscored fish-avoid-start";
-    let solving =
-        "-o --format plain --route --keep-going --keep-columns --id-column --bom --summary";
-    let grading = "-o --format table json junit html --include --exclude --strength --strict";
+    let solving = "-o --output --dir --force --format=plain,csv,jsonl,json --route --keep-going \
+        --keep-columns --no-guard --id-column --bom --summary --engine=simd,reference \
+        --split=branches,boards";
+    let generating = "-o --kind=suite --only --best --layout=lines,judge,csv --answers --dir --force";
+    let grading = "-o -c --command --format=table,csv,json,junit,html,markdown,github --include \
+        --exclude --this-problem --against --strength --strict --write-answers --allow-local-io";
     let commands: [(&str, &[&str]); 6] = [
-        ("solve", &[READING, solving, "--split branches"]),
-        ("gen", &[CHOOSING, "-o suite --only --layout lines judge csv --answers --dir"]),
-        ("grade", &[READING, JUDGING, grading, "--write-answers"]),
-        ("stress", &[CHOOSING, JUDGING, "--duration --save --cold --format json"]),
-        ("explain", &["-o -s --mistake --route --tree"]),
-        ("bench", &["-o -c --against --duration --time-limit --format json"]),
+        ("solve", &[READING, solving]),
+        ("gen", &[CHOOSING, generating]),
+        ("grade", &[READING, JUDGING, grading]),
+        ("stress", &[CHOOSING, JUDGING, "-c --duration --save --cold --format=json --allow-local-io"]),
+        ("explain", &[READING, JUDGING, "-o --board --mistake --route --tree --format"]),
+        ("bench", &[READING, JUDGING, "-o -c --kind=hard --stages --against --duration --format=json"]),
     ];
     let workdir = Workdir::with_sample();
+    assert!(refusal(&workdir, "solve", "--deleted").contains("unexpected argument '--deleted'"));
     for (command, released) in commands {
-        let help = workdir.run(&format!("{command} --help")).exits(0).out;
-        let offered: Vec<_> = help.split(|c: char| !c.is_alphanumeric() && c != '-').collect();
-        for word in format!("{} -j -q", released.join(" ")).split(' ') {
-            assert!(offered.contains(&word), "{command} has lost {word}");
+        for entry in format!("{} -j --threads -q --quiet", released.join(" ")).split(' ') {
+            let (flag, values) = entry.split_once('=').unwrap_or((entry, ""));
+            let said = refusal(&workdir, command, flag);
+            assert!(!said.contains(&format!("unexpected argument '{flag}'")), "{command}: {said}");
+            let listed = said.split_once("[possible values:").map_or("", |(_, rest)| rest);
+            let listed: Vec<_> = listed.split(']').next().unwrap().split(',').map(str::trim).collect();
+            for value in values.split_terminator(',') {
+                assert!(listed.contains(&value), "{command} {flag} has lost {value}");
+            }
         }
     }
     for mistake in MISTAKES.split(' ') {
@@ -99,10 +115,12 @@ fn saved_benchmarks_and_reports_can_still_be_compared_with() {
     workdir.write("was-right", "1");
     workdir.write("was-wrong", "16");
     let programs = "-c 'echo 16' -c 'cat was-right' -c 'cat was-wrong'";
-    let line = format!("grade folder/1.in {programs} --against report.json --format json");
-    let report = workdir.run(&line).exits(1).json();
-    let changes = report["submissions"].as_array().unwrap().iter().map(|row| &row["change"]);
-    assert_eq!(Vec::from_iter(changes), ["same", "broken", "fixed"]);
+    for earlier in ["report.json", "report-0.2.json"] {
+        let line = format!("grade folder/1.in {programs} --against {earlier} --format json");
+        let report = workdir.run(&line).exits(1).json();
+        let changes = report["submissions"].as_array().unwrap().iter().map(|row| &row["change"]);
+        assert_eq!(Vec::from_iter(changes), ["same", "broken", "fixed"]);
+    }
 }
 
 #[test]
