@@ -17,7 +17,11 @@
 //! # Ok::<(), teenshark::BoardError>(())
 //! ```
 //!
-//! [`read_boards`] reads every layout that the command line does.
+//! [`read_boards`] reads every layout that the command line does. Set `default-features = false` to
+//! leave the command line out, with the C code and most of the crates that it needs.
+
+// The shared parts also hold what only the command line calls. With it, all of them are linted.
+#![cfg_attr(not(feature = "cli"), allow(dead_code, unused_imports))]
 
 // Each part imports only from those above it.
 mod board;
@@ -28,26 +32,36 @@ mod read;
 
 mod write;
 
+#[cfg(feature = "cli")]
 mod files;
 
+#[cfg(feature = "cli")]
 mod batch;
 
 mod mistakes;
 
 mod generate;
 
+#[cfg(feature = "cli")]
 mod judge;
 
+#[cfg(feature = "cli")]
 mod diagnose;
 
+#[cfg(feature = "cli")]
 mod progress;
 
+#[cfg(feature = "cli")]
 mod bench;
+#[cfg(feature = "cli")]
 mod grade;
+#[cfg(feature = "cli")]
 mod stress;
 
+#[cfg(feature = "cli")]
 mod report;
 
+#[cfg(feature = "cli")]
 mod cli;
 
 pub use board::{Board, BoardError, Cell, Direction, Fish, Score};
@@ -55,12 +69,10 @@ pub use generate::{hard_board, suite, uniform_board};
 pub use read::{Boards, Layout, ReadError, Record, read_boards};
 pub use solver::{Engine, Route, Solver, Split, best_route, solve};
 
-/// For the binary and the benchmarks alone. Unstable: it may change or go in any release.
+/// For the binary alone. Unstable: it may change or go in any release.
+#[cfg(feature = "cli")]
 #[doc(hidden)]
-pub mod unstable {
-    pub use crate::bench::each_benchmark;
-    pub use crate::cli::main;
-}
+pub use cli::main as run_command_line;
 
 #[cfg(doctest)]
 #[doc = include_str!("../README.md")]

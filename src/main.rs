@@ -1,5 +1,5 @@
 //! The `teenshark` command.
 
 fn main() -> std::process::ExitCode {
-    teenshark::unstable::main()
+    teenshark::run_command_line()
 }

@@ -15,7 +15,6 @@ pub(crate) use change::{Comparison, Difference, SpeedChange, Trend};
 pub(crate) use figures::{Benchmark, BoardKind, Case, Row, SavedSplit, Stage};
 pub(crate) use solvers::{build_solvers, line_up};
 pub(crate) use stages::Stages;
-pub use stages::each_benchmark;
 pub(crate) use timing::{Contender, race};
 pub(crate) use workload::Workload;
 

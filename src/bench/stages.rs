@@ -24,21 +24,6 @@ const LAYOUT_BOARDS: usize = 200_000;
 /// These take about as long as all the uniform boards.
 const LARGEST_BOARDS: usize = 32_768;
 
-/// Offers each of `teenshark bench`'s cases to another harness: its name, its number of boards,
-/// and a function that times one checked run.
-///
-/// # Panics
-///
-/// If a file cannot be written, or a result is wrong.
-pub fn each_benchmark(mut visit: impl FnMut(&str, usize, &mut dyn FnMut() -> Duration)) {
-    let folder = tempfile::tempdir().expect("a temporary folder");
-    let workload = Workload::generated(Stream::Uniform);
-    let stages = Stages::new(&workload, folder.path(), rayon::current_num_threads());
-    for Contender { case, boards, run } in stages.as_ref().expect("a file").all().expect("files") {
-        visit(&case.to_string(), boards, &mut || run().expect("a right result"));
-    }
-}
-
 /// A case of the best engine that this processor has.
 pub(super) fn own_case(stage: Stage, on: &Workload, split: Option<Split>, threads: usize) -> Case {
     let split = split.map(SavedSplit);

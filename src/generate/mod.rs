@@ -28,7 +28,8 @@ pub use uniform::uniform_board;
 use crate::board::Board;
 
 /// An endless stream of boards, in which each depends only on the seed and its index.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, clap::ValueEnum)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[cfg_attr(feature = "cli", derive(clap::ValueEnum))]
 pub(crate) enum Stream {
     Uniform,
     Hard,

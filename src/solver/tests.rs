@@ -166,6 +166,7 @@ proptest! {
     }
 }
 
+#[cfg(feature = "cli")]
 #[test]
 fn a_stream_of_one_chunk_shares_its_branches_while_its_input_is_still_open() {
     use crate::batch::{Batch, Reading};

@@ -45,7 +45,8 @@ fn refusal(workdir: &Workdir, command: &str, flag: &str) -> String {
 
 #[test]
 fn every_documented_flag_and_value_is_still_taken() {
-    const READING: &str = "--layout=lines,judge,csv,jsonl --encoding --board-column --hash-rows=skip,read";
+    const READING: &str =
+        "--layout=lines,judge,csv,jsonl --encoding --board-column --hash-rows=skip,read";
     const JUDGING: &str = "-s --source --time-limit --memory-limit --no-sandbox --recipe";
     const CHOOSING: &str = "--count --seed --skip --kind=uniform,hard";
     const MISTAKES: &str = "no-undo swim-not-undone prey-not-restored stops-at-empty \
@@ -56,16 +57,23 @@ fn every_documented_flag_and_value_is_still_taken() {
     let solving = "-o --output --dir --force --format=plain,csv,jsonl,json --route --keep-going \
         --keep-columns --no-guard --id-column --bom --summary --engine=simd,reference \
         --split=branches,boards";
-    let generating = "-o --kind=suite --only --best --layout=lines,judge,csv --answers --dir --force";
+    let generating =
+        "-o --kind=suite --only --best --layout=lines,judge,csv --answers --dir --force";
     let grading = "-o -c --command --format=table,csv,json,junit,html,markdown,github --include \
         --exclude --this-problem --against --strength --strict --write-answers --allow-local-io";
     let commands: [(&str, &[&str]); 6] = [
         ("solve", &[READING, solving]),
         ("gen", &[CHOOSING, generating]),
         ("grade", &[READING, JUDGING, grading]),
-        ("stress", &[CHOOSING, JUDGING, "-c --duration --save --cold --format=json --allow-local-io"]),
+        (
+            "stress",
+            &[CHOOSING, JUDGING, "-c --duration --save --cold --format=json --allow-local-io"],
+        ),
         ("explain", &[READING, JUDGING, "-o --board --mistake --route --tree --format"]),
-        ("bench", &[READING, JUDGING, "-o -c --kind=hard --stages --against --duration --format=json"]),
+        (
+            "bench",
+            &[READING, JUDGING, "-o -c --kind=hard --stages --against --duration --format=json"],
+        ),
     ];
     let workdir = Workdir::with_sample();
     assert!(refusal(&workdir, "solve", "--deleted").contains("unexpected argument '--deleted'"));
@@ -75,7 +83,8 @@ fn every_documented_flag_and_value_is_still_taken() {
             let said = refusal(&workdir, command, flag);
             assert!(!said.contains(&format!("unexpected argument '{flag}'")), "{command}: {said}");
             let listed = said.split_once("[possible values:").map_or("", |(_, rest)| rest);
-            let listed: Vec<_> = listed.split(']').next().unwrap().split(',').map(str::trim).collect();
+            let listed: Vec<_> =
+                listed.split(']').next().unwrap().split(',').map(str::trim).collect();
             for value in values.split_terminator(',') {
                 assert!(listed.contains(&value), "{command} {flag} has lost {value}");
             }
