@@ -57,10 +57,10 @@ fn ids_in_results_keep_the_full_guard_unless_it_is_turned_off() {
 }
 
 #[test]
-fn the_json_format_is_one_array_however_the_run_ends() {
+fn the_json_format_is_one_array() {
     let answers = |done: Done| done.json().as_array().unwrap().len();
     assert_eq!(answers(solved("--format json", &"B\n".repeat(3)).exits(0)), 3);
-    assert_eq!(answers(solved("--format json", "B\nB 1\nB").exits(2)), 1);
+    assert_eq!(answers(solved("--format json --keep-going", "B\nB 1\nB").exits(2)), 3);
     let kept = "{\"board\": \"B\"}\n\n".repeat(2);
     assert_eq!(answers(solved("--format json --keep-columns", &kept).exits(0)), 2);
     let workdir = Workdir::new();
