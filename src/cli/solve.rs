@@ -145,6 +145,12 @@ impl Flags {
         } else if console.is_shown() {
             console.start(inputs.iter().map(Input::size).sum(), "{msg}");
         }
+        // A pipe's usual 64 KB make chunks too small to fill the search's vectors. This fails,
+        // harmlessly, on what is no pipe.
+        #[cfg(target_os = "linux")]
+        if inputs.iter().any(Input::is_stdin) {
+            rustix::pipe::fcntl_setpipe_size(std::io::stdin(), crate::read::CHUNK_BYTES).ok();
+        }
         let reading = Reading::new(inputs, options);
         let tally = Arc::clone(&reading.tally);
         let start = Instant::now();
