@@ -143,6 +143,8 @@ fn a_set_whose_writing_was_killed_is_an_error_until_it_is_written_again() {
     killed.wait().unwrap();
     workdir.run("gen --seed 3 --count 2 --dir t").complains("--force");
     assert!(!workdir.path("t/.teenshark-drafts").exists());
+    // Nor does a run that writes only a part of the set mend it.
+    workdir.run("gen --seed 1 --skip 1 --count 1 --dir t").exits(0);
     for line in ["grade t", "grade .", "grade t/1.in", "solve t"] {
         workdir.run(line).complains("killed");
     }

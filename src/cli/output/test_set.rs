@@ -103,7 +103,11 @@ fn write_folder(
     files: impl Iterator<Item = (String, String)>,
     names: &Numbering,
 ) -> anyhow::Result<()> {
-    let mut claim = Claim::of(place)?;
+    let replaces_from = match *names {
+        Numbering::From(first) => first,
+        Numbering::Named(_) => u64::MAX,
+    };
+    let mut claim = Claim::of(place, replaces_from)?;
     let mut new_files = NewFiles::new(force);
     new_files.draft_folder = Some(place.join(DRAFTS));
     let mut written = HashSet::new();
@@ -130,7 +134,7 @@ fn write_folder(
         for path in left_over {
             fs::remove_file(&path).with_context(|| format!("{}: cannot remove", path.display()))?;
         }
-        claim.is_set_broken = false;
+        claim.is_set_broken = claim.stays_broken;
         Ok(())
     })
 }
