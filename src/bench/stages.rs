@@ -3,7 +3,7 @@
 use std::fs::{self, File};
 use std::io::Write;
 use std::path::{Path, PathBuf};
-use std::time::{Duration, Instant};
+use std::time::Instant;
 
 use rayon::prelude::*;
 use rayon::{ThreadPool, ThreadPoolBuilder};
@@ -13,7 +13,7 @@ use super::{BenchError, BoardKind, Case, Contender, SavedSplit, Stage, Workload}
 use crate::batch::{Batch, Reading, SolveJob};
 use crate::board::{Board, Fish, Score};
 use crate::files::Input;
-use crate::generate::{Stream, largest_trees};
+use crate::generate::largest_trees;
 use crate::read::ReadOptions;
 use crate::solver::{Engine, Route, Solver, Split, best_route, simd_levels};
 use crate::write::{ResultFormat, ResultWriter};
