@@ -101,14 +101,14 @@ class Windows(unittest.TestCase):
             self.assertEqual((self.folder / name).read_bytes(), b"33\n")
 
     def test_ctrl_c_leaves_the_old_file(self):
-        self.write("out", "old")
+        self.write("out", "76")
         process = self.start("solve", "-o", "out")
         eventually(lambda: list(self.folder.glob(".teenshark-*")))
         process.send_signal(signal.SIGINT)
         process.wait(120)
         process.communicate()
         self.assertEqual(process.returncode, 0xC000013A % 256)
-        self.assertEqual((self.folder / "out").read_text(), "old")
+        self.assertEqual((self.folder / "out").read_text(), "76")
 
     def test_ctrl_c_ends_a_program_and_its_child(self):
         word = f"interrupted-{os.getpid()}"
