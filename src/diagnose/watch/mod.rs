@@ -166,7 +166,7 @@ impl Runner<'_> {
     fn record_one(&self, board: Board) -> Option<Recording> {
         let run = self.observe(board, Some(trace::FILE)).ok()?;
         let trace = String::from_utf8_lossy(&run.kept).into_owned();
-        let is_cut = trace.ends_with("!\n") || matches!(run.ending, Ending::Stopped(_));
+        let is_cut = trace.trim_end().ends_with('!') || matches!(run.ending, Ending::Stopped(_));
         let has_finished = run.ending == Ending::Exited(0) && !is_cut;
         let last_number = last_number(&String::from_utf8_lossy(&run.output));
         Some(Recording { board, trace, has_finished, is_cut, last_number })

@@ -28,7 +28,7 @@ pub(super) enum Silence {
     )]
     TooLong,
     #[error(
-        "On some boards it crashes or never ends, and no wrong step was seen before that. Mend \
+        "On some boards it crashes or is stopped, and no wrong step was seen before that. Mend \
          that first, and run this again."
     )]
     Unfinished,
