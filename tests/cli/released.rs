@@ -37,10 +37,16 @@ fn assert_has_fields(new: &Value, old: &Value) {
     }
 }
 
-/// The command's own word on a flag, given a value that nothing takes. An unknown flag is
-/// "unexpected", and one with a list of values shows that list.
-fn refusal(workdir: &Workdir, command: &str, flag: &str) -> String {
-    workdir.run(&format!("{command} {flag} '?' --no-such-flag")).exits(2).err
+/// The parser complains of the first unknown flag, so the last one here keeps anything from running.
+fn is_known(workdir: &Workdir, command: &str, flag: &str) -> bool {
+    let said = workdir.run(&format!("{command} {flag} 1 --no-such-flag")).exits(2).err;
+    !said.contains(&format!("unexpected argument '{flag}'"))
+}
+
+fn values_of(workdir: &Workdir, command: &str, flag: &str) -> Vec<String> {
+    let said = workdir.run(&format!("{command} {flag} '?'")).exits(2).err;
+    let listed = said.split_once("[possible values:").unwrap().1.split(']').next().unwrap();
+    listed.split(',').map(|value| value.trim().to_owned()).collect()
 }
 
 #[test]
@@ -76,17 +82,13 @@ fn every_documented_flag_and_value_is_still_taken() {
         ),
     ];
     let workdir = Workdir::with_sample();
-    assert!(refusal(&workdir, "solve", "--deleted").contains("unexpected argument '--deleted'"));
+    assert!(!is_known(&workdir, "solve", "--deleted"));
     for (command, released) in commands {
         for entry in format!("{} -j --threads -q --quiet", released.join(" ")).split(' ') {
             let (flag, values) = entry.split_once('=').unwrap_or((entry, ""));
-            let said = refusal(&workdir, command, flag);
-            assert!(!said.contains(&format!("unexpected argument '{flag}'")), "{command}: {said}");
-            let listed = said.split_once("[possible values:").map_or("", |(_, rest)| rest);
-            let listed: Vec<_> =
-                listed.split(']').next().unwrap().split(',').map(str::trim).collect();
-            for value in values.split_terminator(',') {
-                assert!(listed.contains(&value), "{command} {flag} has lost {value}");
+            assert!(is_known(&workdir, command, flag), "{command} has lost {flag}");
+            for value in values.split_terminator(',').map(String::from) {
+                assert!(values_of(&workdir, command, flag).contains(&value), "{entry}: {value}");
             }
         }
     }

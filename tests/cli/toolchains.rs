@@ -179,7 +179,7 @@ fn the_printed_command_works_in_powershell() {
     let Some((laptop, pwsh)) = Laptop::with("pwsh") else { return };
     laptop.link("teenshark", &env!("CARGO_BIN_EXE_teenshark").into());
     let out = laptop.0.run("stress -c 'echo fish' --seed 1").exits(1).out;
-    let line = out.lines().find(|line| line.starts_with("echo ")).unwrap();
+    let line = out.split_once("Next: ").unwrap().1.trim();
     let mut shell = std::process::Command::new(pwsh);
     shell.env("PATH", format!("{}:/usr/bin:/bin", laptop.0.path("bin").display()));
     shell.env("POWERSHELL_TELEMETRY_OPTOUT", "1").env("POWERSHELL_UPDATECHECK", "Off");

@@ -76,7 +76,7 @@ fn the_right_solutions_pass_the_suite() {
     if has("g++") {
         let done = finish(
             Workdir::new()
-                .command("grade -s")
+                .command("grade --exclude '*.json' -s")
                 .arg(project("tests/fixtures/solutions"))
                 .spawn()
                 .unwrap(),

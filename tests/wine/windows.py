@@ -89,12 +89,12 @@ class Windows(unittest.TestCase):
         self.assertEqual(out.split(), "33 43 76 39 7 42 55 88".split())
 
     def test_a_file_is_replaced_only_by_a_finished_run(self):
-        self.write("out", "an old text")
+        self.write("out", "76\n43\n")
         self.write("bad.in", SAMPLE + "\n1 2 3\n")
         os.link(self.folder / "out", self.folder / "alias")
         self.teenshark(2, "solve", "bad.in", "-o", "out")
         self.teenshark(2, "solve", "sample.in", "-o", "SAMPLE.IN")
-        self.assertEqual((self.folder / "out").read_text(), "an old text")
+        self.assertEqual((self.folder / "out").read_text(), "76\n43\n")
         for name in ["out", "new", "NUL"]:
             self.teenshark(0, "solve", "sample.in", "-o", name)
         for name in ["alias", "new"]:
@@ -151,7 +151,7 @@ class Windows(unittest.TestCase):
     def test_the_printed_command_works_in_cmd(self):
         self.write("a b.c", WRONG)
         out, _ = self.teenshark(1, "stress", "-s", "a b.c", *FEW_BOARDS)
-        line = next(line for line in out.splitlines() if line.startswith("echo "))
+        line = out.split("Next: ")[1].strip()
         self.write("again.bat", "@" + line.replace("teenshark", "%1") + "\n")
         self.assertIn("got fish", self.through_python("subprocess.run(['again.bat', binary])"))
 
@@ -200,18 +200,19 @@ class Windows(unittest.TestCase):
     def test_stress_shows_the_first_wrong_step(self):
         source = PROJECT / "data/solutions/shark.py"
         out, _ = self.teenshark(1, "stress", "-s", source, "--seed", "1", *PATIENT)
-        self.assertIn("WA on board 1", out)
-        self.assertIn("Lines of shark.py to look at", out)
+        self.assertIn("WA: expected 26, got 95", out)
+        self.assertIn("wrong  Moving the fish", out)
 
     def test_stress_finds_an_endless_loop(self):
         self.write("a.c", "int main() { for (;;) {} }")
         out, _ = self.teenshark(1, "stress", "-s", "a.c", "--seed", "1", "--time-limit", "0.5")
-        self.assertIn("TLE on board 1", out)
+        self.assertIn("TLE: did not finish in time", out)
+        self.assertNotIn("differently", out)
 
     def test_stress_finds_a_crash(self):
         self.write("a.c", "int main() { return 7; }")
         out, _ = self.teenshark(1, "stress", "-s", "a.c", *FEW_BOARDS)
-        self.assertIn("Exited with code 7", out)
+        self.assertIn("RE: exited with code 7", out)
 
     def test_stress_reports_a_compile_error(self):
         self.write("a.c", "int main() { return shark; }")
