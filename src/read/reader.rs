@@ -2,6 +2,7 @@
 
 use std::collections::VecDeque;
 use std::io::Read;
+use std::ops::Range;
 
 use super::chunks::Next;
 use super::{
@@ -29,7 +30,18 @@ pub struct Boards<R> {
     chunk: Chunk,
     run: Run,
     records: Records,
-    ready: VecDeque<Result<Record, ReadError>>,
+    /// What is left of the latest chunk. `None` stands for the next of `errors`.
+    ready: VecDeque<Option<ReadyBoard>>,
+    ids: String,
+    errors: VecDeque<ReadError>,
+}
+
+/// Its id gets a `String` only when it is taken: thousands of them at once are slow to allocate.
+struct ReadyBoard {
+    board: Board,
+    /// Where it stands in [`Boards::ids`].
+    id: Range<usize>,
+    expected: Option<u32>,
 }
 
 /// Reads boards in bounded memory, in the given layout or else the one that the content shows.
@@ -56,6 +68,8 @@ impl<R: Read> Boards<R> {
             run: Run::default(),
             records: Records::default(),
             ready: VecDeque::new(),
+            ids: String::new(),
+            errors: VecDeque::new(),
         }
     }
 
@@ -66,18 +80,19 @@ impl<R: Read> Boards<R> {
             self.chunk.next = Next::More;
         }
         self.parser.read(&mut self.chunk, &mut self.run, &mut self.records);
-        let record = |entry: Entry| match entry {
-            Entry::Board { id, index } => {
-                let board = self.records.boards()[index];
-                Some(Record { id: id.text(), board, expected: self.records.stated(index) })
-            }
-            Entry::Fault { .. } => None,
-        };
-        let entries: Vec<Option<Record>> = self.records.entries().map(record).collect();
-        let mut errors = self.records.take_errors().into_iter().map(Err);
-        let results =
-            entries.into_iter().filter_map(|entry| entry.map(Ok).or_else(|| errors.next()));
-        self.ready.extend(results);
+        self.ids.clear();
+        self.ready.extend(self.records.entries().map(|entry| {
+            let Entry::Board { id, index } = entry else { return None };
+            let start = self.ids.len();
+            self.ids.push_str(id.or_number(&mut itoa::Buffer::new()));
+            let board = self.records.boards()[index];
+            Some(ReadyBoard {
+                board,
+                id: start..self.ids.len(),
+                expected: self.records.stated(index),
+            })
+        }));
+        self.errors = self.records.take_errors().into();
     }
 }
 
@@ -88,6 +103,9 @@ impl<R: Read> Iterator for Boards<R> {
         while self.ready.is_empty() && !self.parser.is_done() {
             self.read_chunk();
         }
-        self.ready.pop_front()
+        let Some(ReadyBoard { board, id, expected }) = self.ready.pop_front()? else {
+            return self.errors.pop_front().map(Err);
+        };
+        Some(Ok(Record { id: self.ids[id].to_owned(), board, expected }))
     }
 }
