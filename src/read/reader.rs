@@ -84,7 +84,8 @@ impl<R: Read> Boards<R> {
         self.ready.extend(self.records.entries().map(|entry| {
             let Entry::Board { id, index } = entry else { return None };
             let start = self.ids.len();
-            self.ids.push_str(id.or_number(&mut itoa::Buffer::new()));
+            let mut digits = itoa::Buffer::new();
+            self.ids.push_str(id.own.unwrap_or_else(|| digits.format(id.number)));
             let board = self.records.boards()[index];
             Some(ReadyBoard {
                 board,
