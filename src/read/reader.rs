@@ -84,8 +84,7 @@ impl<R: Read> Boards<R> {
         self.ready.extend(self.records.entries().map(|entry| {
             let Entry::Board { id, index } = entry else { return None };
             let start = self.ids.len();
-            let mut digits = itoa::Buffer::new();
-            self.ids.push_str(id.own.unwrap_or_else(|| digits.format(id.number)));
+            self.ids.push_str(id.spelt(&mut itoa::Buffer::new()));
             let board = self.records.boards()[index];
             Some(ReadyBoard {
                 board,

@@ -100,9 +100,15 @@ pub(crate) struct Id<'a> {
     pub number: u64,
 }
 
-impl Id<'_> {
+impl<'a> Id<'a> {
+    /// What the board is known by: its own id, else its number.
+    #[inline]
+    pub fn spelt(self, digits: &'a mut itoa::Buffer) -> &'a str {
+        self.own.unwrap_or_else(|| digits.format(self.number))
+    }
+
     pub fn text(self) -> String {
-        self.own.map_or_else(|| itoa::Buffer::new().format(self.number).to_owned(), str::to_owned)
+        self.spelt(&mut itoa::Buffer::new()).to_owned()
     }
 }
 
@@ -255,43 +261,38 @@ impl Records {
         self.faults.drain(..).map(|fault| fault.error).collect()
     }
 
-    /// The number of this chunk's first place, for boards that are known by their numbers.
-    pub fn first_number(&self) -> Option<u64> {
-        (!self.has_ids).then_some(self.places_before + 1)
+    fn id<'a>(&self, own: &'a str, place: usize) -> Id<'a> {
+        Id { own: self.has_ids.then_some(own), number: self.places_before + place as u64 + 1 }
     }
 
-    /// For each bad board: how many good ones come before it, its own id and its error.
-    pub fn bad_boards(&self) -> impl Iterator<Item = (usize, &str, &ReadError)> {
-        let faults = self.faults.iter();
-        faults.filter_map(|fault| Some((fault.boards_before, fault.id.as_deref()?, &fault.error)))
+    /// For each bad board: how many good ones come before it, its id and its error.
+    pub fn bad_boards(&self) -> impl Iterator<Item = (usize, Id<'_>, &ReadError)> {
+        let bad = self.faults.iter().filter_map(|fault| Some((fault, fault.id.as_deref()?)));
+        bad.enumerate().map(|(bad_before, (fault, own))| {
+            (fault.boards_before, self.id(own, fault.boards_before + bad_before), &fault.error)
+        })
     }
 
     /// Boards and faults in the order of the input.
     pub fn entries(&self) -> impl Iterator<Item = Entry<'_>> {
         let mut index = 0;
-        let mut number = self.places_before;
+        let mut bad_boards = 0;
         let mut faults = self.faults.iter().peekable();
         let ids = str::from_utf8(&self.ids).expect("only text is taken for an id");
         std::iter::from_fn(
             #[inline(always)]
             move || {
+                let place = index + bad_boards;
                 if let Some(fault) = faults.next_if(|fault| fault.boards_before == index) {
-                    number += u64::from(fault.id.is_some());
-                    let id = fault
-                        .id
-                        .as_deref()
-                        .map(|own| Id { own: self.has_ids.then_some(own), number });
+                    bad_boards += usize::from(fault.id.is_some());
+                    let id = fault.id.as_deref().map(|own| self.id(own, place));
                     return Some(Entry::Fault { id, error: &fault.error });
                 }
                 self.boards.get(index)?;
                 let end = self.id_ends.get(index);
                 let own = end.map_or("", |&end| &ids[self.id_start(index)..end as usize]);
                 index += 1;
-                number += 1;
-                Some(Entry::Board {
-                    id: Id { own: self.has_ids.then_some(own), number },
-                    index: index - 1,
-                })
+                Some(Entry::Board { id: self.id(own, place), index: index - 1 })
             },
         )
     }

@@ -52,7 +52,8 @@ impl ResultWriter {
     ) -> Vec<u8> {
         let mut pen = Pen::new(paper);
         let (before, after) = self.around_json_row();
-        let [fields, prefixed_fields] = ["", PREFIX].map(|prefix| self.json_fields("", prefix));
+        let [fields, prefixed_fields] =
+            ["", PREFIX].map(|prefix| self.json_fields(solutions, "", prefix, b""));
         let mut errors = errors(records);
         let mut board = 0;
         let mut object = Vec::new();
@@ -66,7 +67,7 @@ impl ResultWriter {
             pen.push(before.as_bytes());
             pen.push(&object);
             if is_board {
-                if is_taken { &prefixed_fields } else { &fields }.push(&mut pen, solutions, board);
+                if is_taken { &prefixed_fields } else { &fields }.push(&mut pen, board);
                 board += 1;
             } else {
                 let prefix = if is_taken { PREFIX } else { "" };
@@ -144,7 +145,7 @@ impl<'a> KeptCsv<'a> {
 
     fn write(&mut self, records: &Records, solutions: Solutions, paper: Vec<u8>) -> Vec<u8> {
         let mut pen = Pen::new(paper);
-        let fields = self.writer.csv_fields(self.delimiter, b"");
+        let fields = self.writer.csv_fields(solutions, self.delimiter, b"");
         let mut errors = errors(records);
         let mut board = 0;
         for row in records.rows() {
@@ -159,7 +160,7 @@ impl<'a> KeptCsv<'a> {
             }
             match row.kind {
                 RowKind::Board => {
-                    fields.push(&mut pen, solutions, board);
+                    fields.push(&mut pen, board);
                     board += 1;
                 }
                 RowKind::Header => pen.push(&self.added_names(bytes)),

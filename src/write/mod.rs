@@ -5,6 +5,7 @@ mod document;
 mod fields;
 mod kept;
 mod pen;
+mod result_fields;
 mod results;
 mod untrusted;
 

@@ -7,7 +7,7 @@
 pub(super) const PIECE: usize = 32;
 
 /// By number: its digits, then line feeds.
-const DECIMAL: [[u8; 4]; 256] = {
+pub(super) const DECIMAL: [[u8; 4]; 256] = {
     let mut table = [[b'\n'; 4]; 256];
     let mut number = 0;
     while number < 256 {
@@ -29,20 +29,20 @@ pub(super) const fn digits(number: u8) -> usize {
     1 + (number >= 10) as usize + (number >= 100) as usize
 }
 
-/// A text that is written in every row.
-pub(super) struct Literal {
-    /// The last is padded with zeros.
-    pub pieces: Vec<[u8; PIECE]>,
-    pub len: usize,
-}
+/// A text that is written in every row, as pieces with their lengths.
+pub(super) struct Literal(Vec<([u8; PIECE], usize)>);
 
 impl Literal {
-    pub fn new(text: impl AsRef<[u8]>) -> Self {
-        let text = text.as_ref();
-        let mut pieces = vec![[0; PIECE]; text.len().div_ceil(PIECE)];
-        pieces.as_flattened_mut()[..text.len()].copy_from_slice(text);
-        Self { pieces, len: text.len() }
+    pub fn new(text: &[u8]) -> Self {
+        Self(text.chunks(PIECE).map(|part| (piece_of(part), part.len())).collect())
     }
+}
+
+/// A short text, padded with zeros.
+pub(super) fn piece_of(text: &[u8]) -> [u8; PIECE] {
+    let mut piece = [0; PIECE];
+    piece[..text.len()].copy_from_slice(text);
+    piece
 }
 
 /// Every method is inlined, so that its place stays in a register.
@@ -62,6 +62,16 @@ impl Pen {
     pub fn finish(mut self) -> Vec<u8> {
         self.paper.truncate(self.len);
         self.paper
+    }
+
+    #[inline(always)]
+    pub fn len(&self) -> usize {
+        self.len
+    }
+
+    /// Takes back the last `len` bytes.
+    pub fn erase(&mut self, len: usize) {
+        self.len -= len;
     }
 
     /// The next `len` bytes, to be written before [`Pen::advance`].
@@ -84,14 +94,18 @@ impl Pen {
         self.advance(text.len());
     }
 
+    /// Writes the first `len` bytes of a piece.
+    #[inline(always)]
+    pub fn push_piece(&mut self, piece: &[u8; PIECE], len: usize) {
+        self.room(PIECE).copy_from_slice(piece);
+        self.advance(len);
+    }
+
     #[inline(always)]
     pub fn push_literal(&mut self, literal: &Literal) {
-        match &literal.pieces[..] {
-            [] => {}
-            [piece] => *self.room(PIECE).first_chunk_mut().expect("it is that long") = *piece,
-            pieces => self.room(pieces.len() * PIECE).copy_from_slice(pieces.as_flattened()),
+        for (piece, len) in &literal.0 {
+            self.push_piece(piece, *len);
         }
-        self.advance(literal.len);
     }
 
     #[inline(always)]
