@@ -54,6 +54,14 @@ struct Allowed {
     span: Row,
 }
 
+impl Allowed {
+    /// Zero in the lanes whose byte is allowed.
+    #[inline(always)]
+    fn excess<S: Simd>(&self, simd: S, bytes: u8x32<S>) -> u8x32<S> {
+        (bytes - self.least.load(simd)).saturating_sub(self.span.load(simd))
+    }
+}
+
 /// The text of a board's numbers, as it would be if every fish had one digit.
 #[derive(Debug, PartialEq, Eq)]
 pub(super) struct Pattern {
@@ -129,11 +137,12 @@ impl Pattern {
             #[inline(always)]
             || {
                 load_rows(simd, windows, rows, self.len() + self.tens_digits());
-                match self.pad {
+                let excess = match self.pad {
                     None => self.bring_into_step(simd, rows),
                     Some(pad) => self.read_padded_fish(simd, rows, pad),
-                }
-                let (cells, is_good) = self.check(simd, rows);
+                };
+                let (cells, has_each_fish) = self.cells(simd, rows);
+                let is_good = has_each_fish & excess.simd_eq(0);
                 let good = most.min(is_good.to_bitmask().trailing_ones() as usize);
                 let mut packed = [[0; 16]; LANES];
                 let pairs = transpose(simd, cells);
@@ -142,7 +151,11 @@ impl Pattern {
                     packed[lane] = low.to_array();
                     packed[16 + lane] = high.to_array();
                 });
-                boards.extend(packed[..good].iter().copied().map(Board::from_checked_cells));
+                if good == LANES {
+                    boards.extend(packed.map(Board::from_checked_cells));
+                } else {
+                    boards.extend(packed[..good].iter().copied().map(Board::from_checked_cells));
+                }
                 good
             },
         )
@@ -150,7 +163,8 @@ impl Pattern {
 
     /// Takes the tens digits out of every lane, and leaves each fish's number in its row.
     #[inline(always)]
-    fn bring_into_step<S: Simd>(&self, simd: S, rows: &mut Rows) {
+    fn bring_into_step<S: Simd>(&self, simd: S, rows: &mut Rows) -> u8x32<S> {
+        let mut excess = self.excess(simd, &rows[..self.fish[0]]);
         let mut lead = Lead::new(simd);
         let mut first = rows[self.fish[0]].load(simd);
         let mut second = rows[self.fish[0] + 1].load(simd);
@@ -158,40 +172,50 @@ impl Pattern {
             let has_tens = (second - b'0').simd_le(9);
             let units = has_tens.select(second, first) - b'0';
             let is_number = units.simd_le(9) & (first.simd_eq(b'1') | !has_tens);
-            rows[at].store(fish_number(simd, units, has_tens, is_number));
+            let fish = fish_number(simd, units, has_tens, is_number);
+            rows[at].store(fish);
+            excess |= (fish - 1) & 0xf0;
             lead.add(has_tens);
             let next_fish = self.fish.get(index + 1).copied().unwrap_or(self.len());
             // This one check spares all those below.
             assert!(at < next_fish && next_fish <= WINDOW_BYTES - SPARE_ROWS);
             let mut in_step = InStep::new(simd, lead, &rows[at + 1..]);
-            for row in at + 1..next_fish {
+            for (row, allowed) in (at + 1..next_fish).zip(&self.bytes[at + 1..next_fish]) {
                 let vector = in_step.next(simd, &rows[row..]);
+                excess |= allowed.excess(simd, vector);
                 rows[row].store(vector);
             }
             first = in_step.next(simd, &rows[next_fish..]);
             second = in_step.next(simd, &rows[next_fish + 1..]);
         }
+        excess
     }
 
     #[inline(always)]
-    fn read_padded_fish<S: Simd>(&self, simd: S, rows: &mut Rows, pad: u8) {
+    fn read_padded_fish<S: Simd>(&self, simd: S, rows: &mut Rows, pad: u8) -> u8x32<S> {
         for &at in &self.fish {
             let first = rows[at].load(simd);
             let units = rows[at + 1].load(simd) - b'0';
             let has_tens = first.simd_eq(b'1');
             rows[at].store(fish_number(simd, units, has_tens, has_tens | first.simd_eq(pad)));
         }
+        self.excess(simd, rows)
     }
 
-    /// The packed cells, and the lanes whose text fits the pattern and holds each fish once.
+    /// Zero in the lanes where these rows fit the start of the pattern.
     #[inline(always)]
-    fn check<S: Simd>(&self, simd: S, rows: &Rows) -> ([u8x32<S>; 16], mask8x32<S>) {
-        let zeros = u8x32::splat(simd, 0);
-        let mut excess = zeros;
-        for (row, Allowed { least, span }) in rows.iter().zip(&self.bytes) {
-            let above_least = row.load(simd) - least.load(simd);
-            excess |= above_least.saturating_sub(span.load(simd));
+    fn excess<S: Simd>(&self, simd: S, rows: &[Row]) -> u8x32<S> {
+        let mut excess = u8x32::splat(simd, 0);
+        for (row, allowed) in rows.iter().zip(&self.bytes) {
+            excess |= allowed.excess(simd, row.load(simd));
         }
+        excess
+    }
+
+    /// The packed cells, and the lanes that hold each fish once.
+    #[inline(always)]
+    fn cells<S: Simd>(&self, simd: S, rows: &Rows) -> ([u8x32<S>; 16], mask8x32<S>) {
+        let zeros = u8x32::splat(simd, 0);
         // A bit for each fish, in two bytes. Sixteen cells can set them all only with no repeat.
         let low_bit = u8x32::block_splat(u8x16::from_fn(simd, |fish| (1_u16 << fish) as u8));
         let high_bit = u8x32::block_splat(u8x16::from_fn(simd, |fish| (1_u16 << fish >> 8) as u8));
@@ -204,7 +228,7 @@ impl Pattern {
             seen[1] |= high_bit.swizzle_dyn_within_blocks(fish);
             *cell = direction << 4 | fish;
         }
-        (cells, excess.simd_eq(0) & (seen[0] & seen[1]).simd_eq(0xff))
+        (cells, (seen[0] & seen[1]).simd_eq(0xff))
     }
 }
 
