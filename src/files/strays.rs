@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use super::input::{Input, Origin, Provenance};
 use super::names::{Role, may_pack_boards, role};
-use crate::read::{Boards, Problem, ReadError, ReadOptions, read_answers};
+use crate::read::{Boards, Problem, ReadError, ReadOptions, Record, read_answers};
 
 /// How much of a file is read to see what it holds.
 const GLANCE_BYTES: u64 = 64 << 10;
@@ -27,7 +27,7 @@ impl Input {
     }
 
     /// The boards near its start, good or bad.
-    fn glance(&self) -> impl Iterator<Item = Result<crate::Record, ReadError>> + use<> {
+    fn glance(&self) -> impl Iterator<Item = Result<Record, ReadError>> + use<> {
         let opened = self.open().ok().map(|file| file.take(GLANCE_BYTES));
         opened.into_iter().flat_map(|start| Boards::new(start, ReadOptions::default()))
     }

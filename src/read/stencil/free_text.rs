@@ -7,7 +7,6 @@ use std::ops::Range;
 
 use fearless_simd::{prelude::*, u8x32};
 
-use super::lanes::LANES;
 use crate::read::answers::answer_in;
 use crate::read::{ReadOptions, line};
 
@@ -41,14 +40,6 @@ pub(super) struct Field {
 
 /// A field, and where it ends with its quotes.
 type Found = (Field, usize);
-
-/// The ids of a run.
-#[derive(Default)]
-pub(super) struct Ids {
-    /// UTF-8, one after another, and then anything.
-    pub text: Vec<u8>,
-    pub ends: Vec<u32>,
-}
 
 impl<S: Simd> Scanner<'_, S> {
     /// The field at `start`.
@@ -161,53 +152,32 @@ impl<S: Simd> Scanner<'_, S> {
     }
 }
 
-impl Ids {
-    /// Adds the text of `fields` up to the first that is garbled, and says how many those are.
-    #[inline(always)]
-    pub fn extend<S: Simd>(
-        &mut self,
-        simd: S,
-        fields: &[Field],
-        spelling: Spelling,
-        text: &[u8],
-        options: &ReadOptions,
-    ) -> usize {
-        let mut len = self.ends.last().map_or(0, |&end| end as usize);
-        // No id is longer than its spelling.
-        let room = len + 32 + fields.iter().map(|field| field.len as usize).sum::<usize>();
-        self.text.resize(room.max(self.text.len()), 0);
-        let ids = &mut self.text[..];
-        let mut ends = [0; LANES];
-        let mut count = 0;
-        for (field, end) in fields.iter().zip(&mut ends) {
-            let Some(window) = text[field.start as usize..].first_chunk::<32>() else { break };
-            if field.escapes == 0 && is_word(u8x32::load_array(simd, *window), field.len as usize) {
-                // Copying too much spares a call.
-                ids[len..][..32].copy_from_slice(window);
-                len += field.len as usize;
-            } else {
-                let Some(odd) = field.copy_odd_id(text, spelling, options, &mut ids[len..]) else {
-                    break;
-                };
-                len += odd;
-            }
-            *end = len as u32;
-            count += 1;
-        }
-        self.ends.extend_from_slice(&ends[..count]);
-        count
-    }
-}
-
 impl Field {
-    pub const EMPTY: Self = Self { start: 0, len: 0, escapes: 0 };
-
     #[inline(always)]
     fn new(place: Range<usize>, escapes: u32) -> Self {
         Self { start: place.start as u32, len: (place.end - place.start) as u32, escapes }
     }
 
-    /// Says how long the id is, unless it is garbled.
+    /// Copies it as an id to the start of `to`, and says how long that is, unless it is garbled.
+    #[inline(always)]
+    pub fn copy_id<S: Simd>(
+        self,
+        simd: S,
+        text: &[u8],
+        spelling: Spelling,
+        options: &ReadOptions,
+        to: &mut [u8],
+    ) -> Option<usize> {
+        let bytes = u8x32::load_array(simd, *text.get(self.start as usize..)?.first_chunk()?);
+        if self.escapes == 0 && is_word(bytes, self.len as usize) {
+            // Copying too much spares a call.
+            bytes.store_array(to.first_chunk_mut()?);
+            return Some(self.len as usize);
+        }
+        self.copy_odd_id(text, spelling, options, to)
+    }
+
+    #[cold]
     #[inline(never)]
     fn copy_odd_id(
         self,
@@ -219,7 +189,7 @@ impl Field {
         let id = self.unescaped(text, spelling)?;
         options.text_in(id.as_bytes())?;
         let id = if spelling == Spelling::JsonString { &id } else { line::trim(&id) };
-        to[..id.len()].copy_from_slice(id.as_bytes());
+        to.get_mut(..id.len())?.copy_from_slice(id.as_bytes());
         Some(id.len())
     }
 

@@ -16,6 +16,7 @@
 
 mod cut;
 mod free_text;
+mod group;
 mod lanes;
 mod run;
 

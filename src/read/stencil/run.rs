@@ -5,9 +5,10 @@ use std::sync::Arc;
 
 use fearless_simd::{prelude::*, u8x32};
 
-use super::free_text::{Field, Ids, Scanner};
+use super::free_text::Scanner;
+use super::group::Group;
 use super::lanes::{LANES, Row, Rows, WINDOW_BYTES, Window};
-use super::{Literal, Meaning, Numbers, Shape, Stencil, Step};
+use super::{Literal, Meaning, Numbers, Shape, Spelling, Stencil, Step};
 use crate::board::Board;
 use crate::read::Chunk;
 use crate::solver::with_shuffles;
@@ -22,7 +23,9 @@ pub(crate) struct Run {
     /// Where each starts in the chunk.
     starts: Vec<u32>,
     boards: Vec<Board>,
-    ids: Ids,
+    /// UTF-8, one after another, and then anything.
+    ids: Vec<u8>,
+    id_ends: Vec<u32>,
     stated: Vec<Option<u32>>,
     rows: Box<Rows>,
     /// For each lane, the parts of its numbers joined, where free text stands between them.
@@ -35,7 +38,8 @@ impl Default for Run {
             stencil: None,
             starts: Vec::new(),
             boards: Vec::new(),
-            ids: Ids::default(),
+            ids: Vec::new(),
+            id_ends: Vec::new(),
             stated: Vec::new(),
             rows: vec![Row::default(); WINDOW_BYTES].try_into().expect("that is its length"),
             joined: vec![[0; WINDOW_BYTES]; LANES].try_into().expect("that is its length"),
@@ -65,9 +69,6 @@ impl Run {
         self.clear();
         with_shuffles!(stencil.level, simd => self.read_groups(simd, stencil, chunk, start), else {});
         if self.boards.len() >= 2 {
-            // With no field for an id, each is empty.
-            let ids = if stencil.options.wanted.ids { self.boards.len() } else { 0 };
-            self.ids.ends.resize(ids, 0);
             self.stencil = Some(Arc::clone(stencil));
         }
         self.stencil.is_some()
@@ -77,7 +78,7 @@ impl Run {
         self.stencil = None;
         self.starts.clear();
         self.boards.clear();
-        self.ids.ends.clear();
+        self.id_ends.clear();
         self.stated.clear();
     }
 
@@ -86,64 +87,72 @@ impl Run {
         let wanted = stencil.options.wanted;
         let is_split =
             stencil.steps.iter().any(|step| matches!(step.numbers, Some(Numbers::Some { .. })));
-        let id_spelling = stencil.steps.iter().find_map(|step| match step.free_text {
-            Some((Meaning::Id, spelling)) => Some(spelling),
-            _ => None,
-        });
+        // No id is longer than its spelling. Zeroed pages cost nothing until they are touched.
+        if wanted.ids && self.ids.len() < chunk.padded().len() - start {
+            self.ids = vec![0; chunk.padded().len()];
+        }
         let mut group = Group::new(start);
         loop {
-            // Most records take one step or two, and a loop of a known length is much faster.
-            let mut count = match &stencil.steps[..] {
+            let found = match stencil.steps[..] {
                 [
                     Step {
-                        free_text: None,
+                        free_text,
                         literal: Literal { len: 0, .. },
                         numbers: Some(Numbers::Last { len }),
                     },
-                ] => group.space_evenly(chunk, *len),
-                steps @ [_] => self.find_group(simd, steps, chunk, &mut group),
-                steps @ [_, _] => self.find_group(simd, steps, chunk, &mut group),
-                steps => self.find_group(simd, steps, chunk, &mut group),
+                ] => match free_text {
+                    None => group.space_evenly(chunk, len),
+                    Some((
+                        meaning @ (Meaning::Id | Meaning::Nothing),
+                        Spelling::Csv(delimiter),
+                    )) => {
+                        let ids = if meaning == Meaning::Id { &mut self.ids[..] } else { &mut [] };
+                        group.follow_words(simd, chunk, delimiter, len, ids)
+                    }
+                    Some(_) => 0,
+                },
+                _ => 0,
             };
+            let count = self.find_group(simd, stencil, chunk, &mut group, found);
             if count == 0 {
-                return;
-            }
-            if let Some(spelling) = id_spelling {
-                let fields = &group.ids[..count];
-                count = self.ids.extend(simd, fields, spelling, chunk.padded(), &stencil.options);
+                break;
             }
             let windows = if is_split { &self.joined.each_ref() } else { &group.windows };
             let good = stencil.pattern.read(simd, windows, &mut self.rows, &mut self.boards, count);
             // Copying a whole group spares a call. What is too much is cut off at the end.
             self.starts.extend_from_slice(&group.starts);
+            if wanted.ids {
+                self.id_ends.extend_from_slice(&group.id_ends);
+            }
             if wanted.answers {
                 self.stated.extend_from_slice(&group.stated);
             }
             if good < LANES {
-                return self.starts.truncate(self.boards.len());
+                break;
             }
         }
+        self.starts.truncate(self.boards.len());
     }
 
-    /// Follows `steps` through the next records, up to a vector of them, and says how many fit.
+    /// Follows the stencil's steps through the records after the `found` ones, up to a vector of
+    /// them, and says how many fit.
     #[inline(always)]
     fn find_group<'a, S: Simd>(
         &mut self,
         simd: S,
-        steps: &[Step],
+        stencil: &Stencil,
         chunk: &'a Chunk,
         group: &mut Group<'a>,
+        found: usize,
     ) -> usize {
         let text = chunk.padded();
-        let mut at = group.next;
-        for lane in 0..LANES {
-            group.starts[lane] = at as u32;
-            match self.follow(simd, steps, text, (lane, at), group) {
-                Some(next) if next <= chunk.end => at = next,
+        for lane in found..LANES {
+            group.starts[lane] = group.next as u32;
+            match self.follow(simd, stencil, text, lane, group) {
+                Some(next) if next <= chunk.end => group.next = next,
                 _ => return lane,
             }
         }
-        group.next = at;
         LANES
     }
 
@@ -153,11 +162,12 @@ impl Run {
     fn follow<'a, S: Simd>(
         &mut self,
         simd: S,
-        steps: &[Step],
+        Stencil { steps, options, .. }: &Stencil,
         text: &'a [u8],
-        (lane, mut at): (usize, usize),
+        lane: usize,
         group: &mut Group<'a>,
     ) -> Option<usize> {
+        let mut at = group.next;
         let mut joined_len = 0;
         let mut tens_passed = 0;
         for (index, step) in steps.iter().enumerate() {
@@ -166,7 +176,11 @@ impl Run {
                 let (field, end) = Scanner { simd, text, usual_len }.field(spelling, at)?;
                 match meaning {
                     Meaning::Nothing => {}
-                    Meaning::Id => group.ids[lane] = field,
+                    Meaning::Id => {
+                        let room = self.ids.get_mut(group.ids_len..)?;
+                        group.ids_len += field.copy_id(simd, text, spelling, options, room)?;
+                        group.id_ends[lane] = group.ids_len as u32;
+                    }
                     Meaning::Answer => group.stated[lane] = field.answer(text, spelling)?,
                 }
                 at = end;
@@ -245,8 +259,8 @@ impl Run {
     /// The ids of these records run together, and where each ends among those of all.
     pub(in crate::read) fn ids(&self, records: Range<usize>) -> (&[u8], &[u32]) {
         let start_of =
-            |record: usize| record.checked_sub(1).map_or(0, |last| self.ids.ends[last] as usize);
-        (&self.ids.text[start_of(records.start)..start_of(records.end)], &self.ids.ends[records])
+            |record: usize| record.checked_sub(1).map_or(0, |last| self.id_ends[last] as usize);
+        (&self.ids[start_of(records.start)..start_of(records.end)], &self.id_ends[records])
     }
 
     pub(in crate::read) fn stated(&self, records: Range<usize>) -> &[Option<u32>] {
@@ -262,50 +276,6 @@ impl Run {
         self.starts[records.start..=records.end]
             .windows(2)
             .map(move |pair| pair[0]..pair[1] - separator)
-    }
-}
-
-/// What is known of a vector of records before their numbers are read.
-struct Group<'a> {
-    starts: [u32; LANES],
-    /// The text from each one's numbers on.
-    windows: [&'a Window; LANES],
-    ids: [Field; LANES],
-    stated: [Option<u32>; LANES],
-    /// By step: the length that its field had last.
-    usual_lens: [u32; LANES],
-    /// Where the next group starts.
-    next: usize,
-}
-
-impl<'a> Group<'a> {
-    fn new(next: usize) -> Self {
-        let windows = [&[0; WINDOW_BYTES]; LANES];
-        Self {
-            starts: [0; LANES],
-            windows,
-            ids: [Field::EMPTY; LANES],
-            stated: [None; LANES],
-            usual_lens: [0; LANES],
-            next,
-        }
-    }
-
-    /// Takes the next records to be `len` bytes of pattern each, and says how many there are.
-    #[inline(always)]
-    fn space_evenly(&mut self, chunk: &'a Chunk, len: usize) -> usize {
-        let text = chunk.padded();
-        let start = self.next;
-        for lane in 0..LANES {
-            let at = start + lane * len;
-            match text[at..].first_chunk() {
-                Some(window) if at + len <= chunk.end => self.windows[lane] = window,
-                _ => return lane,
-            }
-            self.starts[lane] = at as u32;
-        }
-        self.next = start + LANES * len;
-        LANES
     }
 }
 
