@@ -89,7 +89,7 @@ impl Board {
         if count != 32 {
             return Err(BoardError::WrongCount { count });
         }
-        let mut seen: [Option<Cell>; 16] = [None; 16];
+        let mut seen: u16 = 0;
         let mut packed = [0; 16];
         for (cell, &[number, facing]) in Cell::all().zip(numbers.as_chunks().0) {
             let fish = u8::try_from(number).ok().and_then(Fish::new);
@@ -97,9 +97,11 @@ impl Board {
             let number = facing;
             let direction = u8::try_from(number).ok().and_then(Direction::new);
             let direction = direction.ok_or(BoardError::NoSuchDirection { cell, number })?;
-            if let Some(first) = seen[fish.index()].replace(cell) {
-                return Err(BoardError::RepeatedFish { cell, first, fish });
+            if seen >> fish.index() & 1 == 1 {
+                let first = Cell::all().find(|&earlier| Self(packed).at(earlier).0 == fish);
+                return Err(BoardError::RepeatedFish { cell, first: first.unwrap_or(cell), fish });
             }
+            seen |= 1 << fish.index();
             packed[cell.index()] = pack(fish, direction);
         }
         Ok(Self(packed))

@@ -14,12 +14,12 @@
 use std::collections::VecDeque;
 
 use super::ReadError;
-use crate::board::Board;
+use crate::board::{Board, Fish};
 
 #[derive(Default)]
 pub(super) struct Waiting {
     /// Good or bad.
-    pub boards: VecDeque<Result<Board, Box<ReadError>>>,
+    pub boards: VecDeque<Result<Board, ReadError>>,
     pub first_line: u64,
     /// The blank lines between two of their rows. More than that end the block.
     pub row_gap: u64,
@@ -30,7 +30,7 @@ impl Waiting {
         if self.boards.is_empty() {
             self.first_line = line;
         }
-        self.boards.push_back(board.map_err(Box::new));
+        self.boards.push_back(board);
     }
 
     /// Whether the last board is good, and no other starts inside it. `next` are the numbers of
@@ -43,9 +43,13 @@ impl Waiting {
 /// Whether the last one, two or three rows of `board` make a legal board with the first of `next`.
 /// They do if those hold the same fish as the rows that they replace.
 pub(super) fn lines_up_otherwise(board: &Board, next: &[u32]) -> bool {
-    let fish_set = |numbers: &[u32]| {
-        numbers.iter().step_by(2).fold(0_u32, |set, &fish| set | 1 << fish.min(31))
-    };
-    let own = board.numbers();
-    [8, 16, 24].into_iter().any(|len| next.get(..len).map(fish_set) == Some(fish_set(&own[..len])))
+    let (mut own, mut other): (u32, u32) = (0, 0);
+    let own_rows = board.packed().as_chunks::<4>().0;
+    own_rows.iter().zip(next.as_chunks::<8>().0).take(3).any(|(own_row, next_row)| {
+        for (&packed, &fish) in own_row.iter().zip(next_row.iter().step_by(2)) {
+            own |= 1 << Fish::from_index(packed.into()).number();
+            other |= 1 << fish.min(31);
+        }
+        own == other
+    })
 }

@@ -6,11 +6,14 @@ use crate::board::BoardError;
 
 /// A bad board, or an input that could not be read.
 #[derive(Debug)]
-#[non_exhaustive]
-pub struct ReadError {
+pub struct ReadError(Box<PlacedProblem>);
+
+/// It is boxed since every step of the reader returns a result, which should be small.
+#[derive(Debug)]
+struct PlacedProblem {
     line: Option<u64>,
     /// Where on that line, such as a spreadsheet's row and column.
-    within: Option<Box<str>>,
+    within: Option<String>,
     problem: Problem,
 }
 
@@ -150,11 +153,11 @@ pub(crate) enum Problem {
 
 impl Problem {
     pub fn at(self, line: u64) -> ReadError {
-        ReadError { line: Some(line), within: None, problem: self }
+        ReadError(Box::new(PlacedProblem { line: Some(line), within: None, problem: self }))
     }
 
     pub fn in_file(self) -> ReadError {
-        ReadError { line: None, within: None, problem: self }
+        ReadError(Box::new(PlacedProblem { line: None, within: None, problem: self }))
     }
 
     pub fn bad_answer(text: &str) -> Self {
@@ -165,12 +168,12 @@ impl Problem {
 impl ReadError {
     /// The line to look at, from 1, unless the input as a whole is to blame.
     pub fn line(&self) -> Option<u64> {
-        self.line
+        self.0.line
     }
 
     /// What is wrong with the board's numbers, if that is the cause.
     pub fn board_error(&self) -> Option<&BoardError> {
-        match &self.problem {
+        match &self.0.problem {
             Problem::Board(error) => Some(error),
             _ => None,
         }
@@ -178,30 +181,31 @@ impl ReadError {
 
     /// The failed read, if that is the cause.
     pub fn io_error(&self) -> Option<&io::Error> {
-        match &self.problem {
+        match &self.0.problem {
             Problem::Io(error) => Some(error),
             _ => None,
         }
     }
 
-    pub(super) fn within(self, place: String) -> Self {
-        Self { within: Some(place.into()), ..self }
+    pub(super) fn within(mut self, place: String) -> Self {
+        self.0.within = Some(place);
+        self
     }
 
     pub(crate) fn problem(&self) -> &Problem {
-        &self.problem
+        &self.0.problem
     }
 }
 
 impl fmt::Display for ReadError {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        if let Some(line) = self.line {
+        if let Some(line) = self.0.line {
             write!(f, "line {line}: ")?;
         }
-        if let Some(place) = &self.within {
+        if let Some(place) = &self.0.within {
             write!(f, "{place}: ")?;
         }
-        self.problem.fmt(f)
+        self.0.problem.fmt(f)
     }
 }
 

@@ -1,6 +1,5 @@
 //! What the parser asks of a layout.
 
-use super::block::ByteBlock;
 use super::stencil::{Run, Sample};
 use super::{KeptLayout, LONGEST_RECORD_BYTES, Problem, ReadError, ReadOptions, Records};
 
@@ -114,12 +113,7 @@ impl<'a> Ahead<'a> {
 
 /// How many LFs, CRLFs and CRs there are.
 pub(super) fn line_ends(text: &[u8]) -> u64 {
-    let mut count = 0;
-    for (start, block) in ByteBlock::over(text) {
-        let feeds = block.any_of(*b"\n");
-        let next_feeds =
-            feeds >> 1 | u64::from(text.get(start + ByteBlock::BYTES) == Some(&b'\n')) << 63;
-        count += (feeds | block.any_of(*b"\r") & !next_feeds).count_ones();
-    }
-    count.into()
+    let is_alone = |&at: &usize| text.get(at + 1) != Some(&b'\n');
+    let returns = memchr::memchr_iter(b'\r', text).filter(is_alone).count();
+    (memchr::memchr_iter(b'\n', text).count() + returns) as u64
 }

@@ -18,21 +18,15 @@ pub(super) fn members(text: &[u8]) -> Option<(Members<'_>, usize)> {
     if !text.starts_with(b"{") {
         return None;
     }
-    let mut places = Vec::with_capacity(16);
+    let mut places = Vec::with_capacity(32);
     let mut at = past_blanks(text, 1);
     let mut is_closed = text.get(at) == Some(&b'}');
     while !is_closed {
         let (key_end, value) = key_at(text, at)?;
         let end = match text.get(value)? {
-            b'"' => string_end(text, value)?,
+            b'"' => string_end(text, value + 1)?,
             b'[' | b'{' => brackets_end(text, value)?,
-            _ => {
-                value
-                    + text[value..]
-                        .iter()
-                        .position(|&byte| !is_of_scalar(byte))
-                        .filter(|&len| len > 0)?
-            }
+            _ => scalar_end(text, value)?,
         };
         places.push((at..key_end, value..end));
         at = past_blanks(text, end);
@@ -49,14 +43,27 @@ pub(super) fn members(text: &[u8]) -> Option<(Members<'_>, usize)> {
 /// Where the key at `start` ends, and where its value starts.
 #[inline(always)]
 pub(super) fn key_at(text: &[u8], start: usize) -> Option<(usize, usize)> {
-    let end = (*text.get(start)? == b'"').then(|| string_end(text, start))??;
+    if *text.get(start)? != b'"' {
+        return None;
+    }
+    // Keys repeat, so the processor foresees where this loop ends, and need not wait for a block.
+    let letters = text[start + 1..].iter().position(|&byte| byte < b'0' || byte == b'\\')?;
+    let end = string_end(text, start + 1 + letters)?;
     let colon = past_blanks(text, end);
     (*text.get(colon)? == b':').then(|| (end, past_blanks(text, colon + 1)))
 }
 
+/// Where a number, or a word such as `null`, ends.
 #[inline(always)]
-fn is_of_scalar(byte: u8) -> bool {
-    matches!(byte, b'0'..=b'9' | b'a'..=b'z' | b'A'..=b'Z' | b'.' | b'+' | b'-')
+fn scalar_end(text: &[u8], start: usize) -> Option<usize> {
+    let is_of_scalar =
+        |byte: &u8| byte.is_ascii_alphanumeric() || matches!(byte, b'.' | b'+' | b'-');
+    if !is_of_scalar(text.get(start)?) {
+        return None;
+    }
+    // A fish has a second digit at random, so that is passed with no branch.
+    let rest = start + 1 + usize::from(text.get(start + 1)?.is_ascii_digit());
+    Some(rest + text[rest..].iter().position(|byte| !is_of_scalar(byte))?)
 }
 
 #[inline(always)]
@@ -67,20 +74,20 @@ fn past_blanks(text: &[u8], mut at: usize) -> usize {
     at
 }
 
+/// Where the string ends that `at` stands in, outside any escape.
 #[inline(always)]
-fn string_end(text: &[u8], quote: usize) -> Option<usize> {
-    let mut at = quote + 1;
-    while at < text.len() {
-        let block = ByteBlock::at(text, at);
-        at += (block.any_of(*b"\"\\") | block.between(0, 0x1f)).trailing_zeros() as usize;
+fn string_end(text: &[u8], mut at: usize) -> Option<usize> {
+    loop {
         match text.get(at)? {
             b'"' => return Some(at + 1),
             b'\\' => at += 2,
             0..=0x1f => return None,
-            _ => {}
+            _ => {
+                let block = ByteBlock::at(text, at);
+                at += (block.any_of(*b"\"\\") | block.between(0, 0x1f)).trailing_zeros() as usize;
+            }
         }
     }
-    None
 }
 
 fn brackets_end(text: &[u8], mut start: usize) -> Option<usize> {
@@ -90,7 +97,7 @@ fn brackets_end(text: &[u8], mut start: usize) -> Option<usize> {
         while let Some(at) = take_first(&mut marks) {
             match text[start + at] {
                 b'"' => {
-                    start = string_end(text, start + at)?;
+                    start = string_end(text, start + at + 1)?;
                     continue 'blocks;
                 }
                 b'[' | b'{' if depth == DEEPEST => return None,

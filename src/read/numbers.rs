@@ -66,42 +66,42 @@ impl NumberList {
 /// no number.
 #[inline]
 pub(super) fn for_each_number(text: &str, within: Within, mut take: impl FnMut(u32)) -> &str {
-    let mut start = 0;
-    'blocks: while start < text.len() {
-        let block = ByteBlock::at(text.as_bytes(), start);
+    let mut at = take_short_numbers(text.as_bytes(), within, &mut take);
+    at = past_padding(text, at, within);
+    while let Some((number, end)) = number_at(text.as_bytes(), at, b'.') {
+        let next = past_padding(text, end, within);
+        if next == end && !is_ended(&text[end..]) {
+            break;
+        }
+        take(number);
+        at = next;
+    }
+    &text[at..]
+}
+
+/// Takes numbers of one or two digits between the usual separators, and says where they end.
+#[inline(always)]
+fn take_short_numbers(text: &[u8], within: Within, take: &mut impl FnMut(u32)) -> usize {
+    /// A word that starts in a block's last two bytes may go on beyond it.
+    const WHOLE_WORDS: usize = ByteBlock::BYTES - 2;
+    let mut follows_padding = 1;
+    for start in (0..text.len()).step_by(WHOLE_WORDS) {
+        let block = ByteBlock::at(text, start);
         let brackets = if within == Within::Cell { block.any_of(*b"[]") } else { 0 };
         let padding = block.any_of(*b" ,\"") | block.between(b'\t', b'\r') | brackets;
         let digits = block.between(b'0', b'9');
         let short = digits & (padding >> 1 | digits >> 1 & padding >> 2);
-        let mut words = !padding & (padding << 1 | 1);
+        let mut words = !padding & (padding << 1 | follows_padding) & u64::MAX >> 2;
+        follows_padding = padding >> (WHOLE_WORDS - 1) & 1;
         while let Some(at) = take_first(&mut words) {
-            if short >> at & 1 == 1 {
-                let has_tens = (digits >> at >> 1 & 1) as usize;
-                take(short_number(
-                    block.0[at],
-                    block.0[(at + has_tens) % ByteBlock::BYTES],
-                    has_tens,
-                ));
-                continue;
+            if short >> at & 1 == 0 {
+                return start + at;
             }
-            let word = past_padding(text, start + at, within);
-            let Some((number, end)) = number_at(text.as_bytes(), word, b'.') else {
-                return &text[word..];
-            };
-            let next = past_padding(text, end, within);
-            if next == end && !is_ended(&text[end..]) {
-                return &text[word..];
-            }
-            take(number);
-            if next - start >= ByteBlock::BYTES || next == text.len() {
-                start = next;
-                continue 'blocks;
-            }
-            words = (words | 1 << (next - start)) & u64::MAX << (next - start);
+            let has_tens = (digits >> at >> 1 & 1) as usize;
+            take(short_number(block.0[at], block.0[(at + has_tens) % ByteBlock::BYTES], has_tens));
         }
-        start += ByteBlock::BYTES;
     }
-    ""
+    text.len()
 }
 
 /// The number of one or two digits, with no branch.

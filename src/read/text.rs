@@ -17,7 +17,7 @@ struct Row {
     /// Lines since the row before, not counting comments.
     gap: u64,
     after_comment: bool,
-    numbers: Result<[u32; 8], Problem>,
+    numbers: Result<[u32; 8], ReadError>,
 }
 
 #[derive(Default)]
@@ -82,6 +82,7 @@ impl Text {
         }
         let numbers =
             numbers.and_then(|all| all.kept().try_into().map_err(|_| Problem::RowLength(count)));
+        let numbers = numbers.map_err(|problem| problem.at(at));
         self.rows.push(Row { line: at, gap, after_comment, numbers });
         if self.rows.len() == 4 {
             self.join_rows(out);
@@ -150,7 +151,7 @@ impl Text {
 
     fn first_bad_row(&mut self, rows: usize) -> Option<ReadError> {
         let row = self.rows[..rows].iter_mut().find(|row| row.numbers.is_err())?;
-        Some(std::mem::replace(&mut row.numbers, Ok([0; 8])).err()?.at(row.line))
+        std::mem::replace(&mut row.numbers, Ok([0; 8])).err()
     }
 
     /// No further row can belong to the boards so far.
@@ -164,7 +165,7 @@ impl Text {
 
     fn accept_waiting(&mut self, out: &mut Records) {
         while let Some(board) = self.waiting.boards.pop_front() {
-            self.emit(board.map_err(|error| *error), out);
+            self.emit(board, out);
         }
     }
 
@@ -172,7 +173,7 @@ impl Text {
     fn reject_waiting(&mut self, seen_at: u64, out: &mut Records) {
         while let Some(board) = self.waiting.boards.pop_front() {
             let shifted = Problem::ShiftedRows { seen_at }.at(self.waiting.first_line);
-            self.emit(Err(board.err().map_or(shifted, |error| *error)), out);
+            self.emit(Err(board.err().unwrap_or(shifted)), out);
         }
     }
 
