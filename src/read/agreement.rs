@@ -11,7 +11,7 @@ use crate::{seeded, uniform_board};
 
 /// A header, and a record in which `#` is the board's number and `@` its answer. In `<…>`, a
 /// pattern for one number `n` is followed by what parts numbers, and by what parts rows.
-const FORMS: [(&str, &str); 37] = [
+const FORMS: [(&str, &str); 38] = [
     ("", "<n| | >\n"),
     ("", "<n| | > \n=> @\n"),
     ("", "<n|\t|\t>\n"),
@@ -49,6 +49,7 @@ const FORMS: [(&str, &str); 37] = [
     ("board,expected\n", "#,<n| | >,@\n"),
     ("board\n", "\"[<N| |\n >]\"\n"),
     ("", "{\"no\": #, \"case\": {\"in\": [<n|, |, >], \"tags\": [\"a\"]}, \"out\": @}\n"),
+    ("", "{\"id\": #, \"tags\": [TAGS], \"board\": [<n|, |, >]}\n"),
 ];
 
 fn file(boards: &[Board], form: usize, line_end: &str) -> Vec<u8> {
@@ -68,7 +69,8 @@ fn file(boards: &[Board], form: usize, line_end: &str) -> Vec<u8> {
     for (index, board) in boards.iter().enumerate() {
         let fill = |part: &str| {
             let part = part.replace("PIPE", "|").replace('#', &index.to_string());
-            part.replace('@', &solve(board).to_string())
+            let tags = ["", "\"{a\"", "\"7]\", \"\\uc0c1\",\"어\""][index % 3];
+            part.replace("TAGS", tags).replace('@', &solve(board).to_string())
         };
         text += &fill(before);
         for (at, n) in board.numbers().iter().enumerate() {

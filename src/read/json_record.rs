@@ -74,14 +74,20 @@ impl<'a> JsonRecord<'a> {
         for (at, (_, value)) in self.members.iter().enumerate() {
             let from = value.as_ptr().addr() - text.as_ptr().addr();
             let to = from + value.len();
-            let is_string = value.starts_with('"');
-            let spelling = if is_string { Spelling::JsonString } else { Spelling::JsonNumber };
+            let (spelling, inside) = match value.as_bytes() {
+                [b'"', ..] => (Spelling::JsonString, Some(from + 1..to - 1)),
+                [b'[', b'"' | b']', ..] => (Spelling::JsonStrings, Some(from + 1..to - 1)),
+                [b'-' | b'0'..=b'9', ..] => (Spelling::JsonNumber, Some(from..to)),
+                _ => (Spelling::JsonNumber, None),
+            };
             let hole = self.columns.hole(at, spelling, options.wanted)?;
-            let place = match (&hole, value.as_bytes()[0]) {
-                (Hole::Numbers(_), _) | (_, b'-' | b'0'..=b'9') => from..to,
-                (_, b'"') => from + 1..to - 1,
-                (Hole::FreeText(Meaning::Nothing, _), _) => continue,
-                _ => return None,
+            let place = match (&hole, inside) {
+                (Hole::Numbers(_), _) => from..to,
+                (Hole::FreeText(Meaning::Nothing, _), None) => continue,
+                (Hole::FreeText(Meaning::Id | Meaning::Answer, Spelling::JsonStrings), _) => {
+                    return None;
+                }
+                (_, inside) => inside?,
             };
             sample.holes.push((place, hole));
         }

@@ -10,6 +10,9 @@ use super::block::{ByteBlock, take_first};
 /// Lists and objects are followed no deeper than this.
 pub(super) const DEEPEST: usize = 32;
 
+/// An item of a list that has more numbers than this is a board, not one of a board's rows.
+pub(super) const MOST_IN_ROW: usize = 16;
+
 /// An object's keys and values, each as the file spells it. A key that comes twice is there twice.
 pub(super) type Members<'a> = Vec<(&'a str, &'a str)>;
 
@@ -112,8 +115,8 @@ fn brackets_end(text: &[u8], mut start: usize) -> Option<usize> {
 }
 
 /// About how many numbers a value has, and never fewer.
-pub(super) fn digit_runs(value: &str) -> usize {
-    let digits = ByteBlock::over(value.as_bytes()).map(|(_, block)| block.between(b'0', b'9'));
+pub(super) fn digit_runs(value: &[u8]) -> usize {
+    let digits = ByteBlock::over(value).map(|(_, block)| block.between(b'0', b'9'));
     digits.map(|digits| (digits & !(digits << 1)).count_ones() as usize).sum()
 }
 
@@ -137,7 +140,7 @@ pub(super) fn is_list_of_records(text: &[u8]) -> bool {
             b'0'..=b'9' if !matches!(last, b'0'..=b'9' | b'.' | b'+' | b'-') => {
                 in_item += 1;
                 bare += usize::from(depth == 1 && !is_in_string);
-                if in_item > 16 || bare == 2 {
+                if in_item > MOST_IN_ROW || bare == 2 {
                     return bare < 2;
                 }
             }

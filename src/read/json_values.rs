@@ -39,7 +39,8 @@ fn is_nested(value: &str) -> bool {
     match value.as_bytes() {
         [b'{', ..] => true,
         [b'[', items @ ..] if !items.trim_ascii_start()[0].is_ascii_digit() => {
-            (memchr::memchr(b'{', items).is_some() || digit_runs(value) >= 2 * FEWEST_IN_BOARD)
+            (memchr::memchr(b'{', items).is_some()
+                || digit_runs(value.as_bytes()) >= 2 * FEWEST_IN_BOARD)
                 && is_list_of_records(value.as_bytes())
         }
         _ => false,
@@ -116,7 +117,7 @@ impl Objects {
         for (at, &(key, value)) in object.iter().enumerate() {
             let could_hold_boards = value.len() >= 2 * FEWEST_IN_BOARD
                 && columns.numbers_in(at).is_none()
-                && digit_runs(value) >= FEWEST_IN_BOARD
+                && digit_runs(value.as_bytes()) >= FEWEST_IN_BOARD
                 && (value.starts_with('{') || is_list_of_records(value.as_bytes()));
             if could_hold_boards && self.holds_boards(value, depth + 1) {
                 // In `{"boards": 3, "tests": […]}` the name only counts them.

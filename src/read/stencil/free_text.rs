@@ -8,6 +8,7 @@ use std::ops::Range;
 use fearless_simd::{prelude::*, u8x32};
 
 use crate::read::answers::answer_in;
+use crate::read::json_scan::{self, MOST_IN_ROW};
 use crate::read::{ReadOptions, line};
 
 /// How a field is set off from its neighbours.
@@ -18,6 +19,8 @@ pub(in crate::read) enum Spelling {
     /// What stands between the quotes.
     JsonString,
     JsonNumber,
+    /// What stands between the brackets of a list of strings.
+    JsonStrings,
     /// No more than so many.
     Digits(u8),
 }
@@ -58,6 +61,7 @@ impl<S: Simd> Scanner<'_, S> {
                     self.digits_end(start).filter(|end| end - start <= most.into())?
                 }
                 Spelling::JsonNumber => self.json_number_end(start)?,
+                Spelling::JsonStrings => self.json_strings_end(start)?,
                 _ => return self.json_string(start),
             }
         };
@@ -133,6 +137,22 @@ impl<S: Simd> Scanner<'_, S> {
             };
             escapes += 1;
         }
+    }
+
+    /// `None` if they have so many numbers that they could be boards.
+    #[inline(always)]
+    fn json_strings_end(&mut self, start: usize) -> Option<usize> {
+        let mut end = start;
+        let mut quote = (*self.text.get(start)? == b'"').then_some(start);
+        while let Some(at) = quote {
+            end = self.json_string(at + 1)?.1 + 1;
+            quote = match self.text[end..] {
+                [b',', b'"', ..] => Some(end + 1),
+                [b',', b' ', b'"', ..] => Some(end + 2),
+                _ => None,
+            };
+        }
+        (json_scan::digit_runs(&self.text[start..end]) <= MOST_IN_ROW).then_some(end)
     }
 
     /// `None` if no digit stands at `start`, or very many do.

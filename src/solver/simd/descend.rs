@@ -47,7 +47,7 @@ fn list_children<S: Simd>(
     let places = &mut queue.fish[alive - 1];
     let mut len = 0;
     let mut groups = 0;
-    while at < level.len && len + 3 * width <= QUEUE_CAPACITY {
+    while at < level.len && len + 3 * width <= queue.room {
         let (block, lane) = level.vector::<S>(at);
         let first = len;
         for bites in &block.bites[distances.clone()] {

@@ -13,9 +13,11 @@ use crate::solver::Route;
 
 #[derive(Default)]
 pub(super) struct Entrance {
+    /// The boards that need a search, with their first round played.
+    pub first: Level,
     /// The packed top-left cell of every board, and room for a vector.
     first_cells: Vec<u8>,
-    /// The boards that need a search, and room for a vector.
+    /// Those boards as they came, and room for a vector.
     hunted: Vec<[u8; 16]>,
     /// A bit for each board: whether it is among those.
     hunted_lanes: Vec<u64>,
@@ -28,14 +30,7 @@ fn is_hunted<S: Simd>(simd: S, first_cells: S::u8s) -> S::mask8s {
 }
 
 impl Entrance {
-    /// Makes `first` the boards that need a search, with their first round played.
-    pub fn admit<S: Simd>(
-        &mut self,
-        simd: S,
-        boards: &[Board],
-        queue: &mut Queue,
-        first: &mut Level,
-    ) {
+    pub fn admit<S: Simd>(&mut self, simd: S, boards: &[Board], queue: &mut Queue) {
         self.first_cells.clear();
         self.first_cells.extend(boards.iter().map(|board| board.packed()[0]));
         self.first_cells.extend([0; MOST_LANES]);
@@ -43,11 +38,11 @@ impl Entrance {
             #[inline(always)]
             || self.pick_hunted(simd, boards),
         );
-        first.len = 0;
+        self.first.len = 0;
         for start in (0..len).step_by(QUEUE_CAPACITY) {
             queue.len = QUEUE_CAPACITY.min(len - start);
             take_first_bites(simd, self.hunted[start..].as_flattened(), queue);
-            round::play(simd, FIRST_LEVEL, queue, first);
+            round::play(simd, FIRST_LEVEL, queue, &mut self.first);
         }
     }
 

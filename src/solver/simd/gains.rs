@@ -13,7 +13,7 @@ use crate::solver::route::Meal;
 const BYTE_REACH: usize = 256;
 
 #[derive(Clone, Copy, PartialEq, Eq)]
-pub(super) enum Wanted {
+pub(super) enum Gathered {
     Scores,
     Routes,
 }
@@ -33,10 +33,10 @@ impl Default for Gains {
 }
 
 impl Gains {
-    pub fn make_room(&mut self, positions: usize, wanted: Wanted) {
+    pub fn make_room(&mut self, positions: usize, gathered: Gathered) {
         let len = positions + BYTE_REACH;
         self.sums.resize(len, 0);
-        self.meals.resize(if wanted == Wanted::Routes { len } else { 0 }, Meal::NOTHING);
+        self.meals.resize(if gathered == Gathered::Routes { len } else { 0 }, Meal::NOTHING);
     }
 
     /// Takes the hunts of a farther branch where they eat more.

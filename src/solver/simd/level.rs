@@ -67,9 +67,19 @@ pub(super) struct Queue {
     /// Packed as a fish is.
     pub shark: Box<Row<QUEUE_ROW>>,
     pub len: usize,
+    /// How many children may be made at once.
+    pub room: usize,
     /// While it is being filled: each position's parent, as a lane of the vector that `siblings` names.
     pub parents: Box<Row<QUEUE_ROW>>,
     pub siblings: Vec<Siblings>,
+}
+
+impl Queue {
+    /// Each level grows to the queue's room. Many threads get small chunks, so with a room that goes
+    /// by the chunk, all their levels together take no more memory than a few threads' do.
+    pub fn fit_to(&mut self, boards: usize) {
+        self.room = (boards / 3).clamp(4 * MOST_LANES, QUEUE_CAPACITY);
+    }
 }
 
 /// Up to a vector of positions in the queue whose parents lie in one vector: where each starts.

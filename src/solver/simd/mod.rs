@@ -33,7 +33,7 @@ use super::branches::{self, Distance};
 use super::{Route, Split};
 use crate::board::{Board, Score};
 use enter::Entrance;
-use gains::{Gains, Wanted};
+use gains::{Gains, Gathered};
 use level::{Level, Queue};
 
 /// The fish that are alive after the first bite.
@@ -41,65 +41,59 @@ const FIRST_LEVEL: usize = 15;
 
 const EVERY_DISTANCE: Range<usize> = 0..3;
 
-/// The memory of one search. New pages cost more than solving a thousand boards, so it is kept.
+/// The levels below the first. A thread has one, since nothing forks while it is in use. New pages
+/// cost more than solving a thousand boards, so it is kept.
 #[derive(Default)]
-struct Workspace {
-    entrance: Entrance,
+struct Depths {
     queue: Queue,
     /// By how many fish are alive, with what each position can still eat.
-    levels: [(Level, Gains); FIRST_LEVEL + 1],
+    levels: [(Level, Gains); FIRST_LEVEL],
 }
 
 thread_local! {
-    static SPARE: RefCell<Vec<Workspace>> = const { RefCell::new(Vec::new()) };
-}
-
-fn with_workspace<R>(work: impl FnOnce(&mut Workspace) -> R) -> R {
-    let mut workspace = SPARE.with_borrow_mut(Vec::pop).unwrap_or_default();
-    let result = work(&mut workspace);
-    SPARE.with_borrow_mut(|spare| spare.push(workspace));
-    result
+    static DEPTHS: RefCell<Depths> = RefCell::default();
+    /// A thread that waits for a branch may start another search, and then needs a second.
+    static ENTRANCES: RefCell<Vec<Entrance>> = const { RefCell::new(Vec::new()) };
 }
 
 pub(super) fn scores<S: Simd>(simd: S, boards: &[Board], split: Split) -> Vec<Score> {
-    with_workspace(|workspace| {
-        let gains = search(simd, boards, split, Wanted::Scores, workspace);
-        workspace.entrance.scores(simd, &gains)
-    })
+    search(simd, boards, split, Gathered::Scores, |entrance, gains| entrance.scores(simd, gains))
 }
 
 pub(super) fn routes<S: Simd>(simd: S, boards: &[Board], split: Split) -> Vec<Route> {
-    with_workspace(|workspace| {
-        let gains = search(simd, boards, split, Wanted::Routes, workspace);
-        workspace.entrance.routes(&gains)
-    })
+    search(simd, boards, split, Gathered::Routes, |entrance, gains| entrance.routes(gains))
 }
 
-/// What the shark can eat after its first bite, on each board where it does not face a wall.
-fn search<S: Simd>(
+/// Gives `conclude` what the shark can eat after its first bite, on each board where it does not
+/// face a wall.
+fn search<S: Simd, R>(
     simd: S,
     boards: &[Board],
     split: Split,
-    wanted: Wanted,
-    Workspace { entrance, queue, levels }: &mut Workspace,
-) -> Gains {
-    let (first, _) = &mut levels[FIRST_LEVEL];
-    entrance.admit(simd, boards, queue, first);
+    gathered: Gathered,
+    conclude: impl FnOnce(&mut Entrance, &Gains) -> R,
+) -> R {
+    let mut entrance = ENTRANCES.with_borrow_mut(Vec::pop).unwrap_or_default();
+    DEPTHS.with_borrow_mut(|depths| entrance.admit(simd, boards, &mut depths.queue));
     let hunt = |distances: Range<usize>| {
-        with_workspace(|Workspace { queue, levels, .. }| {
+        DEPTHS.with_borrow_mut(|Depths { queue, levels }| {
+            queue.fit_to(boards.len());
             let mut gains = Gains::default();
-            follow(simd, first, distances, wanted, queue, &mut levels[..FIRST_LEVEL], &mut gains);
+            follow(simd, &entrance.first, distances, gathered, queue, levels, &mut gains);
             gains
         })
     };
-    match split {
+    let gains = match split {
         Split::Boards => hunt(EVERY_DISTANCE),
         Split::Branches => {
             let branch = |distance: Distance| hunt(distance.index()..distance.index() + 1);
             let [near, middle, far] = branches::fork(branch);
             near.or_better(&middle).or_better(&far)
         }
-    }
+    };
+    let result = conclude(&mut entrance, &gains);
+    ENTRANCES.with_borrow_mut(|spare| spare.push(entrance));
+    result
 }
 
 /// Fills `gains` for a level whose round has been played, from its bites at these distances.
@@ -111,21 +105,21 @@ fn follow<S: Simd>(
     simd: S,
     level: &Level,
     distances: Range<usize>,
-    wanted: Wanted,
+    gathered: Gathered,
     queue: &mut Queue,
     deeper: &mut [(Level, Gains)],
     gains: &mut Gains,
 ) {
     let alive = deeper.len();
     let ((next, next_gains), deeper) = deeper.split_last_mut().expect("a hunt ends with its fish");
-    gains.make_room(level.len, wanted);
+    gains.make_room(level.len, gathered);
     let mut start = 0;
     while start < level.len {
         let end = descend::descend(simd, level, alive, start, distances.clone(), queue);
         next.len = 0;
         if queue.len > 0 {
             round::play(simd, alive - 1, queue, next);
-            follow(simd, next, EVERY_DISTANCE, wanted, queue, deeper, next_gains);
+            follow(simd, next, EVERY_DISTANCE, gathered, queue, deeper, next_gains);
         }
         gains.collect(simd, level, start..end, distances.clone(), next_gains);
         start = end;
