@@ -147,6 +147,23 @@ fn a_bite_that_is_never_tried_is_found_whether_or_not_eaten_fish_stay_on_the_gri
 }
 
 #[test]
+fn a_bite_that_is_aimed_rightly_and_turned_down_shows_its_test() {
+    if has("python3") {
+        let choosy =
+            (" and sea[y][x]:", " and sea[y][x]:\n            if sea[y][x][0] > 14: continue");
+        edited("nested_lists.py", &[choosy]).assert_wrong(BITE, "from fish 15", "> 14");
+    }
+}
+
+#[test]
+fn a_loop_that_moves_no_fish_at_all_is_still_the_round() {
+    if has("python3") {
+        let never = ("(y, x) != shark", "y > 4");
+        edited("nested_lists.py", &[never]).assert_wrong(MOVE, "fish 1 does not move", "y > 4");
+    }
+}
+
+#[test]
 fn a_search_by_stack_that_copies_cell_by_cell_is_followed() {
     if has("python3") {
         let stack =

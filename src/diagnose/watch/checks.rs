@@ -244,7 +244,8 @@ impl<'r> Checker<'r> {
             };
             let matters = total(&longer) + start.most_to_gain() > best;
             let moment = moments.last().copied().unwrap_or(within.start);
-            let scene = Scene { run: self.run, moments, earlier: Vec::new() };
+            let earlier = (0..=self.rounds[id].start()).collect();
+            let scene = Scene { run: self.run, moments, earlier };
             self.fail(
                 step,
                 &scene,

@@ -5,7 +5,6 @@ use std::collections::BTreeSet;
 
 use super::outline::Statement;
 use super::rounds::Run;
-use super::shape::Numbers;
 use super::trace::Moment;
 use crate::board::{Direction, Fish};
 use crate::diagnose::finding::{ShownLine, Symptom, WrongStep};
@@ -43,8 +42,13 @@ pub(super) fn choose(step: &WrongStep, scene: &Scene) -> Vec<ShownLine> {
     let turn = first(1, &turns);
     let jumps = scene.earliest(moments, |it| it.is_jump && (it.is_test || !is_test(it)));
     let loops = scene.latest(moments, |it| it.is_loop);
-    let stores = scene.wrong_first(step, scene.earliest(moments, |it| scene.is_store(it)));
-    let bite = scene.latest(earlier, |it| scene.is_store(it) && it.loops.len() < 2);
+    let all_stores = scene.earliest(moments, |it| scene.is_store(it));
+    // A store that is missing belongs between the first and the last.
+    let [first_store, last_store] =
+        [all_stores.first(), all_stores.last()].map(|it| Vec::from_iter(it.copied()));
+    let stores = scene.wrong_first(step, all_stores.clone());
+    let is_bite = |it: &Statement| scene.is_store(it) && !scene.is_copy(it) && it.loops.len() < 2;
+    let [bite, earlier_bite] = [moments, earlier].map(|moments| scene.latest(moments, is_bite));
     let [call, earlier_call] = [moments, earlier].map(|moments| first(1, &scene.calls(moments)));
     let kinds = match step.symptom {
         Symptom::BoardChanged => scene.keeping(step, call),
@@ -54,23 +58,34 @@ pub(super) fn choose(step: &WrongStep, scene: &Scene) -> Vec<ShownLine> {
             vec![tables, first(2, &aims), stores]
         }
         Symptom::WrongCell(_) => vec![tables, turn, first(2, &deciding), aims],
-        Symptom::AvoidsEmpty(_) => vec![tables, first(2, &deciding), bite, turn],
+        Symptom::AvoidsEmpty(_) => vec![tables, first(2, &deciding), earlier_bite, turn],
         Symptom::IntoShark(_) => {
             let equalities =
                 scene.earliest(&moments[aimed.unwrap_or(0)..], |it| is_test(it) && it.has_equality);
-            vec![tables, first(1, &equalities), first(2, &deciding), first(1, &bite), turn]
+            vec![tables, first(1, &equalities), first(2, &deciding), first(1, &earlier_bite), turn]
         }
-        Symptom::WrongDirection(_) => vec![first(1, &stores), turn, stores, tests],
-        Symptom::WrongState(_) => vec![first(2, &stores), last_test, stores],
+        Symptom::WrongDirection(_) => vec![first(1, &stores), turn, last_store, stores, tests],
+        Symptom::WrongState(_) => {
+            vec![first(1, &stores), first_store, last_store, last_test, stores]
+        }
         Symptom::OutOfDate(_) | Symptom::SeveralPrey => vec![stores, tests],
         Symptom::Stuck(_) => vec![tables, scene.loop_around(&aim), turn, tests],
         Symptom::LostTurn(_) => vec![test, jumps, loops, tests],
-        Symptom::EatenMoves(_) => vec![first(1, &scene.earliest(moments, is_test)), bite, tests],
+        Symptom::EatenMoves(_) => vec![
+            first(1, &scene.earliest(moments, is_test)),
+            first(1, &earlier_bite),
+            earlier_call,
+            tests,
+        ],
         Symptom::SecondTurn(_) => vec![first(2, &jumps), scene.earliest(moments, is_test), loops],
         Symptom::NoSwim => vec![last_test, jumps, tests],
         Symptom::OutOfReach(_) => vec![tables, aim.clone(), test, scene.writers_for(&aim), call],
-        Symptom::NoPrey => vec![first(2, &tests), call, earlier_call],
-        Symptom::MissedBite(_) => vec![tables, test, scene.loop_around(&aim), aim, tests],
+        Symptom::NoPrey => vec![test, first(1, &bite), call, earlier_call, tests],
+        Symptom::MissedBite(prey) => match scene.look_at(step, prey, &aims) {
+            // It works out the right cell, so some test turns the prey down.
+            Some(look) => vec![first(2, &scene.latest(look, is_test)), last_test, tests],
+            None => vec![tables, test, scene.loop_around(&aim), aim, tests, earlier_call],
+        },
         Symptom::WrongTotal(None) => {
             let last_jump = first(1, &scene.latest(moments, |it| it.is_jump));
             vec![last_jump, Vec::from_iter(scene.print()), last_test]
@@ -179,20 +194,9 @@ impl<'r> Scene<'r> {
         self.latest(&self.moments, |it| it.is_loop && it.loops.last() == line)
     }
 
-    /// The tables of steps that a line reads. A ninth entry may be any filler.
-    fn tables(&self, line: Line) -> impl Iterator<Item = (&'r str, Vec<i32>)> {
-        self.statement(line).reads.iter().filter_map(move |&name| {
-            let numbers = Numbers::parse(self.run.trace.value(name, line.1?)?).in_order();
-            let count = |wanted: i32| numbers.iter().filter(|&&it| it == wanted).count();
-            let is_steps = count(-1) > 1 && count(1) > 1 && (8..=18).contains(&numbers.len());
-            (is_steps && count(-1) + count(0) + count(1) + 2 >= numbers.len())
-                .then_some((name, numbers))
-        })
-    }
-
     fn wrong_tables(&self) -> Vec<Line> {
         let readers = self.earliest(&self.moments, |it| it.has_subscript);
-        let tables = readers.into_iter().flat_map(|line| self.tables(line));
+        let tables = readers.into_iter().filter_map(|it| it.1).flat_map(|at| self.run.tables(at));
         let declared = tables.filter(|it| !is_right_table(&it.1)).filter_map(|(name, _)| {
             self.run.outline.lines.iter().find(|(_, it)| it.writes.contains(&name))
         });
@@ -205,7 +209,7 @@ impl<'r> Scene<'r> {
         let mut sums = self.latest(&self.moments, |it| is_sum(it) && !self.recurses(it));
         sums.sort_by_cached_key(|&it| {
             (
-                self.tables(it).next().is_none(),
+                it.1.and_then(|at| self.run.tables(at).next()).is_none(),
                 self.statement(it).is_store,
                 is_turn(self.statement(it)),
             )
@@ -232,24 +236,47 @@ impl<'r> Scene<'r> {
         writers
     }
 
+    /// What ran from working out a fish's cell until working out the next, if it ever got there.
+    fn look_at(&self, step: &WrongStep, fish: Fish, aims: &[Line]) -> Option<&[Moment]> {
+        let (cell, _) = step.right.place(fish)?;
+        let aims = first(2, aims);
+        let mut axes =
+            Vec::from_iter(aims.iter().flat_map(|&it| self.statement(it).writes.iter().copied()));
+        axes.truncate(2);
+        let is_aim = |at: Moment| aims.first().is_some_and(|it| it.0 == self.line(at).0);
+        let mut looks = self.moments.chunk_by(|_, &next| !is_aim(next));
+        looks.find(|look| {
+            let held =
+                Vec::from_iter(axes.iter().filter_map(|name| self.run.trace.number(name, look[0])));
+            let [row, column] = [cell.row(), cell.column()].map(i64::from);
+            is_aim(look[0]) && (held == [row, column] || held == [column, row])
+        })
+    }
+
+    fn boards_among(&self, names: &[&str]) -> usize {
+        BTreeSet::from_iter(names.iter().filter(|name| self.is_board(name))).len()
+    }
+
+    fn is_copy(&self, it: &Statement) -> bool {
+        let words = ["opy", "clone", "cpy"];
+        let says_so = it.calls.iter().any(|name| words.iter().any(|word| name.contains(word)));
+        let passes_on = says_so
+            || it.is_jump
+            || self.boards_among(&it.writes) > 0 && !self.calls_own(it) && !it.has_sum;
+        passes_on
+            && self.boards_among(&it.reads) > usize::from(it.is_store && !says_so)
+            && !it.is_test
+    }
+
     /// What copies a board, what stores to one after the recursive call, and that call.
     fn keeping(&self, step: &WrongStep, call: Vec<Line>) -> Vec<Vec<Line>> {
-        let boards = |names: &[&str]| {
-            BTreeSet::from_iter(names.iter().filter(|name| self.is_board(name))).len()
-        };
-        let is_copy = |it: &Statement| {
-            let words = ["opy", "clone", "cpy"];
-            let says_so = it.calls.iter().any(|name| words.iter().any(|word| name.contains(word)));
-            let passes_on = says_so || it.is_jump || boards(&it.writes) > 0;
-            passes_on && boards(&it.reads) > usize::from(it.is_store && !says_so) && !it.is_test
-        };
         let all = [&self.moments[..], &self.earlier].concat();
-        let copies = self.wrong_first(step, self.earliest(&all, is_copy));
+        let copies = self.wrong_first(step, self.earliest(&all, |it| self.is_copy(it)));
         let visits = &self.run.trace.visits;
         let has_returned =
             |&at: &Moment| visits[at].is_resumed && self.recurses(self.run.statement(at));
         let after = &self.moments[self.moments.iter().position(has_returned).unwrap_or(0)..];
-        let stores = self.earliest(after, |it| boards(&it.writes) > 0 && !it.is_test);
+        let stores = self.earliest(after, |it| self.boards_among(&it.writes) > 0 && !it.is_test);
         let stores = self.wrong_first(step, stores);
         vec![first(1, &copies), first(1, &stores), call, copies, stores]
     }
@@ -274,26 +301,35 @@ impl<'r> Scene<'r> {
         };
         let in_search = |it: &Statement| it.function.is_some_and(|it| recursive.contains(&it));
         let printed = self.statement(print);
-        let is_printed = |name: &&str| printed.reads.contains(name) && !self.is_board(name);
-        let mut keeps = such(&|it| {
-            let returns =
-                it.is_jump && it.function.is_some_and(|f| is_printed(&outline.functions[&f]));
-            let appends =
-                it.is_store && it.reads.first().is_some_and(is_printed) && !self.calls_own(it);
-            returns || appends || it.writes.iter().any(is_printed) && !it.reads.is_empty()
-        });
-        keeps.sort_by_key(|&it| {
-            !in_search(self.statement(it)) && self.statement(it).loops.is_empty()
-        });
+        // The lines that give one of these variables or functions its value.
+        let sources = |names: &[&str]| {
+            let is_named = |name: &&str| names.contains(name) && !self.is_board(name);
+            let mut lines = such(&|it| {
+                let returns =
+                    it.is_jump && it.function.is_some_and(|f| is_named(&outline.functions[&f]));
+                let appends =
+                    it.is_store && it.reads.first().is_some_and(is_named) && !self.calls_own(it);
+                (returns || appends || it.writes.iter().any(is_named)) && !it.reads.is_empty()
+            });
+            lines.sort_by_key(|&it| {
+                !in_search(self.statement(it)) && self.statement(it).loops.is_empty()
+            });
+            lines
+        };
+        let keeps = sources(&printed.reads);
         let guard = keeps.first().and_then(|&it| self.statement(it).guard);
         let guard = such(&is_test).into_iter().filter(|it| Some(it.0) == guard).collect();
-        let is_kept = |name: &&str| keeps.iter().any(|&it| self.statement(it).reads.contains(name));
-        let sums = such(&|it| it.has_sum && (it.writes.iter().any(is_kept) || self.recurses(it)));
+        let kept =
+            Vec::from_iter(keeps.iter().flat_map(|&it| self.statement(it).reads.iter().copied()));
+        let mut sums = sources(&kept);
+        sums.extend(such(&|it| it.has_sum && self.recurses(it)));
+        sums.retain(|it| first(1, &keeps).iter().all(|keep| keep.0 != it.0));
+        sums.sort_by_key(|&it| !self.statement(it).has_sum);
         let starts = such(&|it| self.recurses(it) && !in_search(it));
         let text = outline.text(print.0);
         let computes = text.contains(['-', '[']) || printed.has_sum && !text.contains('"');
         let print = first(usize::from(computes), &[print]);
-        vec![print, first(1, &keeps), guard, first(1, &sums), starts, keeps]
+        vec![print, first(1, &keeps), guard, first(1, &sums), starts, sums, keeps]
     }
 
     /// With the integers that it names, once it has run. Those that it writes come first.

@@ -8,7 +8,7 @@ use std::ops::Range;
 
 use super::holder::{Cells, Holder, View};
 use super::outline::{Outline, Statement};
-use super::shape::{Content, Shapes};
+use super::shape::{Content, Numbers, Shapes};
 use super::trace::{CallId, Moment, Trace};
 use crate::board::{Board, Fish};
 use crate::diagnose::game::Position;
@@ -82,6 +82,26 @@ impl<'a> Run<'a> {
 
     pub fn statement(&self, moment: Moment) -> &'a Statement<'a> {
         self.outline.at(self.trace.visits[moment].line)
+    }
+
+    /// The tables of steps that a line reads. A ninth entry may be any filler.
+    pub fn tables(&self, at: Moment) -> impl Iterator<Item = (&'a str, Vec<i32>)> {
+        self.statement(at).reads.iter().filter_map(move |&name| {
+            let numbers = Numbers::parse(self.trace.value(name, at)?).in_order();
+            let count = |wanted: i32| numbers.iter().filter(|&&it| it == wanted).count();
+            let is_steps = count(-1) > 1 && count(1) > 1 && (8..=18).contains(&numbers.len());
+            (is_steps && count(-1) + count(0) + count(1) + 2 >= numbers.len())
+                .then_some((name, numbers))
+        })
+    }
+
+    /// The first loop that looks up a step for every fish, for a program in which none then moves.
+    fn stepping_site(&self) -> Option<Site> {
+        let steps = |it: &Stretch| {
+            it.moments.clone().filter(|&at| self.tables(at).next().is_some()).take(15).count()
+        };
+        let mut loops = self.stretches.iter().filter(|it| matches!(it.site, Site::Loop(_)));
+        loops.find(|it| self.may_swim(it) && steps(it) == 15).map(|it| it.site)
     }
 
     /// Whether the run outlasts all that comes before a moment. After a crash, calls only return.
@@ -168,7 +188,8 @@ impl<'a> Run<'a> {
         let changing = |content| {
             self.holder(first, content).filter(|it| it.changes_in(&first.moments).count() > 0)
         };
-        let places = Content::PLACES.into_iter().find(|&content| changing(content).is_some());
+        let places = Content::PLACES.into_iter().filter(|&it| self.holder(first, it).is_some());
+        let places = places.min_by_key(|&content| changing(content).is_none());
         let input = Position::first(&self.board);
         let facings = Content::DIRECTIONS.into_iter().filter_map(|content| {
             let view = self.view(first, places?, Some(content))?;
@@ -247,7 +268,7 @@ pub(super) fn swimming_sites(runs: &[Run]) -> BTreeSet<Site> {
     let most = novelty.iter().map(|&(_, fish)| fish).max().unwrap_or(0);
     // A run that dies after one swap does not show which of the loops around it is the round.
     if most < ONE_SWAP || most == ONE_SWAP && !runs.iter().all(|run| run.has_finished) {
-        return BTreeSet::new();
+        return runs.iter().filter_map(Run::stepping_site).take(1).collect();
     }
     let enough = novelty.into_iter().filter(|&(_, fish)| 4 * fish >= 3 * most);
     let candidates = BTreeSet::from_iter(enough.map(|(site, _)| site));
