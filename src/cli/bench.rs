@@ -8,7 +8,7 @@ use clap::{Args, ValueEnum};
 use tempfile::TempDir;
 
 use super::flags::{JudgeFlags, ReadFlags, seconds};
-use super::output::{Force, Output, OutputForm, files_of_program, format_for};
+use super::output::{Force, Output, OutputForm, format_for};
 use super::saved::read_saved;
 use super::{Context, Status, interrupt};
 use crate::bench::{
@@ -94,7 +94,7 @@ impl Flags {
         }
         format_for(self.output.as_deref(), None, &[("json", ())])?;
         let mut read = Vec::from_iter(self.path.clone());
-        read.extend(solvers.iter().flat_map(files_of_program));
+        read.extend(solvers.iter().flat_map(Submission::files));
         let file = self
             .output
             .as_deref()

@@ -91,10 +91,12 @@ impl Flags {
         let file = file.cloned().unwrap_or("-".into());
         let input = Input::named(&file);
         let mut read = vec![file];
-        read.extend(self.source.clone());
         let formats = [("html", Format::Html), ("htm", Format::Html)];
         let format = output::format_for(self.output.as_deref(), self.format, &formats)?;
         let format = format.unwrap_or(Format::Text);
+        let submission = self.source.as_ref().map(|it| Submission::source(it, &self.judge.recipes));
+        let submission = submission.transpose()?;
+        read.extend(submission.iter().flat_map(Submission::files));
         let output = Output::create(self.output.as_deref(), OutputForm::Hunt, &read, self.force)?;
         let mut test_name =
             self.path.as_ref().map_or(input.name(), |path| path.display().to_string());
@@ -115,7 +117,7 @@ impl Flags {
         {
             bail!("--route: {reason}. --tree lists every branch");
         }
-        let Some(source) = &self.source else {
+        let Some(submission) = submission else {
             output.finish_with(&match (format, self.tree) {
                 (Format::Html, false) => html::explain(&explanation, Extra::Nothing)?,
                 (Format::Html, true) => html::explain(&explanation, Extra::Tree)?,
@@ -124,7 +126,6 @@ impl Flags {
             })?;
             return Ok(Status::Passed);
         };
-        let submission = Submission::source(source, &self.judge.recipes)?;
         let judge = self.judge.judge(std::slice::from_ref(&submission), &context.console)?;
         let inspected = context.pool.install(|| Inspection::of(&judge, &submission, board))?;
         let names = [submission.name(), test_name];

@@ -16,6 +16,7 @@ use crate::files::{Input, TestFile, find_tests};
 use crate::grade::{
     Checks, Counts, EarlierReport, Fault, Graded, Grading, Programs, missing_answers,
 };
+use crate::judge::Submission;
 use crate::read::ReadOptions;
 use crate::report::{counted, grade_data, grade_github, grade_markdown, grade_table, html};
 
@@ -184,7 +185,7 @@ impl Flags {
             return Ok(vec![(self.format.unwrap_or(Format::Table), Output::stdout())]);
         }
         let mut read = [&self.tests, self.programs.sources()].concat();
-        read.extend(found.submissions.iter().flat_map(output::files_of_program));
+        read.extend(found.submissions.iter().flat_map(Submission::files));
         let tests = files.iter().flat_map(|file| file.answers.iter().chain([&file.boards]));
         read.extend(tests.chain(&found.left_out).map(|file| file.path.clone()));
         // Among several reports, `--format` is for those whose names say nothing.

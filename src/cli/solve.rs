@@ -137,7 +137,9 @@ impl Flags {
         }
         let job = self.job(format);
         let form = if self.keep_columns { OutputForm::KeptRecords } else { OutputForm::Answers };
-        let read: Vec<PathBuf> = inputs.iter().map(|input| input.path.clone()).collect();
+        // The inputs of a zip are its members, so the zip itself is listed too.
+        let read = inputs.iter().map(|input| &input.path).chain(&self.paths);
+        let read: Vec<PathBuf> = read.cloned().collect();
         let mut output = Output::create(self.output.as_deref(), form, &read, self.force)?;
         let mut document = Document::new(&job.writer, self.bom, self.keep_columns);
         if inputs.iter().any(Input::is_stdin) && std::io::stdin().is_terminal() {

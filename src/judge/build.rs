@@ -13,7 +13,7 @@ use super::source::Source;
 use super::toolchain::Toolchain;
 use super::warden_client::WardenClient;
 use super::workspace::Workspace;
-use super::{JudgeError, MEGABYTE, Shortage};
+use super::{JudgeError, Language, MEGABYTE, Shortage};
 
 const COMPILER_DISK_BYTES: u64 = 512 * MEGABYTE;
 
@@ -33,6 +33,8 @@ pub(crate) struct Variant {
 }
 
 pub(super) struct Build {
+    /// What it is built as, which a file's extension may belie.
+    pub language: Language,
     pub source: Source,
     /// The name of our copy of the source.
     pub file: String,

@@ -98,10 +98,10 @@ impl Judge {
         program: &Program,
         variant: &Variant,
     ) -> Result<Result<Program, String>, JudgeError> {
-        let Some((language, build)) = program.language().zip(program.build()) else {
+        let Some(build) = program.build() else {
             return Ok(Err("a command has no source".into()));
         };
-        let built = self.make(language, &build.source, variant)?;
+        let built = self.make(&build.language, &build.source, variant)?;
         Ok(built.program.map(|rebuilt| rebuilt.with_local_io(program.local_io.clone())))
     }
 
@@ -117,6 +117,7 @@ impl Judge {
     ) -> Result<Built, JudgeError> {
         let text = variant.text.as_ref().unwrap_or(&source.text);
         let mut build = Build {
+            language: language.clone(),
             source: Source { text: text.clone(), ..source.clone() },
             file: language.file_name(text),
             folder: self.workspace.new_folder()?,
@@ -140,7 +141,7 @@ impl Judge {
         }
         let mut hints = std::mem::take(&mut build.hints);
         let program = match made {
-            Ok(()) => Ok(Program::built(language.clone(), build)),
+            Ok(()) => Ok(Program::built(build)),
             Err(BuildFailure::Judge(error)) => return Err(error),
             Err(BuildFailure::Refused(said) | BuildFailure::WrapperFailed(said)) => {
                 let is_doubtful = (language.recipe().may_compile_elsewhere)(text, &said);

@@ -3,7 +3,7 @@
 use std::io;
 use std::path::PathBuf;
 
-use super::Shortage;
+use super::{Language, Shortage};
 
 #[derive(Clone, Debug, thiserror::Error)]
 pub(crate) enum JudgeError {
@@ -11,8 +11,8 @@ pub(crate) enum JudgeError {
     MissingTool { language: String, tool: String, package: &'static str },
     #[error("even an empty {language} program fails here ({cause}): {remedy}")]
     BrokenToolchain { language: String, cause: String, remedy: &'static str },
-    #[error("{path}: not a source file in {known}: run it with -c")]
-    UnknownLanguage { path: PathBuf, known: String },
+    #[error("{0}: not a source file in {known}: run it with -c", known = Language::names())]
+    UnknownLanguage(PathBuf),
     #[error(
         "-c has no shell, so `{0}` would be only an argument: put the command inside {shell}",
         shell = if cfg!(windows) { "cmd /c \"...\"" } else { "sh -c \"...\"" }

@@ -73,7 +73,7 @@ pub(crate) struct Program {
 enum Origin {
     /// The user's own, which runs as it would in their terminal.
     Command(Vec<String>),
-    Built(Language, Arc<Build>),
+    Built(Arc<Build>),
 }
 
 impl Program {
@@ -81,8 +81,8 @@ impl Program {
         Self { origin: Origin::Command(words.into()), local_io: LocalIo::default() }
     }
 
-    pub(super) fn built(language: Language, build: Build) -> Self {
-        Self { origin: Origin::Built(language, Arc::new(build)), local_io: LocalIo::default() }
+    pub(super) fn built(build: Build) -> Self {
+        Self { origin: Origin::Built(Arc::new(build)), local_io: LocalIo::default() }
     }
 
     pub fn with_local_io(&self, local_io: LocalIo) -> Self {
@@ -90,12 +90,12 @@ impl Program {
     }
 
     pub(super) fn build(&self) -> Option<&Build> {
-        if let Origin::Built(_, build) = &self.origin { Some(build) } else { None }
+        if let Origin::Built(build) = &self.origin { Some(build) } else { None }
     }
 
-    /// What it was built as, which a file's extension may belie. A command has none.
+    /// A command has none.
     pub fn language(&self) -> Option<&Language> {
-        if let Origin::Built(language, _) = &self.origin { Some(language) } else { None }
+        self.build().map(|build| &build.language)
     }
 
     /// The source that was built. Its lines are numbered as the author's are.
@@ -130,7 +130,7 @@ impl Program {
         let errors = String::from_utf8_lossy(&run.errors);
         let read = |language: &Language, file| (language.recipe().crash)(run.ending, &errors, file);
         match &self.origin {
-            Origin::Built(language, build) => read(language, &build.file),
+            Origin::Built(build) => read(&build.language, &build.file),
             Origin::Command(_) => Language::all().find_map(|language| read(&language, "\0")),
         }
     }
@@ -186,9 +186,9 @@ impl Program {
         };
         match &self.origin {
             Origin::Command(words) => orders.command = words.clone(),
-            Origin::Built(language, build) => {
+            Origin::Built(build) => {
                 let home = if self.runs_from_scratch() { scratch } else { build.folder.path() };
-                orders.command = (language.recipe().command)(build, home, limits);
+                orders.command = (build.language.recipe().command)(build, home, limits);
                 orders.variables = build.variables(scratch);
                 orders.folder = WorkingFolder::Scratch(scratch.into());
                 orders.confinement = build.workspace.confined.then(|| Confinement {

@@ -1,6 +1,6 @@
 //! What the user asks to have run: a source file, or a command of their own.
 
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 use super::command_line::words_of;
 use super::{JudgeError, Language};
@@ -17,12 +17,8 @@ impl Submission {
     pub fn source(path: &Path, recipes: &[Language]) -> Result<Self, JudgeError> {
         path.metadata()
             .map_err(|cause| JudgeError::Source { path: path.into(), cause: cause.to_string() })?;
-        let Some(language) = Language::of(path, recipes) else {
-            return Err(JudgeError::UnknownLanguage {
-                path: path.into(),
-                known: Language::names(),
-            });
-        };
+        let language =
+            Language::of(path, recipes).ok_or_else(|| JudgeError::UnknownLanguage(path.into()))?;
         Ok(Self::Source { file: Input::named(path), language })
     }
 
@@ -46,9 +42,15 @@ impl Submission {
         }
     }
 
-    /// A source's file. A command has none.
-    pub fn paths(&self) -> Vec<&Path> {
-        if let Self::Source { file, .. } = self { vec![&file.path] } else { Vec::new() }
+    /// Its source, and each word of its command or its recipe, since any may name a file that is run.
+    pub fn files(&self) -> Vec<PathBuf> {
+        match self {
+            Self::Command { words, .. } => words.iter().map(PathBuf::from).collect(),
+            Self::Source { file, language } => {
+                let words = language.own_commands().iter().flatten();
+                words.map(PathBuf::from).chain([file.path.clone()]).collect()
+            }
+        }
     }
 
     pub fn language(&self) -> Option<&Language> {

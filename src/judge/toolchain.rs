@@ -41,8 +41,6 @@ pub(super) struct Toolchain {
     pub library: Vec<String>,
     /// How it accepts less than the real judge's does. Said to whoever may have met that.
     pub caveat: Option<String>,
-    /// The commands of a user's own recipe. The last runs; the others build.
-    pub own_commands: Vec<Vec<String>>,
 }
 
 /// `None` if the toolchain is not installed.

@@ -484,3 +484,19 @@ mod unix {
         }
     }
 }
+
+#[cfg(unix)]
+#[test]
+fn force_never_replaces_a_zip_that_is_read_or_a_recipes_tool() {
+    let workdir = Workdir::with_sample();
+    workdir.run("gen --seed 1 --count 2 --dir t.zip").exits(0);
+    std::os::unix::fs::symlink("t.zip", workdir.path("out.txt")).unwrap();
+    workdir.run("solve t.zip -o out.txt --force").complains("is also an input");
+    workdir.script("run", "echo 33");
+    workdir.write("a.sh", "");
+    for command in ["grade", "explain"] {
+        let line =
+            format!("{command} sample.in --recipe 'sh=./run {{source}}' -s a.sh -o run --force");
+        workdir.run(&line).complains("is also an input");
+    }
+}

@@ -5,16 +5,6 @@ use std::path::{Path, PathBuf};
 
 use same_file::{Handle, is_same_file};
 
-use crate::judge::Submission;
-
-/// A source's files, or each word of a command, since any of them may name a file that it runs.
-pub(in crate::cli) fn files_of_program(program: &Submission) -> Vec<PathBuf> {
-    match program {
-        Submission::Command { words, .. } => words.iter().map(PathBuf::from).collect(),
-        source => source.paths().into_iter().map(PathBuf::from).collect(),
-    }
-}
-
 pub(in crate::cli) fn refuse_input(path: &Path, inputs: &[PathBuf]) -> anyhow::Result<()> {
     if inputs.iter().any(|input| is_input(path, input)) {
         anyhow::bail!(

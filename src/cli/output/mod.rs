@@ -26,7 +26,7 @@ use crate::solver::solve;
 use draft::Draft;
 pub(super) use form::OutputForm;
 pub(super) use format::{extension, format_for};
-pub(super) use inputs::{files_of_program, refuse_input};
+pub(super) use inputs::refuse_input;
 use inputs::{is_input, is_stream};
 pub(super) use test_files::NewFiles;
 pub(super) use test_set::{DirFlags, MOST_TESTS, Numbering, TestSet};

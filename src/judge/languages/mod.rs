@@ -162,6 +162,11 @@ impl Language {
         self.own.as_ref().map_or("", |own| &own.as_typed)
     }
 
+    /// The words of each command of a user's own recipe. A built-in language has none.
+    pub(super) fn own_commands(&self) -> &[Vec<String>] {
+        self.own.as_ref().map_or(&[], |own| &own.commands)
+    }
+
     /// The grammar of its sources, if we have one.
     pub fn syntax(&self) -> Option<Syntax> {
         self.recipe.syntax

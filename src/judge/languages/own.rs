@@ -51,12 +51,12 @@ impl OwnRecipe {
             let next = locate(tool).and_then(Toolchain::in_prefix).ok_or(tool)?;
             all.get_or_insert_with(|| next.clone()).readable.extend(next.readable);
         }
-        Ok(Toolchain { own_commands: self.commands.clone(), ..all.ok_or(&*self.commands[0][0])? })
+        all.ok_or(&*self.commands[0][0])
     }
 }
 
 pub(super) fn build(build: &mut Build) -> Result<(), BuildFailure> {
-    let commands = &build.toolchain.own_commands;
+    let commands = build.language.own_commands();
     for words in &commands[..commands.len() - 1] {
         match build.compile(filled(words, build, build.folder.path())) {
             Err(BuildFailure::WrapperFailed(said)) => {
@@ -70,7 +70,7 @@ pub(super) fn build(build: &mut Build) -> Result<(), BuildFailure> {
 }
 
 pub(super) fn command(build: &Build, folder: &Path, _: Limits) -> Vec<String> {
-    let words = build.toolchain.own_commands.last().expect("a recipe has a command");
+    let words = build.language.own_commands().last().expect("a recipe has a command");
     let mut command = filled(words, build, folder);
     if let Some(at) = words.iter().position(|word| word == SOURCE) {
         command.splice(at..=at, build.scripts(folder));
