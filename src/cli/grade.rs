@@ -1,6 +1,6 @@
 //! `teenshark grade`.
 
-use std::collections::HashSet;
+use std::collections::{HashMap, HashSet};
 use std::path::PathBuf;
 
 use anyhow::{Context as _, bail, ensure};
@@ -283,12 +283,18 @@ fn write_answers(
 ) -> anyhow::Result<()> {
     let mut new_files = NewFiles::new(force);
     let mut written = 0_usize;
+    // Both `1.in` and `1.txt` would take `1.out` for theirs.
+    let mut claims: HashMap<PathBuf, usize> = HashMap::new();
+    for place in files.iter().filter_map(|file| file.boards.place_for_answers()) {
+        *claims.entry(place).or_default() += 1;
+    }
     for file in files {
         let Some(text) = missing_answers(file, options) else { continue };
         let empty = file.answers.first().map(|empty| empty.path.clone());
-        let Some(path) = empty.or(file.boards.place_for_answers()) else {
+        let place = empty.or(file.boards.place_for_answers());
+        let Some(path) = place.filter(|place| claims.get(place) <= Some(&1)) else {
             let name = file.boards.name();
-            console.note(format_args!("{name}: no answer file can be put beside it"));
+            console.note(format_args!("{name}: no answer file of its own can be put beside it"));
             continue;
         };
         new_files.add(&path, text.as_bytes())?;

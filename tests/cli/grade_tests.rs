@@ -279,3 +279,12 @@ fn a_member_that_cannot_be_unpacked_fails_a_zip_unless_it_is_a_document() {
         }
     }
 }
+
+#[test]
+fn two_tests_are_not_given_one_answer_file() {
+    let workdir = Workdir::new();
+    workdir.write("t/1.in", SAMPLE);
+    workdir.run("gen --seed 1 -o t/1.txt").exits(0);
+    workdir.run("grade t --write-answers").complains("no answer file of its own");
+    assert_eq!(workdir.files("t"), ["1.in", "1.txt"]);
+}
