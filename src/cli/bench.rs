@@ -5,7 +5,6 @@ use std::time::Duration;
 
 use anyhow::bail;
 use clap::{Args, ValueEnum};
-use tempfile::TempDir;
 
 use super::flags::{JudgeFlags, ReadFlags, seconds};
 use super::output::{Force, Output, OutputForm, format_for};
@@ -16,7 +15,7 @@ use crate::bench::{
 };
 use crate::files::Input;
 use crate::generate::Stream;
-use crate::judge::Submission;
+use crate::judge::{Folder, Submission};
 use crate::progress::Progress;
 use crate::report;
 use crate::solver::Split;
@@ -127,16 +126,17 @@ impl Flags {
         saved: Option<&Benchmark>,
         Context { pool, console }: &Context,
     ) -> Result<Benchmark, BenchError> {
-        let folder = interrupt::guarded(tempfile::tempdir, TempDir::path)?;
+        let folder = interrupt::guarded(Folder::temporary, Folder::path)?;
         console.start(Some(100), "measuring");
         let workload = pool.install(|| match &self.path {
             Some(path) => Workload::given(Input::named(path), self.read.options()),
             None => Ok(Workload::generated(self.kind)),
         })?;
         let threads = pool.current_num_threads();
-        let stages = Stages::new(&workload, folder.path(), threads)?;
+        let stages = || Stages::new(&workload, folder.path(), threads);
         let progress = |share: f64| console.show_boards((share * 100.0) as u64, 0);
         if solvers.is_empty() {
+            let stages = stages()?;
             // JSON has every stage, whatever the table shows.
             let is_whole = self.stages || self.format == Format::Json || self.output.is_some();
             let cases = if is_whole { stages.all()? } else { stages.file_to_file(Split::Branches) };
@@ -144,8 +144,9 @@ impl Flags {
         }
         let judge = self.judge.judge(solvers, console)?;
         let programs = build_solvers(&judge, solvers, &workload, threads)?;
+        let stages = self.stages.then(stages).transpose()?;
         let mut cases = line_up(&judge, &programs, &workload, self.duration / TURNS, saved)?;
-        if self.stages {
+        if let Some(stages) = &stages {
             cases.extend(stages.all()?);
         }
         let rows = race(&cases, self.duration, progress)?;

@@ -12,7 +12,7 @@ const MOST_FILES: usize = 4096;
 const MOST_DEPTH: usize = 64;
 
 /// Removed when it is dropped.
-pub(super) struct Folder(PathBuf);
+pub(crate) struct Folder(PathBuf);
 
 impl Folder {
     pub fn temporary() -> io::Result<Self> {
@@ -22,8 +22,11 @@ impl Folder {
         if cfg!(windows) && !parent.as_os_str().is_ascii() {
             parent = std::env::var_os("ProgramData").map_or(parent, PathBuf::from);
         }
-        let made = tempfile::Builder::new().prefix("teenshark-").tempdir_in(parent)?;
-        Ok(Self(made.keep()))
+        let mut builder = tempfile::Builder::new();
+        // It will hold people's sources, which other users of the machine must not read.
+        #[cfg(unix)]
+        builder.permissions(std::os::unix::fs::PermissionsExt::from_mode(0o700));
+        Ok(Self(builder.prefix("teenshark-").tempdir_in(parent)?.keep()))
     }
 
     pub fn create(path: PathBuf) -> io::Result<Self> {

@@ -38,7 +38,7 @@ use std::time::Duration;
 pub(crate) use build::Variant;
 pub(crate) use compile::Built;
 pub(crate) use error::JudgeError;
-pub(crate) use folder::remove_tree;
+pub(crate) use folder::{Folder, remove_tree};
 use languages::PerLanguage;
 pub(crate) use languages::{Language, Notebook};
 pub(crate) use os::listen_for_endings;

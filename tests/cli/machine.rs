@@ -173,3 +173,13 @@ fn a_library_without_the_header_of_everything_gets_ours() {
     workdir.write("a.cpp", "#include <bits/stdc++.h>\nint main() { puts(\"33\"); }");
     bash(&workdir, &format!("PATH=$PWD/tools/bin:$PATH {GRADE} -s a.cpp")).exits(0);
 }
+
+#[cfg(unix)]
+#[test]
+fn other_users_cannot_look_into_the_judges_folder() {
+    let workdir = Workdir::with_sample();
+    workdir.write("tmp/.keep", "");
+    let mut command = workdir.command("grade sample.in --format json -c 'ls -l tmp'");
+    let done = finish(command.env("TMPDIR", workdir.path("tmp")).spawn().unwrap());
+    assert_mentions(&done.json()["submissions"][0]["tests"][0]["got"], "drwx------");
+}
