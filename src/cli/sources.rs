@@ -99,15 +99,26 @@ impl SourceFlags {
             }
             (Some(sources), _) => sources,
         };
-        let words = std::env::args_os().skip_while(|word| word != "-s" && word != "--source");
-        let after_s: HashSet<OsString> = words.collect();
+        let is_flag =
+            |word: &str| ["-s", "-qs", "--source"].iter().any(|flag| word.starts_with(flag));
+        let after_s: HashSet<OsString> =
+            std::env::args_os().skip_while(|word| !is_flag(&word.to_string_lossy())).collect();
         let is_listed = |path: &Path| after_s.contains(path.as_os_str());
         let holds_program =
             |path: &Path| WalkDir::new(path).into_iter().flatten().any(|it| is_program(it.path()));
+        let member = tests.iter().find(|path| is_listed(path) && holds_program(path));
+        let are_folders = sources.iter().all(|path| is_folder(path));
+        if let Some(folder) =
+            member.filter(|path| are_folders && !self.this_problem && path.is_dir())
+        {
+            bail!(
+                "{} holds programs, and stands where tests would: put tests before -s, or give -s \
+                 the one folder that holds all the sources",
+                folder.display()
+            );
+        }
         // In `study/*` or a list of changed files, a member's `input.txt` must not become the tests.
-        let is_list = self.this_problem
-            && (!sources.iter().all(|path| is_folder(path))
-                || tests.iter().any(|path| is_listed(path) && holds_program(path)));
+        let is_list = self.this_problem && (!are_folders || member.is_some());
         let has_stray = stray.is_some();
         let is_source = |path: &mut PathBuf| {
             let is_no_test = !path.is_dir()

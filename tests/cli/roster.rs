@@ -166,3 +166,18 @@ fn a_members_folder_from_a_shell_pattern_never_becomes_the_tests() {
     assert_eq!(names(&report["submissions"]), ["kim/19236.sh", "lee/19236.sh"]);
     assert_eq!(report["submissions"][0]["total"], 1);
 }
+
+#[test]
+fn a_members_folder_or_file_never_becomes_the_tests() {
+    let workdir = Workdir::new();
+    for member in ["a", "b"] {
+        workdir.write(&format!("class/{member}/main.py"), "print(33)");
+        workdir.write(&format!("class/{member}/input.txt"), SAMPLE);
+    }
+    workdir.run("grade -s class/a class/b").complains("class/b holds programs");
+    for source in ["--source=class/a/main.py", "-sclass/a/main.py", "-qs class/a/main.py"] {
+        let report =
+            workdir.run(&format!("grade --this-problem --format json {source} class/a/input.txt"));
+        assert_mentions(&report.json()["left_out"], "input.txt");
+    }
+}
