@@ -143,29 +143,11 @@ impl JudgeFlags {
         for recipe in &self.recipes {
             let mut used = submissions.iter().filter_map(Submission::language);
             if !used.any(|used| used.name() == recipe.name()) {
-                console.note(format_args!("no source is run by --recipe '{}'", recipe.as_typed()));
+                console
+                    .note(format_args!("no source is run by the --recipe for {}", recipe.name()));
             }
         }
         Ok(judge)
-    }
-
-    /// Those that were changed, as words of a command line.
-    pub fn words(&self) -> Vec<String> {
-        let mut words = Vec::new();
-        if self.time_limit != Duration::from_secs(1) {
-            words.push(format!("--time-limit={}", self.time_limit.as_secs_f64()));
-        }
-        if let Some(megabytes) = self.memory_limit {
-            words.push(format!("--memory-limit={megabytes}"));
-        }
-        if self.no_sandbox {
-            words.push("--no-sandbox".into());
-        }
-        if self.allow_local_io {
-            words.push("--allow-local-io".into());
-        }
-        words.extend(self.recipes.iter().map(|recipe| format!("--recipe={}", recipe.as_typed())));
-        words
     }
 }
 
@@ -179,6 +161,12 @@ pub(super) fn seconds(text: &str) -> Result<Duration, &'static str> {
 /// A seed for a user who gave none, short enough to type again.
 pub(super) fn new_seed() -> u64 {
     RandomState::new().hash_one(()) >> 32
+}
+
+/// This process's own command line.
+pub(super) fn typed_line() -> String {
+    let typed = std::env::args_os().skip(1).map(|word| word.to_string_lossy().into_owned());
+    format!("teenshark {}", shell_line(&Vec::from_iter(typed)))
 }
 
 /// A command line that can be pasted. Double quotes are the ones that sh, PowerShell and cmd share.

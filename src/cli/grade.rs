@@ -7,7 +7,7 @@ use anyhow::{Context as _, bail, ensure};
 use clap::{Args, ValueEnum};
 
 use super::console::Console;
-use super::flags::{JudgeFlags, ReadFlags, shell_line};
+use super::flags::{JudgeFlags, ReadFlags, shell_line, typed_line};
 use super::output::{self, Force, NewFiles, Output, OutputForm};
 use super::saved::read_saved;
 use super::sources::{SourceFlags, advice};
@@ -244,10 +244,7 @@ impl Flags {
             && only.failure().is_some()
             && formats == [Format::Table]
         {
-            let typed = std::env::args_os().skip(1).map(|word| word.to_string_lossy().into_owned());
-            let words = Vec::from_iter(["teenshark".to_owned()].into_iter().chain(typed));
-            console
-                .summary(crate::report::stress::command("Next: ", &shell_line(&words)).trim_end());
+            console.summary(crate::report::stress::command("Next: ", &typed_line()).trim_end());
         }
         Ok(())
     }

@@ -9,7 +9,7 @@ use anyhow::bail;
 use clap::{Args, ValueEnum};
 
 use super::console::Console;
-use super::flags::{JudgeFlags, new_seed, seconds, shell_line};
+use super::flags::{JudgeFlags, new_seed, seconds, shell_line, typed_line};
 use super::output::{Force, NewFiles, Output};
 use super::{Context, Status, interrupt};
 use crate::board::Board;
@@ -123,10 +123,6 @@ impl Failures for Live<'_> {
         self.console.start(None, "Looking for a simpler board");
     }
 
-    fn simplified(&self, failure: &Outcome) {
-        self.save(&failure.board).ok();
-    }
-
     fn diagnosing(&self) {
         self.console.start(None, "Diagnosing");
     }
@@ -135,12 +131,16 @@ impl Failures for Live<'_> {
 impl Flags {
     pub fn run(self, Context { pool, console }: &Context) -> anyhow::Result<Status> {
         if let Some(stray) = &self.stray {
-            let path = stray.display().to_string();
-            if self.program().is_empty() {
-                bail!("to test {path}, type -s {}", shell_line(std::slice::from_ref(&path)));
-            }
-            let command = self.grade_line(&path);
-            bail!("stress makes its own boards: to run the tests in {path}, type {command}");
+            let path = shell_line(&[stray.display().to_string()]);
+            let program = match (&self.source, &self.command) {
+                (Some(source), _) => ["-s".into(), source.display().to_string()],
+                (_, Some(command)) => ["-c".into(), command.clone()],
+                _ => bail!("to test {path}, type -s {path}"),
+            };
+            bail!(
+                "stress makes its own boards: to run the tests in {path}, type teenshark grade {path} {}",
+                shell_line(&program)
+            );
         }
         let Self { kind: stream, skip, count, duration, cold, .. } = self;
         let plan =
@@ -167,11 +167,11 @@ impl Flags {
         console.stop();
         interrupt::die_if_interrupted();
         Output::stdout().finish_with(&match self.format {
-            Format::Text => report::stress::text(&stressed) + &self.next(plan, &stressed),
+            Format::Text => report::stress::text(&stressed) + &self.next(&stressed),
             Format::Json => report::stress::json(&stressed),
         })?;
         if let Some(found) = &stressed.counterexample
-            && let Some(test) = live.save(&found.run.board)?
+            && let Some(test) = live.save(&found.board)?
         {
             let test = test.to_string_lossy();
             console.summary(format_args!("Saved as {}.in and .out", one_line(&test)));
@@ -179,44 +179,13 @@ impl Flags {
         Ok(if stressed.verdict() == Verdict::Accepted { Status::Passed } else { Status::Failed })
     }
 
-    /// The flag that names the program, and its value. Empty if the engine is being tested.
-    fn program(&self) -> Vec<String> {
-        match (&self.source, &self.command) {
-            (Some(source), _) => vec!["-s".into(), source.display().to_string()],
-            (_, Some(command)) => vec!["-c".into(), command.clone()],
-            _ => Vec::new(),
-        }
-    }
-
-    /// The command that runs the program on these tests.
-    fn grade_line(&self, tests: &str) -> String {
-        let start = vec!["teenshark".into(), "grade".into(), tests.into()];
-        shell_line(&[start, self.program(), self.judge.words()].concat())
-    }
-
     /// After a failure, the command that runs all the same boards again.
-    fn next(&self, plan: Plan, stressed: &Stressed) -> String {
-        let Some(found) = &stressed.counterexample else { return String::new() };
-        let mut words: Vec<String> = vec!["teenshark".into(), "stress".into()];
-        words.extend(self.program());
-        let mut add = |flag: &str, value: String| words.extend([flag.to_owned(), value]);
-        add("--seed", plan.seed.to_string());
-        if found.stream != Stream::Hard || self.program().is_empty() {
-            add("--kind", found.stream.name().into());
+    fn next(&self, stressed: &Stressed) -> String {
+        if stressed.counterexample.is_none() {
+            return String::new();
         }
-        if plan.skip > 0 {
-            add("--skip", plan.skip.to_string());
-        }
-        if let Some(count) = plan.count {
-            add("--count", count.to_string());
-        }
-        if let Some(duration) = plan.duration {
-            add("--duration", duration.as_secs_f64().to_string());
-        }
-        if plan.cold {
-            words.push("--cold".into());
-        }
-        words.extend(self.judge.words());
-        report::stress::command("\nNext: ", &shell_line(&words))
+        let seed =
+            if self.seed.is_some() { String::new() } else { format!(" --seed {}", stressed.seed) };
+        report::stress::command("\nNext: ", &(typed_line() + &seed))
     }
 }

@@ -6,20 +6,19 @@ use super::terminal::{self, BOLD, paint, paragraph, quotation};
 use super::words::counted;
 use super::{picture, slowest, wrong_step};
 use crate::judge::{Outcome, Verdict};
-use crate::stress::{Counterexample, Stressed};
+use crate::stress::Stressed;
 use crate::write::one_line;
 
 pub(crate) fn json(stressed: &Stressed) -> String {
-    let counterexample =
-        stressed.counterexample.as_ref().map(|Counterexample { run: found, .. }| {
-            json!({
-                "board": found.board.numbers(),
-                "verdict": found.verdict.code(),
-                "expected": found.expected.get(),
-                "got": found.got,
-                "message": found.message,
-            })
-        });
+    let counterexample = stressed.counterexample.as_ref().map(|found| {
+        json!({
+            "board": found.board.numbers(),
+            "verdict": found.verdict.code(),
+            "expected": found.expected.get(),
+            "got": found.got,
+            "message": found.message,
+        })
+    });
     let mut whole = wrong_step::fields(&stressed.findings.watched);
     let own = [
         ("seed", json!(stressed.seed.to_string())),
@@ -65,7 +64,7 @@ pub(crate) fn text(stressed: &Stressed) -> String {
         }
         return text;
     };
-    let parting = picture::parting(&stressed.findings.explain(found.run.board));
+    let parting = picture::parting(&stressed.findings.explain(found.board));
     let instead = parting.map_or(String::new(), |picture| picture + "\n");
-    wrong_step::screen::failure(&found.run, "this board", &stressed.findings, &instead)
+    wrong_step::screen::failure(found, "this board", &stressed.findings, &instead)
 }

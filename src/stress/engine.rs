@@ -5,7 +5,7 @@ use std::time::{Duration, Instant};
 
 use rayon::ThreadPool;
 
-use super::{Counterexample, Plan, Progress, Stressed};
+use super::{Plan, Progress, Stressed};
 use crate::batch::ranges_in_order;
 use crate::board::{Board, Score};
 use crate::generate::Stream;
@@ -43,8 +43,7 @@ fn compare(
             for ((index, &board), got) in indices.clone().zip(&boards).zip(engine(&boards)) {
                 let expected = solve(&board);
                 if got != expected {
-                    let found = Counterexample { stream, run: wrong_answer(board, expected, got) };
-                    return (index + 1 - indices.start, Some(found));
+                    return (index + 1 - indices.start, Some(wrong_answer(board, expected, got)));
                 }
             }
             (indices.end - indices.start, None)
@@ -96,6 +95,6 @@ mod tests {
         let first = (0..).find(|&k| solve(&crate::uniform_board(5, k)).get() > 127).unwrap();
         let stressed = compare(&pool, plan, &(), capped);
         assert_eq!(stressed.tried, first + 1);
-        assert_eq!(stressed.counterexample.unwrap().run.got, "127");
+        assert_eq!(stressed.counterexample.unwrap().got, "127");
     }
 }

@@ -39,19 +39,13 @@ impl Plan {
     }
 }
 
-pub(crate) struct Counterexample {
-    /// The stream in which it was found, perhaps as a board that is less simple.
-    pub stream: Stream,
-    pub run: Outcome,
-}
-
 #[derive(Default)]
 pub(crate) struct Stressed {
     pub seed: u64,
     /// Up to and including the first failure.
     pub tried: u64,
     pub compile_error: Option<String>,
-    pub counterexample: Option<Counterexample>,
+    pub counterexample: Option<Outcome>,
     /// The message of a `LOCAL` run, if there was one.
     pub local_io: Option<String>,
     pub findings: Findings,
@@ -63,7 +57,7 @@ pub(crate) struct Stressed {
 impl Stressed {
     pub fn verdict(&self) -> Verdict {
         match &self.counterexample {
-            Some(found) => found.run.verdict,
+            Some(found) => found.verdict,
             None if self.compile_error.is_some() => Verdict::CompileError,
             None if self.local_io.is_some() => Verdict::Local,
             None => Verdict::Accepted,
@@ -75,7 +69,5 @@ impl Stressed {
 pub(crate) trait Failures: Sync {
     /// The first one, which is now being simplified.
     fn found(&self, failure: &Outcome, tried: u64);
-    /// Each one that is simpler than the last.
-    fn simplified(&self, failure: &Outcome);
     fn diagnosing(&self);
 }

@@ -2,7 +2,7 @@
 
 use std::time::Instant;
 
-use super::{Counterexample, Failures, Plan, Progress, Stressed, shrink};
+use super::{Failures, Plan, Progress, Stressed, shrink};
 use crate::diagnose::{Examined, MistakeMatch, OtherBoards, RunsToRepeat, Slowest, examine};
 use crate::generate::Stream;
 use crate::judge::{Judge, JudgeError, Outcome, Runner, Submission, Verdict};
@@ -75,7 +75,7 @@ fn search(
                     outcomes.extend(more.into_iter().take(wrong + 1));
                 }
             }
-            return explain(runner, outcomes, replies, stream, failures, stressed);
+            return explain(runner, outcomes, replies, failures, stressed);
         }
         slow_runs.extend(Slowest::candidates(&outcomes));
         slow_runs = Slowest::candidates(&slow_runs);
@@ -94,12 +94,10 @@ fn explain(
     runner: &Runner,
     mut outcomes: Vec<Outcome>,
     earlier: Vec<Reply>,
-    stream: Stream,
     failures: &impl Failures,
     stressed: &mut Stressed,
 ) -> Result<RunsToRepeat, JudgeError> {
-    let mut simplest =
-        shrink::by_trial(runner, &mut outcomes, |simpler| failures.simplified(simpler))?;
+    let mut simplest = shrink::by_trial(runner, &mut outcomes)?;
     failures.diagnosing();
     stressed.findings = runner.diagnose_outcomes(&outcomes, earlier)?;
     if let Some(rules) = stressed.findings.diagnosis().map(|diagnosis| diagnosis.rules)
@@ -108,7 +106,6 @@ fn explain(
         && let Some(reply) = outcome.reply()
     {
         if rules.answer(&board).map(i64::from) == Some(reply.answer) {
-            failures.simplified(&outcome);
             simplest = outcome;
         } else {
             stressed.findings.mistake_match = MistakeMatch::NoKnownMistake;
@@ -118,6 +115,6 @@ fn explain(
     stressed.findings.watch(runner, &outcomes, OtherBoards::Allowed);
     let to_repeat = RunsToRepeat::among(std::slice::from_ref(&simplest));
     let run = stressed.findings.watched.failure.clone().unwrap_or(simplest);
-    stressed.counterexample = Some(Counterexample { stream, run });
+    stressed.counterexample = Some(run);
     Ok(to_repeat)
 }

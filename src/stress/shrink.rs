@@ -31,11 +31,9 @@ fn complexity(board: &Board) -> Complexity {
 }
 
 /// Shrinks the failure that ends `outcomes` by running the program, and adds those runs to them.
-/// `improved` is told of each simpler failure.
 pub(super) fn by_trial(
     runner: &Runner,
     outcomes: &mut Vec<Outcome>,
-    improved: impl Fn(&Outcome),
 ) -> Result<Outcome, JudgeError> {
     let simplest = outcomes.last().expect("there is a failure").clone();
     let mut search =
@@ -46,9 +44,7 @@ pub(super) fn by_trial(
             0 => small_boards(),
             _ => simpler_mutants(&search.simplest.board, &mut dice),
         };
-        if search.try_in_order(candidates)? {
-            improved(&search.simplest);
-        }
+        search.try_in_order(candidates)?;
         let has_two_bites_at_most = complexity(&search.simplest.board).depth <= 2;
         if search.slow_runs_left == 0 || has_two_bites_at_most {
             break;
@@ -66,8 +62,8 @@ struct Shrinker<'a> {
 }
 
 impl Shrinker<'_> {
-    /// Whether one of these is simpler and fails in the same way. Another verdict is another bug.
-    fn try_in_order(&mut self, mut candidates: Vec<Board>) -> Result<bool, JudgeError> {
+    /// Takes the first that is simpler and fails in the same way. Another verdict is another bug.
+    fn try_in_order(&mut self, mut candidates: Vec<Board>) -> Result<(), JudgeError> {
         let limit = complexity(&self.simplest.board);
         let way = |run: &Outcome| (run.verdict, run.misses_the_answer());
         let failure = way(&self.simplest);
@@ -87,10 +83,10 @@ impl Shrinker<'_> {
             self.outcomes.extend(runs);
             if let Some(simpler) = simpler {
                 self.simplest = simpler;
-                return Ok(true);
+                break;
             }
         }
-        Ok(false)
+        Ok(())
     }
 }
 

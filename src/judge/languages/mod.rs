@@ -157,11 +157,6 @@ impl Language {
         self.own.as_ref().map_or(self.recipe.name, |own| &own.name)
     }
 
-    /// The text of a user's own recipe. Empty for a built-in language.
-    pub fn as_typed(&self) -> &str {
-        self.own.as_ref().map_or("", |own| &own.as_typed)
-    }
-
     /// The words of each command of a user's own recipe. A built-in language has none.
     pub(super) fn own_commands(&self) -> &[Vec<String>] {
         self.own.as_ref().map_or(&[], |own| &own.commands)

@@ -12,7 +12,6 @@ const PROGRAM: &str = "{program}";
 pub(super) struct OwnRecipe {
     /// The extension with its dot, so never the name of a built-in language.
     pub name: String,
-    pub as_typed: String,
     /// The words of each command. There is at least one, and none is empty.
     pub commands: Vec<Vec<String>>,
 }
@@ -35,7 +34,7 @@ impl OwnRecipe {
         if line.contains(PROGRAM) && commands.len() == 1 {
             return Err("the last command is the one that is graded: end with && {program}");
         }
-        Ok(Self { name: format!(".{extension}"), as_typed: recipe.into(), commands })
+        Ok(Self { name: format!(".{extension}"), commands })
     }
 
     pub fn extension(&self) -> &str {
