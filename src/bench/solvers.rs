@@ -178,7 +178,7 @@ impl<'a> Entrant<'a> {
         let boards = Vec::from_iter(self.workload.boards.iter().cycle().take(self.boards).copied());
         let run = Runner::with_limits(judge, program, limits).feed(&lines(&boards), None)?;
         let fault = match run.ending {
-            Ending::Exited(0) => match self.first_fault(&String::from_utf8_lossy(&run.output)) {
+            Ending::Exited(0) => match self.first_fault(&run.output) {
                 None => return Ok(run.wall),
                 Some(fault) => fault,
             },
@@ -189,8 +189,7 @@ impl<'a> Entrant<'a> {
                 )
             }
             ending => {
-                let errors = String::from_utf8_lossy(&run.errors);
-                let said = errors.lines().map(str::trim).rfind(|line| !line.is_empty());
+                let said = run.errors.lines().map(str::trim).rfind(|line| !line.is_empty());
                 format!("{ending}: {:.200}", said.unwrap_or("it did not say why"))
             }
         };
@@ -220,7 +219,7 @@ fn reads_many(runner: &Runner, board: Board) -> Result<bool, BenchError> {
         limits.cpu = 4 * once.cpu + LEAST_CPU;
     }
     let twice = Runner::with_limits(judge, program, limits).feed(&lines(&[board; 2]), None)?;
-    let printed = String::from_utf8_lossy(&twice.output).split_whitespace().count();
+    let printed = twice.output.split_whitespace().count();
     Ok(twice.ending == Ending::Exited(0) && printed == 2)
 }
 

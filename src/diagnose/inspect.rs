@@ -3,7 +3,7 @@
 use super::watch::OtherBoards;
 use super::{Examined, Findings, RunsToRepeat, examine};
 use crate::board::Board;
-use crate::judge::{Judge, JudgeError, Outcome, Submission};
+use crate::judge::{Judge, JudgeError, Observation, Outcome, Submission};
 
 pub(crate) struct Inspection {
     pub outcome: Outcome,
@@ -21,9 +21,7 @@ impl Inspection {
     ) -> Result<Result<Self, String>, JudgeError> {
         let Examined { tested, hints } = examine(judge, submission, |runner| {
             let outcome = runner.run(board)?;
-            let run = runner.observe(board, None)?;
-            let [output, errors] =
-                [run.output, run.errors].map(|bytes| String::from_utf8_lossy(&bytes).into_owned());
+            let Observation { output, errors, .. } = runner.observe(board, None)?;
             let outcomes = std::slice::from_ref(&outcome);
             let mut findings = Findings::default();
             findings.watch(runner, outcomes, OtherBoards::Refused);

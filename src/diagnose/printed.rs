@@ -33,8 +33,7 @@ impl Runner<'_> {
         }
         let run = self.observe(failure.board, None).ok()?;
         let is_whole = run.ending == Ending::Exited(0) && run.errors.len() < MOST_ERROR_BYTES;
-        let printed = [run.output, run.errors].join(&b'\n');
-        first_missing(&String::from_utf8_lossy(&printed), failure.board).filter(|_| is_whole)
+        first_missing(&[run.output, run.errors].join("\n"), failure.board).filter(|_| is_whole)
     }
 }
 

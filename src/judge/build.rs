@@ -132,7 +132,7 @@ impl Build {
         let _shared = self.workspace.share_machine();
         let run = WardenClient::start(&orders)?.ask(&Request::default())?;
         let run = run.ok_or(JudgeError::WardenLost)?;
-        let said = String::from_utf8_lossy(&[run.errors, run.output].concat()).into_owned();
+        let said = run.errors + &run.output;
         let said = match run.ending {
             Ending::Exited(0) => return Ok(()),
             Ending::Exited(_) if !said.is_empty() => said,

@@ -186,7 +186,6 @@ impl Judge {
         if run.ending == Ending::Exited(0) {
             return Ok(None);
         }
-        let said = [run.errors, run.output].concat();
-        Ok(Some(format!("{}\n{}", run.ending, String::from_utf8_lossy(&said))))
+        Ok(Some(format!("{}\n{}{}", run.ending, run.errors, run.output)))
     }
 }

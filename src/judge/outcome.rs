@@ -92,7 +92,7 @@ impl Outcome {
             cpu: run.cpu,
             memory_kb: run.memory_kb,
             message,
-            is_indented: run.output.first().is_some_and(u8::is_ascii_whitespace),
+            is_indented: run.output.starts_with(|first: char| first.is_ascii_whitespace()),
             wrote: run.wrote.clone(),
             missing_file: program.missing_file(run).filter(|_| verdict != Verdict::Accepted),
         }
@@ -166,7 +166,7 @@ fn wrong_result(
         }
     }
     if verdict == Verdict::RuntimeError || crash.is_some() || got.is_empty() {
-        let said = last_words(&String::from_utf8_lossy(&run.errors));
+        let said = last_words(&run.errors);
         let said = program.build().map_or(said.clone(), |build| build.in_authors_terms(&said));
         message += format!("\n{said}").trim_end();
     }
@@ -188,9 +188,8 @@ pub(crate) fn without_label(got: &str) -> &str {
 }
 
 /// The tokens with single spaces between them. A long text keeps its start and its last token.
-pub(crate) fn tokens(output: &[u8]) -> String {
+pub(crate) fn tokens(output: &str) -> String {
     const END_BYTES: usize = 60;
-    let output = String::from_utf8_lossy(output);
     let mut joined = output.split_ascii_whitespace().collect::<Vec<&str>>().join(" ");
     if joined.len() > 3 * END_BYTES {
         let end = joined.ceil_char_boundary(joined.len() - END_BYTES);

@@ -59,8 +59,7 @@ impl<'a> Pool<'a> {
         let mut pooled = idle.map_or_else(|| self.start(), Ok)?;
         let mut run = pooled.warden.ask(request)?;
         if let Some((build, run)) = self.program.build().zip(run.as_mut()) {
-            let errors = pooled.scratch.hide_in(&String::from_utf8_lossy(&run.errors));
-            run.errors = build.folder.hide_in(&errors).into_bytes();
+            run.errors = build.folder.hide_in(&pooled.scratch.hide_in(&run.errors));
         }
         pooled.boards += 1;
         if self.warm_boards.is_none_or(|most| pooled.boards < most) {

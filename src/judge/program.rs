@@ -127,8 +127,8 @@ impl Program {
         if matches!(run.ending, Ending::Stopped(_)) || run.errors.is_empty() {
             return None;
         }
-        let errors = String::from_utf8_lossy(&run.errors);
-        let read = |language: &Language, file| (language.recipe().crash)(run.ending, &errors, file);
+        let read =
+            |language: &Language, file| (language.recipe().crash)(run.ending, &run.errors, file);
         match &self.origin {
             Origin::Built(build) => read(&build.language, &build.file),
             Origin::Command(_) => Language::all().find_map(|language| read(&language, "\0")),

@@ -1,10 +1,9 @@
 //! What the grader and a warden say to each other.
 //!
 //! The grader sends the [`Orders`], then any number of [`Request`]s, as JSON lines. The warden
-//! answers each with a [`Response`] line, and ends when its input does. The bytes that a run produced
-//! follow their reply as they are.
+//! answers each with a [`Response`] line, and ends when its input does.
 
-use std::io::{self, BufRead, Write};
+use std::io::{self, Write};
 use std::path::{Path, PathBuf};
 use std::time::Duration;
 
@@ -94,7 +93,7 @@ pub(crate) enum Breach {
     Processes,
 }
 
-/// All that was seen of one run, before any verdict.
+/// All that was seen of one run, before any verdict. What is not UTF-8 has replacement characters.
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub(crate) struct Observation {
     pub ending: Ending,
@@ -105,14 +104,11 @@ pub(crate) struct Observation {
     /// The name of a file that it made in its scratch folder.
     pub wrote: Option<String>,
     /// Standard output. A program is stopped soon after 4 MB.
-    #[serde(skip)]
-    pub output: Vec<u8>,
+    pub output: String,
     /// Standard error: all of it, or its first and last 256 kB.
-    #[serde(skip)]
-    pub errors: Vec<u8>,
+    pub errors: String,
     /// Up to 16 MB of the file that was asked for. Empty if it left none.
-    #[serde(skip)]
-    pub kept: Vec<u8>,
+    pub kept: String,
 }
 
 /// What a machine can run short of.
@@ -141,36 +137,9 @@ pub(super) enum Response {
     Failed(String),
 }
 
-impl Response {
-    fn attachments(&mut self) -> Vec<&mut Vec<u8>> {
-        match self {
-            Self::Ran(run) => vec![&mut run.output, &mut run.errors, &mut run.kept],
-            _ => Vec::new(),
-        }
-    }
-
-    /// Sends it in one write, so that the grader is woken once.
-    pub fn send(mut self, pipe: &mut impl Write) -> io::Result<()> {
-        let lengths: Vec<usize> = self.attachments().iter().map(|bytes| bytes.len()).collect();
-        let mut message = serde_json::to_vec(&(&self, lengths))?;
-        message.push(b'\n');
-        for bytes in self.attachments() {
-            message.append(bytes);
-        }
-        // A line-buffered pipe would hold back whatever follows the last line feed.
-        message.push(b'\n');
-        pipe.write_all(&message)
-    }
-
-    pub fn receive(pipe: &mut impl BufRead) -> io::Result<Self> {
-        let mut line = String::new();
-        pipe.read_line(&mut line)?;
-        let (mut reply, lengths): (Self, Vec<usize>) = serde_json::from_str(&line)?;
-        for (bytes, length) in reply.attachments().into_iter().zip(lengths) {
-            bytes.resize(length, 0);
-            pipe.read_exact(bytes)?;
-        }
-        pipe.read_exact(&mut [0])?;
-        Ok(reply)
-    }
+/// Sends a line in one write, so that the other side is woken once.
+pub(super) fn send(message: &impl Serialize, pipe: &mut impl Write) -> io::Result<()> {
+    let mut line = serde_json::to_vec(message)?;
+    line.push(b'\n');
+    pipe.write_all(&line)
 }

@@ -197,8 +197,8 @@ impl<'a> Runner<'a> {
     /// Fails if this failed run may be the machine's doing.
     fn rule_out_the_machine(&self, run: &Observation) -> Result<(), JudgeError> {
         // Java complains on standard output, before the program has printed anything.
-        let output = String::from_utf8_lossy(&run.output[..run.output.len().min(2000)]);
-        let said = format!("{}\n{output}\n{}", run.ending, String::from_utf8_lossy(&run.errors));
+        let output = &run.output[..run.output.floor_char_boundary(2000)];
+        let said = format!("{}\n{output}\n{}", run.ending, run.errors);
         if let Some(shortage) = Shortage::reported(&said, self.judge.folder(), DISK_BYTES) {
             return Err(shortage.into());
         }

@@ -1,6 +1,6 @@
 //! The grader's end of a warden.
 
-use std::io::{self, BufReader, Write};
+use std::io::{self, BufRead, BufReader, Lines};
 use std::path::PathBuf;
 use std::process::{Child, ChildStdout, Command, Stdio};
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError, Weak};
@@ -8,7 +8,7 @@ use std::sync::{Arc, Mutex, MutexGuard, PoisonError, Weak};
 use serde::Serialize;
 
 use super::JudgeError;
-use super::protocol::{Observation, Orders, Response};
+use super::protocol::{Observation, Orders, Response, send};
 
 /// The hidden command that turns the binary into a warden.
 pub(crate) const WARDEN_COMMAND: &str = "__warden";
@@ -44,7 +44,7 @@ fn own_binary() -> io::Result<PathBuf> {
 
 pub(super) struct WardenClient {
     process: Arc<Mutex<Child>>,
-    responses: BufReader<ChildStdout>,
+    responses: Lines<BufReader<ChildStdout>>,
     program: String,
 }
 
@@ -60,7 +60,7 @@ impl WardenClient {
             None => command.env_remove("FORCE_COLOR"),
         };
         let mut child = command.spawn()?;
-        let responses = BufReader::new(child.stdout.take().expect("it was piped"));
+        let responses = BufReader::new(child.stdout.take().expect("it was piped")).lines();
         let process = Arc::new(Mutex::new(child));
         wardens.retain(|warden| warden.strong_count() > 0);
         wardens.push(Arc::downgrade(&process));
@@ -72,11 +72,10 @@ impl WardenClient {
 
     /// `None` if the warden is ready for a request, but has no run to tell of.
     pub fn ask(&mut self, message: &impl Serialize) -> Result<Option<Observation>, JudgeError> {
-        let mut line = serde_json::to_vec(message).map_err(io::Error::from)?;
-        line.push(b'\n');
-        let sent = lock(&self.process).stdin.as_mut().map(|pipe| pipe.write_all(&line));
+        let sent = lock(&self.process).stdin.as_mut().map(|pipe| send(message, pipe));
         sent.and_then(Result::ok).ok_or(JudgeError::WardenLost)?;
-        match Response::receive(&mut self.responses).map_err(|_| JudgeError::WardenLost)? {
+        let line = self.responses.next().and_then(Result::ok).ok_or(JudgeError::WardenLost)?;
+        match serde_json::from_str(&line).map_err(|_| JudgeError::WardenLost)? {
             Response::Ready => Ok(None),
             Response::Ran(observation) => Ok(Some(observation)),
             Response::Shortage(shortage) => Err(shortage.into()),

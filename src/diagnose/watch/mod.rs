@@ -165,10 +165,10 @@ impl Runner<'_> {
 
     fn record_one(&self, board: Board) -> Option<Recording> {
         let run = self.observe(board, Some(trace::FILE)).ok()?;
-        let trace = String::from_utf8_lossy(&run.kept).into_owned();
+        let trace = run.kept;
         let is_cut = trace.trim_end().ends_with('!') || matches!(run.ending, Ending::Stopped(_));
         let has_finished = run.ending == Ending::Exited(0) && !is_cut;
-        let last_number = last_number(&String::from_utf8_lossy(&run.output));
+        let last_number = last_number(&run.output);
         Some(Recording { board, trace, has_finished, is_cut, last_number })
     }
 }

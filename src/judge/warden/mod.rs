@@ -7,7 +7,7 @@ mod run;
 use std::io::{self, BufRead};
 
 use super::os::Launcher;
-use super::protocol::{Orders, Request, Response};
+use super::protocol::{Orders, Request, Response, send};
 
 /// Obeys the grader until its pipe closes, which also happens if the grader is killed.
 pub(crate) fn serve() -> io::Result<()> {
@@ -19,9 +19,9 @@ pub(crate) fn serve() -> io::Result<()> {
     let orders: Orders = serde_json::from_str(&orders)?;
     let mut launcher = match Launcher::new(&orders) {
         Ok(launcher) => launcher,
-        Err(error) => return Response::from(error).send(&mut grader),
+        Err(error) => return send(&Response::from(error), &mut grader),
     };
-    Response::Ready.send(&mut grader)?;
+    send(&Response::Ready, &mut grader)?;
     let mut requests = lines.map(|line| Ok(serde_json::from_str::<Request>(&line?)?));
     while let Some(request) = requests.next().transpose()? {
         if request.warm {
@@ -30,9 +30,9 @@ pub(crate) fn serve() -> io::Result<()> {
             break;
         }
         match run::run(&mut launcher, &orders, &request) {
-            Ok(Some(response)) => response.send(&mut grader)?,
+            Ok(Some(response)) => send(&response, &mut grader)?,
             Ok(None) => break,
-            Err(error) => Response::from(error).send(&mut grader)?,
+            Err(error) => send(&Response::from(error), &mut grader)?,
         }
     }
     Ok(())

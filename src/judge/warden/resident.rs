@@ -12,7 +12,7 @@ use super::meter::Meter;
 use super::run::{RunEnd, first_made, is_overfull, place_files, supervise};
 use crate::judge::folder;
 use crate::judge::os::{Launcher, Running, Streams};
-use crate::judge::protocol::{Ending, Observation, Orders, Request, Response};
+use crate::judge::protocol::{Ending, Observation, Orders, Request, Response, send};
 
 /// For the runtime to come up, which is no part of any board's time.
 const START_UP: Duration = Duration::from_secs(5);
@@ -72,7 +72,7 @@ impl Resident<'_> {
     ) -> io::Result<()> {
         self.answer(&Orders { cpu: START_UP, wall: START_UP, ..self.orders.clone() })?;
         for request in requests {
-            self.run(&request?)?.map_or(Response::Ready, Response::Ran).send(grader)?;
+            send(&self.run(&request?)?.map_or(Response::Ready, Response::Ran), grader)?;
         }
         Ok(())
     }
@@ -107,9 +107,9 @@ impl Resident<'_> {
             wall: start.elapsed(),
             memory_kb: meter.memory_kb,
             wrote: None,
-            output: output.to_vec(),
-            errors: Vec::new(),
-            kept: Vec::new(),
+            output: String::from_utf8_lossy(output).into_owned(),
+            errors: String::new(),
+            kept: String::new(),
         }))
     }
 }

@@ -74,7 +74,8 @@ pub(super) fn run(
     };
     let cpu = meter.cpu.max(exit.cpu);
     let memory_kb = meter.memory_kb.max(exit.memory_kb);
-    let Streams { output, errors } = streams;
+    let [output, errors, kept] = [streams.output, streams.errors, kept]
+        .map(|bytes| String::from_utf8_lossy(&bytes).into_owned());
     let run = Observation { ending, cpu, wall, memory_kb, wrote, output, errors, kept };
     Ok(Some(Response::Ran(run)))
 }
