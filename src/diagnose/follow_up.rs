@@ -25,18 +25,9 @@ static FRESH: LazyLock<Vec<Board>> = LazyLock::new(|| {
 });
 
 #[derive(Clone, Debug, Default)]
-pub(crate) enum MistakeMatch {
-    /// It printed no wrong number, or too few numbers to go by.
-    #[default]
-    NothingToExplain,
-    NoKnownMistake,
-    Diagnosed(Diagnosis),
-}
-
-#[derive(Clone, Debug, Default)]
 pub(crate) struct Findings {
     pub hints: Vec<String>,
-    pub mistake_match: MistakeMatch,
+    pub diagnosis: Option<Diagnosis>,
     pub watched: Watched,
 }
 
@@ -77,16 +68,18 @@ impl Findings {
         const MOST_BOARDS: usize = 4;
         let size = |outcome: &Outcome| Tree::of(&outcome.board).complexity().bites;
         let mut failures = Vec::from_iter(outcomes.iter().filter(|it| it.misses_the_answer()));
-        let Some(&first) = failures.first() else { return };
+        if failures.is_empty() {
+            return;
+        }
         failures.sort_by_cached_key(|outcome| size(outcome));
         failures.dedup_by_key(|outcome| size(outcome));
         failures.truncate(MOST_BOARDS);
         self.watched = runner.watch(&failures, others);
         if self.watched.steps.is_empty() {
-            runner.read_output(first, &failures, &mut self.watched);
+            runner.read_output(&failures, &mut self.watched);
         }
         self.hints.extend(self.watched.hint.take());
-        if let MistakeMatch::Diagnosed(diagnosis) = &self.mistake_match {
+        if let Some(diagnosis) = &self.diagnosis {
             defer(&mut self.watched, &diagnosis.names());
         }
         // No advice on watching bears on a program that ignores its input.
@@ -95,20 +88,13 @@ impl Findings {
         }
     }
 
-    pub fn diagnosis(&self) -> Option<&Diagnosis> {
-        match &self.mistake_match {
-            MistakeMatch::Diagnosed(diagnosis) => Some(diagnosis),
-            _ => None,
-        }
-    }
-
     pub fn ids(&self) -> Vec<&'static str> {
-        self.diagnosis().into_iter().flat_map(Diagnosis::names).map(|mistake| mistake.id).collect()
+        self.diagnosis.iter().flat_map(Diagnosis::names).map(|mistake| mistake.id).collect()
     }
 
     /// The hunt on a board, with the program's own beside it if that is known.
     pub fn explain(&self, board: Board) -> Explanation {
-        match self.diagnosis() {
+        match &self.diagnosis {
             Some(diagnosis) => Explanation::of_rules(board, &diagnosis.rules, diagnosis.names()),
             None => Explanation::of_best_hunt(board),
         }
@@ -150,9 +136,7 @@ impl Runner<'_> {
             let outcomes = self.run_all(boards, || ())?;
             Ok::<_, JudgeError>(outcomes.iter().filter_map(Outcome::reply).collect())
         };
-        let mistake_match = diagnose(earlier, &FRESH, ask)?
-            .map_or(MistakeMatch::NoKnownMistake, MistakeMatch::Diagnosed);
-        Ok(Findings { hints, mistake_match, ..Findings::default() })
+        Ok(Findings { hints, diagnosis: diagnose(earlier, &FRESH, ask)?, ..Findings::default() })
     }
 }
 

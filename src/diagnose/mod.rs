@@ -15,7 +15,7 @@ mod watch;
 
 pub(crate) use examine::{Examined, examine};
 pub(crate) use finding::{Part, Seen, ShownLine, Standing, Symptom, Watched, WrongStep};
-pub(crate) use follow_up::{Findings, MistakeMatch};
+pub(crate) use follow_up::Findings;
 pub(crate) use game::{route, total};
 pub(crate) use inspect::Inspection;
 pub(crate) use sanitizers::RunsToRepeat;

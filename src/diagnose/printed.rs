@@ -1,21 +1,15 @@
 //! What a program's output tells where recording it told nothing.
 
 use super::finding::{Part, Seen, Standing, Symptom, Watched, WrongStep};
-use super::game::{Position, right_rounds, route, total};
+use super::game::{Position, right_rounds, route};
 use crate::board::{Board, Cell, Fish};
 use crate::judge::{Ending, Outcome, Runner};
 
 impl Runner<'_> {
-    /// Looks for boards in its debugging output, and else says what the `first` wrong number is.
-    pub(super) fn read_output(
-        &self,
-        first: &Outcome,
-        failures: &[&Outcome],
-        watched: &mut Watched,
-    ) {
+    /// Looks for boards in its debugging output.
+    pub(super) fn read_output(&self, failures: &[&Outcome], watched: &mut Watched) {
         let mut unchecked = failures.iter().filter(|_| watched.parts.is_none());
         let Some((failure, found)) = unchecked.find_map(|&it| Some((it, self.compare(it)?))) else {
-            watched.hint = watched.hint.take().or(clue(first));
             return;
         };
         let standing =
@@ -35,20 +29,6 @@ impl Runner<'_> {
         let is_whole = run.ending == Ending::Exited(0) && run.errors.len() < MOST_ERROR_BYTES;
         first_missing(&[run.output, run.errors].join("\n"), failure.board).filter(|_| is_whole)
     }
-}
-
-/// What a wrong number happens to be on its board.
-fn clue(outcome: &Outcome) -> Option<String> {
-    let number: i64 = outcome.got.parse().ok().filter(|_| outcome.ended_normally())?;
-    let rounds = right_rounds(&outcome.board);
-    let scoring = |score| rounds.iter().find(|round| total(&round.route) == score);
-    let best = route(&scoring(outcome.expected.get().into())?.route);
-    Some(match scoring(number) {
-        Some(round) => {
-            format!("{number} is the score of {}. The best hunt is {best}.", route(&round.route))
-        }
-        None => format!("No hunt on this board scores {number}. The best hunt is {best}."),
-    })
 }
 
 /// The fish in each cell, in reading order.

@@ -35,10 +35,6 @@ pub(crate) struct Diagnosis {
     /// For each mistake made, its name or the names that no board can tell apart.
     pub mistakes: Vec<Vec<&'static Mistake>>,
     pub rules: Rules,
-    /// Answers reproduced; how many of them are wrong; how many were predicted before being seen.
-    pub answers: usize,
-    pub wrong: usize,
-    pub fresh: usize,
 }
 
 impl Diagnosis {
@@ -87,13 +83,8 @@ pub(crate) fn diagnose<E>(
             {
                 return Ok(None);
             }
-            return Ok(names(&leader, &suspects).map(|mistakes| Diagnosis {
-                mistakes,
-                rules: leader.rules,
-                answers: replies.len(),
-                wrong: replies.iter().filter(|reply| is_wrong(reply)).count(),
-                fresh: replies.len() - known,
-            }));
+            let rules = leader.rules;
+            return Ok(names(&leader, &suspects).map(|mistakes| Diagnosis { mistakes, rules }));
         }
     }
     Ok(None)

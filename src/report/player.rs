@@ -75,7 +75,7 @@ impl Player {
     /// The hunt on the board of the failure that is shown.
     pub fn of_failure(failure: &Outcome, findings: &Findings) -> Self {
         // A known mistake says nothing of how a program crashes.
-        let is_known = failure.verdict == Verdict::WrongAnswer && findings.diagnosis().is_some();
+        let is_known = failure.verdict == Verdict::WrongAnswer && findings.diagnosis.is_some();
         match findings.watched.shown_step() {
             Some(step) if !is_known || step.symptom.part() != Part::Score => {
                 Self::at_wrong_step(step)

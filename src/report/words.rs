@@ -4,7 +4,7 @@ use std::time::Duration;
 
 use super::wrong_step;
 use crate::board::Board;
-use crate::diagnose::{Findings, MistakeMatch, WrongStep};
+use crate::diagnose::{Findings, WrongStep};
 use crate::grade::{Fault, FaultyTest, Graded};
 use crate::judge::{Outcome, Verdict};
 use crate::mistakes::Mistake;
@@ -76,24 +76,7 @@ pub(super) fn describe(twins: &[&'static Mistake]) -> Described {
 }
 
 pub(super) fn mistakes(findings: &Findings) -> Vec<Described> {
-    findings.diagnosis().map_or(Vec::new(), |diagnosis| {
-        diagnosis.mistakes.iter().map(|twins| describe(twins)).collect()
-    })
-}
-
-pub(super) fn support(findings: &Findings) -> Option<String> {
-    match &findings.mistake_match {
-        MistakeMatch::NothingToExplain => None,
-        MistakeMatch::NoKnownMistake => {
-            Some("No known mistake matches all of its answers.".to_owned())
-        }
-        MistakeMatch::Diagnosed(diagnosis) => Some(format!(
-            "This reproduces all {} that it gave ({} wrong), and predicted the last {}.",
-            counted(diagnosis.answers, "answer"),
-            diagnosis.wrong,
-            diagnosis.fresh
-        )),
-    }
+    findings.diagnosis.iter().flat_map(|it| &it.mistakes).map(|twins| describe(twins)).collect()
 }
 
 /// Why a submission is not accepted: its known mistakes, its wrong parts, or else its message.

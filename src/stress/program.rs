@@ -3,7 +3,7 @@
 use std::time::Instant;
 
 use super::{Failures, Plan, Progress, Stressed, shrink};
-use crate::diagnose::{Examined, MistakeMatch, OtherBoards, RunsToRepeat, Slowest, examine};
+use crate::diagnose::{Examined, OtherBoards, RunsToRepeat, Slowest, examine};
 use crate::generate::Stream;
 use crate::judge::{Judge, JudgeError, Outcome, Runner, Submission, Verdict};
 use crate::mistakes::Reply;
@@ -100,7 +100,7 @@ fn explain(
     let mut simplest = shrink::by_trial(runner, &mut outcomes)?;
     failures.diagnosing();
     stressed.findings = runner.diagnose_outcomes(&outcomes, earlier)?;
-    if let Some(rules) = stressed.findings.diagnosis().map(|diagnosis| diagnosis.rules)
+    if let Some(rules) = stressed.findings.diagnosis.as_ref().map(|diagnosis| diagnosis.rules)
         && let Some(board) = shrink::by_rules(&rules, &simplest.board)
         && let outcome = runner.run(board)?
         && let Some(reply) = outcome.reply()
@@ -108,7 +108,7 @@ fn explain(
         if rules.answer(&board).map(i64::from) == Some(reply.answer) {
             simplest = outcome;
         } else {
-            stressed.findings.mistake_match = MistakeMatch::NoKnownMistake;
+            stressed.findings.diagnosis = None;
         }
     }
     outcomes.insert(0, simplest.clone());

@@ -97,7 +97,7 @@ fn the_first_failure_is_the_same_at_any_thread_count_and_gets_no_false_diagnosis
 fn the_printed_command_reproduces_the_run_and_the_saved_test_fails_again() {
     let workdir = Workdir::new();
     let out = workdir.run(&format!("stress {} --save kept", capped(&workdir))).exits(1).out;
-    assert!(out.contains("No known mistake matches"), "{out}");
+    assert!(!out.contains("Mistake:"), "{out}");
     assert_eq!(workdir.run(out.split_once("Next: teenshark ").unwrap().1).exits(1).out, out);
     assert_eq!(shown_board(&out), workdir.read(&format!("kept/{}", workdir.files("kept")[0])));
     assert_eq!(workdir.grade(&format!("kept {}", capped(&workdir)))["verdict"], "WA");

@@ -41,7 +41,6 @@ pub(crate) fn failure(run: &Outcome, place: &str, findings: &Findings, instead: 
     top += &quotation(message.take(MOST_QUOTED_LINES));
     if watched.steps.is_empty() {
         middle.extend(words::mistakes(findings).into_iter().map(terminal::mistake));
-        middle.extend(words::support(findings).map(|support| paragraph("", &support)));
     }
     middle += &terminal::advice(findings);
     let mut named = Vec::from_iter(mistakes.iter().map(|it| &*it.ids)).join(", ");
