@@ -131,6 +131,10 @@ fn changes(comparison: &Comparison, is_shown: impl Fn(&Case) -> bool) -> String 
         paragraph("", &format!("Against the run of {}, in ns a board:", one_line(date))) + "\n";
     let shown = comparison.changes.iter().filter(|change| is_shown(change.case));
     text += &figures(&["saved", "now", "noise", "change"], shown.map(cells));
+    if comparison.unmatched > 0 {
+        let rows = counted(comparison.unmatched, "row");
+        text += &paragraph("Note: ", &format!("Left out {rows} that only one of the runs has."));
+    }
     for difference in &comparison.differences {
         let note = match difference {
             Difference::Machine => {

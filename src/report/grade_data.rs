@@ -234,7 +234,7 @@ fn suite(graded: &Graded, tests: &[Test]) -> TestSuite {
     for mistake in words::mistakes(&graded.findings) {
         notes.push(format!("{}: {}", mistake.ids, mistake.does));
     }
-    notes.extend(graded.findings.watched.steps.iter().map(wrong_step::summary));
+    notes.extend(graded.findings.watched.steps.iter().map(wrong_step::on_any_board));
     notes.extend_from_slice(&graded.findings.hints);
     let notes = notes.join("\n");
     let run = |(at, test): (usize, &Test)| {
@@ -255,7 +255,7 @@ fn suite(graded: &Graded, tests: &[Test]) -> TestSuite {
         }
         None => suite_of(&graded.name, tests.iter().enumerate().map(run)),
     };
-    if let Some((line, _)) = grade_github::wrong_lines(graded).first() {
+    if let Some(line) = grade_github::wrong_line(graded) {
         for case in &mut suite.test_cases {
             case.extra.insert("line".into(), line.to_string().into());
         }

@@ -2,49 +2,32 @@
 
 use std::path::Path;
 
-use super::{grade_table, words, wrong_step};
+use super::{grade_table, terminal, words};
 use crate::grade::{Graded, Grading};
 use crate::write::printable;
 
 pub(crate) fn github(grading: &Grading) -> String {
     let mut text = String::new();
-    // GitHub shows only the first few annotations, so every file gets its error before any note.
-    let mut notes = String::new();
     for graded in grading.submissions.iter().filter(|graded| !graded.is_accepted()) {
-        let lines = wrong_lines(graded);
-        let details = grade_table::details(graded, &grading.checked);
-        let details = anstream::adapter::strip_str(&details).to_string();
-        let first = lines.first().map(|(line, _)| *line);
-        text += &command("error", &graded.name, first, words::verdict(graded.verdict()), &details);
-        for (line, note) in lines.iter().skip(1) {
-            let note =
-                if note.is_empty() { "This line has a part in the wrong step." } else { note };
-            notes += &command("notice", &graded.name, Some(*line), "Look here too", note);
-        }
+        let details = terminal::plain(&grade_table::details(graded, &grading.checked));
+        let title = words::verdict(graded.verdict());
+        text += &error(&graded.name, wrong_line(graded), title, &details);
     }
     for entry in &grading.not_graded {
-        text += &command("error", &entry.name, None, "Not graded", &entry.reason);
+        text += &error(&entry.name, None, "Not graded", &entry.reason);
     }
     for test in &grading.checked.faulty {
         let file = test.name.rsplit_once('#').map_or(&*test.name, |(file, _)| file);
-        text += &command("error", file, None, &test.name, &test.message());
+        text += &error(file, None, &test.name, &test.message());
     }
-    text + &notes + &grade_table::summary(grading) + "\n"
+    text + &grade_table::summary(grading) + "\n"
 }
 
-/// The author's lines to look at, likeliest first, each with a note. A notebook has none, since
-/// its code's lines are not its file's.
-pub(super) fn wrong_lines(graded: &Graded) -> Vec<(u32, String)> {
-    if graded.name.ends_with(".ipynb") {
-        return Vec::new();
-    }
-    let shown = graded.findings.watched.steps.iter().flat_map(|step| &step.lines);
-    let mut lines = Vec::from_iter(shown.map(|shown| (shown.line, wrong_step::note(shown))));
-    if let Some(line) = line_of_error(graded) {
-        lines.retain(|(other, _)| *other != line);
-        lines.insert(0, (line, String::new()));
-    }
-    lines
+/// The likeliest line at fault. A notebook has none, since its code's lines are not its file's.
+pub(super) fn wrong_line(graded: &Graded) -> Option<u32> {
+    let mut shown = graded.findings.watched.steps.iter().flat_map(|step| &step.lines);
+    let line = line_of_error(graded).or(shown.next().map(|shown| shown.line));
+    line.filter(|_| !graded.name.ends_with(".ipynb"))
 }
 
 /// From a compiler's or a crash's `a.cpp:12`, `a.cs(12,3)`, `"a.py", line 12` or `(a.py, line 12)`.
@@ -62,14 +45,10 @@ fn line_of_error(graded: &Graded) -> Option<u32> {
 }
 
 /// One line, whatever the name and the message hold.
-fn command(level: &str, file: &str, line: Option<u32>, title: &str, message: &str) -> String {
+fn error(file: &str, line: Option<u32>, title: &str, message: &str) -> String {
     let escape = |text: &str| printable(text).replace('%', "%25").replace('\n', "%0A");
     let property = |text: &str| escape(text).replace(':', "%3A").replace(',', "%2C");
     let file = property(file.strip_prefix("./").unwrap_or(file));
     let line = line.map_or(String::new(), |line| format!(",line={line}"));
-    format!(
-        "::{level} file={file}{line},title={}::{}\n",
-        property(title),
-        escape(message.trim_end())
-    )
+    format!("::error file={file}{line},title={}::{}\n", property(title), escape(message.trim_end()))
 }

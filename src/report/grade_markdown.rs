@@ -2,7 +2,7 @@
 //!
 //! Names and whatever a program said stand in code, where no link, tag or mention works.
 
-use super::{grade_table, words};
+use super::{grade_table, terminal, words};
 use crate::grade::{Graded, Grading};
 use crate::write::one_line;
 
@@ -50,6 +50,6 @@ fn code(name: &str) -> String {
 }
 
 fn code_block(coloured: &str) -> String {
-    let text = anstream::adapter::strip_str(coloured).to_string();
+    let text = terminal::plain(coloured);
     format!("\n{0}text\n{1}\n{0}\n", fence(&text, 3), text.trim_end())
 }

@@ -98,7 +98,7 @@ pub(crate) fn faulty_tests(checked: &Checked) -> Option<String> {
         hidden -= 1;
     }
     if hidden > 0 {
-        text += &format!("and {hidden} more, which --format csv lists\n");
+        text += &format!("and {hidden} more, which --format json lists\n");
     }
     if checked.can_write_answers && checked.counts.invalid == 0 {
         text += "To write the missing answers, add --write-answers.\n";
@@ -156,7 +156,7 @@ fn last_part(name: &str) -> String {
     }
 }
 
-fn reason(entry: &NotGraded) -> String {
+pub(super) fn reason(entry: &NotGraded) -> String {
     let title =
         format!("{} {}\n", paint(NOTABLE, "Not graded:"), paint(BOLD, one_line(&entry.name)));
     title + &paragraph("  ", &one_line(&entry.reason))

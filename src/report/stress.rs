@@ -30,7 +30,9 @@ pub(crate) fn json(stressed: &Stressed) -> String {
         ("compile_error", json!(stressed.compile_error)),
         ("counterexample", json!(counterexample)),
     ];
-    own.into_iter().for_each(|(name, value)| whole[name] = value);
+    for (name, value) in own {
+        whole[name] = value;
+    }
     format!("{whole}\n")
 }
 

@@ -24,6 +24,11 @@ pub(super) fn paint(style: Style, text: impl std::fmt::Display) -> String {
     format!("{style}{text}{style:#}")
 }
 
+/// Without its colours.
+pub(super) fn plain(text: &str) -> String {
+    anstream::adapter::strip_str(text).to_string()
+}
+
 pub(super) fn verdict(verdict: Verdict) -> String {
     paint(if verdict == Verdict::Accepted { GOOD } else { BAD }, verdict)
 }

@@ -246,7 +246,7 @@ fn a_wrong_step_is_annotated_at_its_lines() {
     let report: Value = serde_json::from_str(&workdir.read("r.json")).unwrap();
     let lines = report["submissions"][0]["first_wrong_step"]["lines"].as_array().unwrap();
     assert!(out.starts_with(&format!("::error file=shark.py,line={},", lines[0]["line"])), "{out}");
-    assert_eq!(out.matches(" file=shark.py,line=").count(), lines.len());
+    assert!(lines.iter().all(|it| out.contains(&format!(" {} | ", it["line"]))), "{out}");
 }
 
 #[test]

@@ -129,11 +129,16 @@ pub(super) fn other_parts(watched: &Watched) -> Vec<(&'static str, String)> {
     said.collect()
 }
 
-pub(super) fn summary(step: &WrongStep) -> String {
+/// ` Look at lines 17, 10, 20.`, or nothing.
+fn where_to_look(step: &WrongStep) -> String {
     let lines = Vec::from_iter(step.lines.iter().map(|shown| shown.line.to_string()));
     let noun = if lines.len() == 1 { "line" } else { "lines" };
-    let look = lines.first().map(|_| format!(" Look at {noun} {}.", lines.join(", ")));
-    format!("{} {}.{}", caption(step), headline(step, true), look.unwrap_or_default())
+    lines.first().map_or(String::new(), |_| format!(" Look at {noun} {}.", lines.join(", ")))
+}
+
+/// For a place where another board than the step's may be shown.
+pub(super) fn on_any_board(step: &WrongStep) -> String {
+    format!("{}.{}", headline(step, false), where_to_look(step))
 }
 
 /// `y = 2, x = 0`.
@@ -203,7 +208,7 @@ pub(super) fn fields(watched: &Watched) -> Value {
             "kind": names(step.symptom.part())[0],
             "line": step.lines.first().map(|shown| shown.line),
             "lines": Vec::from_iter(lines),
-            "summary": summary(step),
+            "summary": format!("{} {}.{}", caption(step), headline(step, true), where_to_look(step)),
             "board": step.board.numbers(),
         })
     };
