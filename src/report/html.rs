@@ -8,14 +8,12 @@ use askama::filters::{Escaper, Html};
 use serde_json::{Value, json};
 
 use super::player::{self, Player};
-use super::{grade_table, strength, words, wrong_step};
+use super::{grade_table, terminal, words, wrong_step};
 use crate::diagnose::Inspection;
 use crate::grade::{Graded, Grading};
 use crate::judge::Verdict;
 use crate::mistakes::Explanation;
 use crate::write::printable;
-
-const MOST_FAULTY_TESTS: usize = 200;
 
 const LEGEND: [Verdict; 8] = [
     Verdict::Accepted,
@@ -74,6 +72,14 @@ pub(crate) fn explain(explanation: &Explanation, extra: Extra) -> io::Result<Str
 
 pub(crate) fn grade(grading: &Grading) -> io::Result<String> {
     GradePage { grading }.render().map_err(io::Error::other)
+}
+
+/// What the terminal lists above its table, each with a class for the page.
+fn lists(Grading { checked, not_graded, .. }: &Grading) -> Vec<(&'static str, String)> {
+    let mut lists = Vec::from_iter(grade_table::faulty_tests(checked).map(|it| ("faulty", it)));
+    lists.extend(grade_table::strength(checked).map(|it| ("strength", it)));
+    lists.extend(not_graded.iter().map(|entry| ("not-graded", grade_table::reason(entry))));
+    lists.into_iter().map(|(class, text)| (class, terminal::plain(&text))).collect()
 }
 
 /// A sentence in pieces, each with whether it stood between backticks.

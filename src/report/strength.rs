@@ -20,58 +20,38 @@ pub(crate) fn json(strength: &Strength, names: &[&str]) -> Value {
     })
 }
 
-/// One list of a report, in plain text.
-pub(super) struct Section {
-    pub title: &'static str,
-    /// A name, and what it means if that needs saying.
-    pub entries: Vec<(String, &'static str)>,
-}
-
-/// The lists that are not empty.
-pub(super) fn sections(strength: &Strength, names: &[&str]) -> Vec<Section> {
-    let missed = strength.missed.iter().map(|mistake| (mistake.id.into(), mistake.does));
-    let unmet = strength.unmet.iter().map(|family| (family.name().into(), family.about()));
-    let mut redundant: Vec<(String, &str)> = Vec::new();
-    for &test in strength.redundant.iter().take(MOST_NAMED) {
-        redundant.push((names[test].into(), ""));
-    }
-    let more = strength.redundant.len() - redundant.len();
-    if more > 0 {
-        redundant.push((format!("and {more} more"), ""));
-    }
-    let mut sections = vec![
-        Section { title: "Known bugs that pass all of these tests", entries: missed.collect() },
-        Section { title: "Rare situations that no test has", entries: unmet.collect() },
-        Section { title: "Tests that add nothing known to those before them", entries: redundant },
-    ];
-    sections.retain(|section| !section.entries.is_empty());
-    sections
-}
-
-/// The last sentence, which leads to the [`command`] if there is one.
-pub(super) fn conclusion(strength: &Strength) -> String {
-    match strength.closing.len() {
-        0 => "These tests catch every known bug, and have every kind of rare situation.".into(),
-        boards => format!("To cover all that is missed, add {}:", counted(boards, "board")),
-    }
-}
-
 pub(crate) fn text(strength: &Strength, names: &[&str]) -> String {
+    let Strength { missed, unmet, redundant, closing } = strength;
+    let missed = missed.iter().map(|mistake| entry(mistake.id) + &paragraph("    ", mistake.does));
+    let unmet =
+        unmet.iter().map(|family| entry(family.name()) + &paragraph("    ", family.about()));
+    let mut named =
+        String::from_iter(redundant.iter().take(MOST_NAMED).map(|&at| entry(names[at])));
+    if redundant.len() > MOST_NAMED {
+        named += &entry(&format!("and {} more", redundant.len() - MOST_NAMED));
+    }
     let mut text = String::new();
-    for Section { title, entries } in sections(strength, names) {
-        text += &format!("{}\n", paint(BOLD, title));
-        for (name, meaning) in entries {
-            text += &format!("  {}\n", paint(NOTABLE, one_line(&name)));
-            if !meaning.is_empty() {
-                text += &paragraph("    ", meaning);
-            }
+    for (title, entries) in [
+        ("Known bugs that pass all of these tests", missed.collect()),
+        ("Rare situations that no test has", unmet.collect()),
+        ("Tests that add nothing known to those before them", named),
+    ] {
+        if !entries.is_empty() {
+            text += &format!("{}\n{entries}\n", paint(BOLD, title));
         }
-        text.push('\n');
     }
-    text + &match command(strength) {
-        Some(command) => format!("{}\n  {command}\n", conclusion(strength)),
-        None => paint(GOOD, conclusion(strength)) + "\n",
-    }
+    let Some(command) = command(strength) else {
+        let said = "These tests catch every known bug, and have every kind of rare situation.";
+        return text + &paint(GOOD, said) + "\n";
+    };
+    text + &format!(
+        "To cover all that is missed, add {}:\n  {command}\n",
+        counted(closing.len(), "board")
+    )
+}
+
+fn entry(name: &str) -> String {
+    format!("  {}\n", paint(NOTABLE, one_line(name)))
 }
 
 /// Only what is missed, for boards that have no names.
@@ -80,7 +60,7 @@ pub(crate) fn holes(strength: &Strength) -> String {
 }
 
 /// The command line that writes the closing boards, if any are needed.
-pub(super) fn command(strength: &Strength) -> Option<String> {
+fn command(strength: &Strength) -> Option<String> {
     if strength.closing.is_empty() {
         return None;
     }

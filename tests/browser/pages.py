@@ -199,7 +199,7 @@ class Pages(unittest.TestCase):
         shutil.copy(DATA / "solutions/shark.py", self.folder / "study")
         (self.folder / "study/청소년상어.swift").write_text("print(33)")
         self.open("grade", DATA / "published.csv", "-s", "study", code=2)
-        self.assertIn("study/청소년상어.swift", self.find(".list").text)
+        self.assertIn("study/청소년상어.swift", self.find(".not-graded").text)
         line = int(self.find(".excerpt > b").text)
         source = (DATA / "solutions/shark.py").read_text().splitlines()
         self.assertEqual(self.find(".excerpt > code").text, source[line - 1].strip())
@@ -214,8 +214,8 @@ class Pages(unittest.TestCase):
 
     def test_a_report_says_how_strong_the_tests_are(self):
         self.open("grade", DATA / "published.csv", "--strength")
-        self.assertIn("full-hunt-unscored A hunt that eats all 16", self.find("#strength").text)
-        self.assertIn("teenshark gen --kind suite --only", self.find("#strength pre").text)
+        self.assertIn("full-hunt-unscored\n    A hunt that eats all 16", self.find(".strength").text)
+        self.assertIn("teenshark gen --kind suite --only", self.find(".strength").text)
         self.assert_sound("strength")
 
     def test_where_two_hunts_part_the_captions_and_marks_say_what_differs(self):
