@@ -9,7 +9,7 @@ use super::family::Situation;
 use super::hard::{descend, records};
 use super::situation::{distinct_situations, situations};
 use super::{Dice, Stream, Tree, mutate, suite, uniform_board};
-use crate::board::{Board, Score};
+use crate::board::Board;
 use crate::mistakes::{Mistake, Rules};
 use crate::solver::Solver;
 use crate::write::BoardLayout;
@@ -126,21 +126,21 @@ pub(crate) fn rebuild_suite() -> String {
     BoardLayout::Csv.header(true) + &String::from_utf8_lossy(&rows)
 }
 
+pub(super) fn percent_caught(boards: &[Board], rules: &Rules) -> f64 {
+    let caught = boards.par_iter().filter(|board| super::strength::catches(board, rules)).count();
+    100.0 * caught as f64 / boards.len() as f64
+}
+
 /// The table of detection rates in `docs/stress.md`, for the first form of each mistake.
 pub(crate) fn rebuild_rates() -> String {
     let sets =
         [Stream::Uniform.boards(1, 0..1_000_000), Stream::Hard.boards(1, 0..10_000), suite()];
-    let answers = sets.each_ref().map(|boards| Solver::new().solve_all(boards));
     let mut text =
         "| Id | The program | Uniform | Hard | Suite |\n|---|---|--:|--:|--:|\n".to_owned();
     for mistake in Mistake::ALL {
         let rules = Rules::with(mistake).next().expect("a mistake has a form");
-        let [uniform, hard, suite] = [0, 1, 2].map(|set| {
-            let is_caught = |(board, right): &(&Board, &Score)| {
-                !rules.answer(board).is_some_and(|answer| right.is(answer))
-            };
-            let caught = sets[set].par_iter().zip(&answers[set]).filter(is_caught).count();
-            let percent = 100.0 * caught as f64 / sets[set].len() as f64;
+        let [uniform, hard, suite] = sets.each_ref().map(|boards| {
+            let percent = percent_caught(boards, &rules);
             format!("{percent:.*}%", if percent < 1.0 { 3 } else { 0 })
         });
         text +=

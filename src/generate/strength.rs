@@ -64,7 +64,8 @@ impl Strength {
     }
 }
 
-fn catches(board: &Board, rules: &Rules) -> bool {
+/// A search that runs away counts as caught, as a program that makes it most likely would be.
+pub(super) fn catches(board: &Board, rules: &Rules) -> bool {
     rules.answer(board) != Some(solve(board).get().into())
 }
 

@@ -88,18 +88,13 @@ fn the_suite_holds_the_record_of_every_measure() {
 fn the_manuals_table_has_each_mistakes_rates() {
     let page = include_str!("../../docs/stress.md");
     let sets = [Stream::Uniform.boards(1, 0..4000), Stream::Hard.boards(1, 0..600), suite()];
-    let answers = sets.each_ref().map(|boards| crate::Solver::new().solve_all(boards));
     for mistake in Mistake::ALL {
         let row = page.lines().find(|row| row.starts_with(&format!("| `{}`", mistake.id))).unwrap();
         let cells = row.split('|').filter_map(|cell| cell.trim().strip_suffix('%'));
         let stated: Vec<f64> = cells.map(|percent| percent.parse().unwrap()).collect();
         let rules = Rules::with(mistake).next().unwrap();
         for (set, tolerance) in [3.0, 6.0, 0.51].into_iter().enumerate() {
-            let is_caught = |(board, right): &(&Board, &crate::Score)| {
-                !rules.answer(board).is_some_and(|answer| right.is(answer))
-            };
-            let caught = sets[set].iter().zip(&answers[set]).filter(is_caught).count();
-            let percent = 100.0 * caught as f64 / sets[set].len() as f64;
+            let percent = rebuild::percent_caught(&sets[set], &rules);
             assert!((percent - stated[set]).abs() <= tolerance, "{row}: {percent}");
         }
     }
