@@ -98,6 +98,10 @@ impl Flags {
         let submission = submission.transpose()?;
         read.extend(submission.iter().flat_map(Submission::files));
         let output = Output::create(self.output.as_deref(), OutputForm::Hunt, &read, self.force)?;
+        let finish = match format {
+            Format::Text => Output::finish_with_prose,
+            Format::Html => Output::finish_with,
+        };
         let mut test_name =
             self.path.as_ref().map_or(input.name(), |path| path.display().to_string());
         if self.board > 1 {
@@ -118,23 +122,35 @@ impl Flags {
             bail!("--route: {reason}. --tree lists every branch");
         }
         let Some(submission) = submission else {
-            output.finish_with(&match (format, self.tree) {
-                (Format::Html, false) => html::explain(&explanation, Extra::Nothing)?,
-                (Format::Html, true) => html::explain(&explanation, Extra::Tree)?,
-                (Format::Text, false) => picture::explain(&explanation),
-                (Format::Text, true) => picture::tree(&explanation),
-            })?;
+            finish(
+                output,
+                &match (format, self.tree) {
+                    (Format::Html, false) => html::explain(&explanation, Extra::Nothing)?,
+                    (Format::Html, true) => html::explain(&explanation, Extra::Tree)?,
+                    (Format::Text, false) => picture::explain(&explanation),
+                    (Format::Text, true) => picture::tree(&explanation),
+                },
+            )?;
             return Ok(Status::Passed);
         };
         let judge = self.judge.judge(std::slice::from_ref(&submission), &context.console)?;
         let inspected = context.pool.install(|| Inspection::of(&judge, &submission, board))?;
         let names = [submission.name(), test_name];
-        output.finish_with(&match (format, &inspected) {
-            (Format::Html, Ok(run)) => html::explain(&explanation, Extra::Program(run, &names))?,
-            (Format::Html, Err(said)) => html::explain(&explanation, Extra::CompileError(said))?,
-            (Format::Text, Ok(run)) => wrong_step::screen::inspection(run, &explanation),
-            (Format::Text, Err(said)) => format!("CE It does not compile.\n{}\n", printable(said)),
-        })?;
+        finish(
+            output,
+            &match (format, &inspected) {
+                (Format::Html, Ok(run)) => {
+                    html::explain(&explanation, Extra::Program(run, &names))?
+                }
+                (Format::Html, Err(said)) => {
+                    html::explain(&explanation, Extra::CompileError(said))?
+                }
+                (Format::Text, Ok(run)) => wrong_step::screen::inspection(run, &explanation),
+                (Format::Text, Err(said)) => {
+                    format!("CE It does not compile.\n{}\n", printable(said))
+                }
+            },
+        )?;
         let passed = inspected.is_ok_and(|run| run.outcome.verdict == Verdict::Accepted);
         Ok(if passed { Status::Passed } else { Status::Failed })
     }

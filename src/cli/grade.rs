@@ -219,8 +219,12 @@ impl Flags {
         // One that fails must not cost the others.
         let mut written = Ok(());
         for (format, output) in reports {
-            written =
-                written.and(format.render(grading).and_then(|text| output.finish_with(&text)));
+            let finish = if format == Format::Table {
+                Output::finish_with_prose
+            } else {
+                Output::finish_with
+            };
+            written = written.and(format.render(grading).and_then(|text| finish(output, &text)));
         }
         written?;
         // A CSV report has rows of one kind only.

@@ -235,7 +235,7 @@ fn an_empty_file_and_the_output_of_an_earlier_release_are_replaced() {
             workdir.run(&format!("{command} -o {name}")).exits(0);
         }
     }
-    // Of the pages, only the start is kept.
+    // Of the pages, only the two ends are kept.
     for entry in project("tests/fixtures/earlier-output").read_dir().unwrap() {
         let name = entry.unwrap().file_name().into_string().unwrap();
         workdir.copy(&format!("tests/fixtures/earlier-output/{name}"), &name);
@@ -498,5 +498,30 @@ fn force_never_replaces_a_zip_that_is_read_or_a_recipes_tool() {
         let line =
             format!("{command} sample.in --recipe 'sh=./run {{source}}' -s a.sh -o run --force");
         workdir.run(&line).complains("is also an input");
+    }
+}
+
+#[test]
+fn a_note_that_was_added_to_our_own_output_is_replaced_only_by_force() {
+    let workdir = Workdir::with_sample();
+    workdir.write("sample.out", "33\n");
+    workdir.write("sheet.csv", format!("id,board\na,{}\n", SAMPLE.replace('\n', " ")));
+    workdir.run("gen --seed 1 --count 60000 -o many.txt").exits(0);
+    let program = format!("grade sample.in -c {}", right_command());
+    for (command, names) in [
+        ("solve sample.in", "a.txt a.csv a.json a.jsonl"),
+        ("solve many.txt", "long.csv"),
+        ("solve sheet.csv --keep-columns", "kept.csv"),
+        ("gen --seed 1 --count 20000", "long.txt"),
+        ("grade sample.in", "r.txt r.csv r.json r.xml r.html r.md"),
+        (&program, "p.txt p.csv p.md"),
+        ("explain sample.in", "steps.txt steps.html"),
+    ] {
+        for name in names.split(' ') {
+            let line = format!("{command} -o {name}");
+            workdir.run(&line).exits(0);
+            workdir.write(name, workdir.read(name) + "Ask about test 3, on Thursday\n");
+            needs_force(&workdir, &line, name, "is not what this command writes");
+        }
     }
 }

@@ -149,6 +149,14 @@ impl Output {
         interrupt::commit(|| draft.publish()).with_context(cannot_write)
     }
 
+    /// As [`Self::finish_with`], for prose. A file gets a last line that protects notes added to it.
+    pub fn finish_with_prose(self, text: &str) -> anyhow::Result<()> {
+        if self.draft.is_none() {
+            return self.finish_with(text);
+        }
+        self.finish_with(&form::sealed(&anstream::adapter::strip_str(text).to_string()))
+    }
+
     /// Writes a whole text and finishes. Its colours are kept only where they are wanted.
     pub fn finish_with(mut self, text: &str) -> anyhow::Result<()> {
         let is_coloured = matches!(self.sink, Sink::Stdout)
