@@ -308,17 +308,34 @@ impl<S: Simd> InStep<S> {
 fn load_rows<S: Simd>(simd: S, windows: &[&Window; LANES], rows: &mut Rows, count: usize) {
     let blocks = rows.as_chunks_mut::<16>().0;
     for (block, rows) in blocks.iter_mut().enumerate().take(count.div_ceil(16)) {
-        let mut pairs = [u8x32::splat(simd, 0); 16];
-        unroll!(lane in [0 1 2 3 4 5 6 7 8 9 10 11 12 13 14 15] {
-            let low = u8x16::load_array(simd, windows[lane].as_chunks().0[block]);
-            let high = u8x16::load_array(simd, windows[16 + lane].as_chunks().0[block]);
-            pairs[lane] = low.combine(high);
-        });
-        let vectors = transpose(simd, pairs);
-        unroll!(row in [0 1 2 3 4 5 6 7 8 9 10 11 12 13 14 15] {
-            rows[row].store(vectors[row]);
-        });
+        // A board a line ends half way through a block, and half a block is half the work.
+        if count <= 16 * block + 8 {
+            load_block::<S, 8>(simd, windows, block, rows);
+        } else {
+            load_block::<S, 16>(simd, windows, block, rows);
+        }
     }
+}
+
+#[inline(always)]
+fn load_block<S: Simd, const ROWS: usize>(
+    simd: S,
+    windows: &[&Window; LANES],
+    block: usize,
+    rows: &mut [Row; 16],
+) {
+    let mut pairs = [u8x32::splat(simd, 0); 16];
+    unroll!(lane in [0 1 2 3 4 5 6 7 8 9 10 11 12 13 14 15] {
+        let low = u8x16::load_array(simd, windows[lane].as_chunks().0[block]);
+        let high = u8x16::load_array(simd, windows[16 + lane].as_chunks().0[block]);
+        pairs[lane] = low.combine(high);
+    });
+    let vectors = transpose(simd, pairs);
+    unroll!(row in [0 1 2 3 4 5 6 7 8 9 10 11 12 13 14 15] {
+        if row < ROWS {
+            rows[row].store(vectors[row]);
+        }
+    });
 }
 
 /// Transposes two squares of 16 × 16 bytes, which stand side by side.
