@@ -8,7 +8,6 @@ use super::crash::shortened;
 use super::languages::Notebook;
 use super::pool::Pool;
 use super::source::Source;
-use super::toolchain::Toolchain;
 use super::{Ending, Judge, JudgeError, Language, Limits, MEGABYTE, Program, SAMPLES, Submission};
 
 /// Lines of a compiler's message that are kept. Its first complaint is the one that matters.
@@ -105,10 +104,6 @@ impl Judge {
         Ok(built.program.map(|rebuilt| rebuilt.with_local_io(program.local_io.clone())))
     }
 
-    fn toolchain(&self, language: &Language) -> Result<Toolchain, JudgeError> {
-        self.toolchains.get_or_init(language, || language.find_toolchain())
-    }
-
     fn make(
         &self,
         language: &Language,
@@ -122,7 +117,7 @@ impl Judge {
             file: language.file_name(text),
             folder: self.workspace.new_folder()?,
             workspace: Arc::clone(&self.workspace),
-            toolchain: self.toolchain(language)?,
+            toolchain: language.toolchain()?,
             variant: variant.clone(),
             stack_bytes: self.limits(Some(language)).stack_mb * MEGABYTE,
             entry: String::new(),
@@ -165,11 +160,12 @@ impl Judge {
         } else {
             "check its toolchain and `ulimit -a`"
         };
-        self.controls.get_or_init(language, || {
+        let run = || {
             let Some(said) = self.empty_program_failure(language)? else { return Ok(()) };
             let cause = said.lines().take(3).map(str::trim).collect::<Vec<&str>>().join("; ");
             Err(JudgeError::BrokenToolchain { language: language.name().into(), cause, remedy })
-        })
+        };
+        language.control.get_or_init(run).clone()
     }
 
     fn empty_program_failure(&self, language: &Language) -> Result<Option<String>, JudgeError> {

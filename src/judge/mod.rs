@@ -39,7 +39,6 @@ pub(crate) use build::Variant;
 pub(crate) use compile::Built;
 pub(crate) use error::JudgeError;
 pub(crate) use folder::{Folder, remove_tree};
-use languages::PerLanguage;
 pub(crate) use languages::{Language, Notebook};
 pub(crate) use os::listen_for_endings;
 pub(crate) use outcome::{Outcome, Verdict, tokens, without_label};
@@ -49,7 +48,6 @@ pub(crate) use runner::Runner;
 pub(crate) use source::{MOST_SOURCE_BYTES, read_text};
 pub(crate) use submission::Submission;
 pub(crate) use syntax::{Syntax, nodes};
-use toolchain::Toolchain;
 pub(crate) use warden::serve;
 pub(crate) use warden_client::{WARDEN_COMMAND, dismiss_wardens};
 use workspace::Workspace;
@@ -69,21 +67,13 @@ pub(crate) struct Settings {
 
 pub(crate) struct Judge {
     settings: Settings,
-    toolchains: PerLanguage<Result<Toolchain, JudgeError>>,
-    /// Whether a program that does nothing can be built and run. Tried after a first failure.
-    controls: PerLanguage<Result<(), JudgeError>>,
     workspace: Arc<Workspace>,
 }
 
 impl Judge {
     pub fn new(settings: Settings) -> Result<Self, JudgeError> {
         os::lift_limits();
-        Ok(Self {
-            settings,
-            toolchains: PerLanguage::new(),
-            controls: PerLanguage::new(),
-            workspace: Arc::new(Workspace::new(settings.confined)?),
-        })
+        Ok(Self { settings, workspace: Arc::new(Workspace::new(settings.confined)?) })
     }
 
     /// Whether this machine can keep a submission from other files and programs.

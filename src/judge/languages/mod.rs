@@ -14,9 +14,8 @@ mod own;
 mod python;
 mod rust;
 
-use std::collections::HashMap;
 use std::path::Path;
-use std::sync::{Arc, Mutex, OnceLock};
+use std::sync::{Arc, LazyLock, OnceLock};
 
 use java_outline::JavaOutline;
 pub(crate) use notebook::Notebook;
@@ -27,7 +26,6 @@ use super::command_line::command;
 use super::crash::{Cause, Crash, between, line_after};
 use super::os::{self, path_text};
 use super::toolchain::{self, Found, Toolchain, ask};
-use super::warden_client::lock;
 use super::{Ending, JudgeError, Limits, Syntax};
 
 const ALL: [&Recipe; 9] = [
@@ -104,11 +102,21 @@ pub(super) const NATIVE: Recipe = Recipe {
 pub(crate) struct Language {
     recipe: Arc<Recipe>,
     own: Option<Arc<OwnRecipe>>,
+    /// This and the next are found out when they are first needed, once for all clones.
+    toolchain: Arc<OnceLock<Result<Toolchain, JudgeError>>>,
+    /// Whether a program that does nothing can be built and run.
+    pub(super) control: Arc<OnceLock<Result<(), JudgeError>>>,
 }
 
 impl Language {
+    fn new(recipe: Recipe, own: Option<Arc<OwnRecipe>>) -> Self {
+        Self { recipe: recipe.into(), own, toolchain: Arc::default(), control: Arc::default() }
+    }
+
     pub(super) fn all() -> impl Iterator<Item = Self> {
-        ALL.into_iter().map(|&recipe| Self { recipe: recipe.into(), own: None })
+        static BUILT_IN: LazyLock<[Language; ALL.len()]> =
+            LazyLock::new(|| ALL.map(|recipe| Language::new(*recipe, None)));
+        BUILT_IN.iter().cloned()
     }
 
     /// A user's own, from `EXTENSION=COMMAND`. It inherits what the built-in language with that
@@ -128,7 +136,7 @@ impl Language {
             warm_driver: replaced.warm_driver.filter(|_| replaced.is_interpreted && is_interpreted),
             ..replaced
         };
-        Ok(Self { recipe: recipe.into(), own: Some(Arc::new(own)) })
+        Ok(Self::new(recipe, Some(Arc::new(own))))
     }
 
     /// The user's `recipes` come before the built-in ones, and the later before the earlier.
@@ -188,33 +196,20 @@ impl Language {
     pub(super) fn mistaken_for(&self, text: &str) -> Option<(Self, &'static str)> {
         let signs = ["namespace", "std::", "<iostream>", "<cstdio>"];
         let is_cpp = self.name() == c::C.name && signs.iter().any(|sign| text.contains(sign));
-        let cpp = Self { recipe: cpp::CPP.into(), own: None };
+        let cpp = Self::all().find(|known| known.name() == cpp::CPP.name)?;
         is_cpp.then_some((cpp, "This is C++ in a file named .c: submit it as C++."))
     }
 
-    pub(super) fn find_toolchain(&self) -> Result<Toolchain, JudgeError> {
+    pub(super) fn toolchain(&self) -> Result<Toolchain, JudgeError> {
         let missing = |(tool, package): (&str, &'static str)| JudgeError::MissingTool {
             language: self.name().into(),
             tool: tool.into(),
             package,
         };
-        match &self.own {
+        let find = || match &self.own {
             None => (self.recipe.toolchain)()?.ok_or_else(|| missing(self.recipe.needs)),
             Some(own) => own.toolchain().map_err(|tool| missing((tool, "it, or mend --recipe"))),
-        }
-    }
-}
-
-/// A value for each language, made when it is first needed. Only that language waits for it.
-pub(super) struct PerLanguage<T>(Mutex<HashMap<String, Arc<OnceLock<T>>>>);
-
-impl<T: Clone> PerLanguage<T> {
-    pub fn new() -> Self {
-        Self(Mutex::default())
-    }
-
-    pub fn get_or_init(&self, language: &Language, make: impl FnOnce() -> T) -> T {
-        let cell = Arc::clone(lock(&self.0).entry(language.name().into()).or_default());
-        cell.get_or_init(make).clone()
+        };
+        self.toolchain.get_or_init(find).clone()
     }
 }
