@@ -168,9 +168,9 @@ impl Checked {
         self.tests = tests;
     }
 
+    /// `later` is one batch, which lists all of its faults and has counted none.
     fn append(&mut self, mut later: Self) {
-        for test in std::mem::take(&mut later.faulty) {
-            *later.counts.of(&test.fault) -= 1;
+        for test in later.faulty {
             self.add(test);
         }
         self.is_mendable |= later.is_mendable;
@@ -180,9 +180,6 @@ impl Checked {
         self.skipped.lines += later.skipped.lines;
         self.skipped.first = self.skipped.first.take().or(later.skipped.first);
         self.counts.right += later.counts.right;
-        self.counts.wrong += later.counts.wrong;
-        self.counts.missing += later.counts.missing;
-        self.counts.invalid += later.counts.invalid;
     }
 }
 
@@ -250,7 +247,7 @@ fn check_batch(
     if let Some(stray) = batch.pass_over_if_stray() {
         if batch.input.could_be_answers() {
             let message = "it answers no test: name it as its test is named, or remove it".into();
-            checked.add(FaultyTest::new(file, Fault::Invalid { message }));
+            checked.faulty.push(FaultyTest::new(file, Fault::Invalid { message }));
         } else {
             checked.passed_over.push(stray);
         }
@@ -294,7 +291,7 @@ fn check_batch(
                 continue;
             }
             Entry::Fault { id, error } => {
-                checked.add(invalid(id, error.to_string()));
+                checked.faulty.push(invalid(id, error.to_string()));
                 continue;
             }
         };
@@ -339,13 +336,13 @@ fn check_batch(
                 continue;
             }
         };
-        checked.add(FaultyTest::new(name(Some(id)), fault));
+        checked.faulty.push(FaultyTest::new(name(Some(id)), fault));
     }
     if let Some(message) = answers_fault {
         checked.is_mendable = true;
-        checked.add(invalid(None, message));
+        checked.faulty.push(invalid(None, message));
     }
-    if checked.counts.missing > 0 {
+    if checked.faulty.iter().any(|test| matches!(test.fault, Fault::Missing { .. })) {
         checked.can_write_answers = input.place_for_answers().is_some();
         checked.is_mendable |= !checked.can_write_answers;
     }
