@@ -1,6 +1,7 @@
 //! What the lines between two boards of a text file add up to.
 
-use super::line::LineKind;
+use super::line::{self, LineKind};
+use super::names::is_letter;
 use super::numbers::{FEWEST_IN_BOARD, NumberList};
 use super::{Problem, ReadError};
 
@@ -28,6 +29,28 @@ impl StatedAnswer {
             _ => Err(Problem::AmbiguousAnswer.at(at)),
         };
         self.is_numbered = earlier.is_none() && matches!(line, LineKind::Numbered(_));
+    }
+}
+
+/// Text below a board that is not understood, but has a number in it and so could be its answer.
+#[derive(Default)]
+pub(super) struct Unread {
+    /// The letters of the heading above the first board. A later one like it is a title too.
+    title: String,
+    pub error: Option<ReadError>,
+}
+
+impl Unread {
+    pub fn note(&mut self, text: &str, at: u64, follows_a_board: bool) {
+        if self.error.is_some() || line::digit_runs(text) == 0 {
+            return;
+        }
+        let letters = text.chars().filter(|&c| is_letter(c));
+        if !follows_a_board {
+            self.title = letters.collect();
+        } else if self.title.is_empty() || !letters.eq(self.title.chars()) {
+            self.error = Some(Problem::NotUnderstood(line::excerpt(text)).at(at));
+        }
     }
 }
 

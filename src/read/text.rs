@@ -3,8 +3,7 @@
 use super::alignment::{Waiting, lines_up_otherwise};
 use super::grammar::{Ahead, Grammar, Step};
 use super::line::{self, Line, LineKind};
-use super::names::is_letter;
-use super::notes::{BareNumbers, StatedAnswer};
+use super::notes::{BareNumbers, StatedAnswer, Unread};
 use super::numbers::{NumberList, refuse_rest};
 use super::stencil::{Run, Sample};
 use super::text_sample::sample_from;
@@ -39,10 +38,7 @@ pub(super) struct Text {
     /// The last board, held back because its answer may follow.
     unanswered: Option<(Board, StatedAnswer)>,
     bare_numbers: BareNumbers,
-    /// The letters of the heading above the first board. A later one like it is a title too.
-    title: String,
-    /// Other text below the last board that has a number in it, and so could be its answer.
-    unread: Option<ReadError>,
+    unread: Unread,
     /// The first comment that looks like a row.
     commented_row: Option<u64>,
 }
@@ -187,7 +183,7 @@ impl Text {
             }
             Ok(board) => out.push(board, "", None),
             Err(error) => {
-                self.unread = None;
+                self.unread.error = None;
                 out.push_bad_board("", error);
             }
         }
@@ -203,7 +199,7 @@ impl Text {
 
     fn release_unanswered(&mut self, out: &mut Records) {
         let Some((board, stated)) = self.unanswered.take() else { return };
-        let unread = self.unread.take();
+        let unread = self.unread.error.take();
         match stated.answer {
             Ok(answer) => out.push_with_unread(board, "", answer, || unread),
             Err(error) => out.push_bad_board("", error),
@@ -229,7 +225,7 @@ impl Text {
         }
         if let Some((_, stated)) = &mut self.unanswered {
             stated.add(line, text, at);
-            self.unread = None;
+            self.unread.error = None;
         }
     }
 
@@ -264,18 +260,8 @@ impl Text {
     fn note_unread(&mut self, text: &str, at: u64, options: ReadOptions) {
         let is_settled =
             matches!(self.unanswered, Some((_, StatedAnswer { answer: Ok(Some(_)), .. })));
-        if !options.wanted.unread
-            || is_settled
-            || self.unread.is_some()
-            || line::digit_runs(text) == 0
-        {
-            return;
-        }
-        let letters = text.chars().filter(|&c| is_letter(c));
-        if !self.started {
-            self.title = letters.collect();
-        } else if self.title.is_empty() || !letters.eq(self.title.chars()) {
-            self.unread = Some(Problem::NotUnderstood(line::excerpt(text)).at(at));
+        if options.wanted.unread && !is_settled {
+            self.unread.note(text, at, self.started);
         }
     }
 }
@@ -358,7 +344,7 @@ impl Grammar for Text {
     }
 
     fn is_between_records(&self) -> bool {
-        self.rows.is_empty() && self.unread.is_none()
+        self.rows.is_empty() && self.unread.error.is_none()
     }
 
     fn sample(&mut self, ahead: Ahead, options: ReadOptions) -> Option<Sample> {
