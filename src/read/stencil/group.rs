@@ -6,6 +6,7 @@
 use fearless_simd::{prelude::*, u8x32};
 
 use super::lanes::{LANES, WINDOW_BYTES, Window};
+use super::{Meaning, Numbers, Spelling, Step};
 use crate::read::Chunk;
 
 /// What is known of a vector of records before their numbers are read.
@@ -37,9 +38,30 @@ impl<'a> Group<'a> {
         }
     }
 
+    /// Finds the next records, if their `steps` are of one of the two kinds, and says how many.
+    #[inline(always)]
+    pub fn find_simple_records<S: Simd>(
+        &mut self,
+        simd: S,
+        steps: &[Step],
+        chunk: &'a Chunk,
+        ids: &mut [u8],
+    ) -> usize {
+        let [step] = steps else { return 0 };
+        let (0, Some(Numbers::Last { len })) = (step.literal.len, &step.numbers) else { return 0 };
+        match step.free_text {
+            None => self.space_evenly(chunk, *len),
+            Some((meaning, Spelling::Csv(delimiter))) if meaning != Meaning::Answer => {
+                let ids = if meaning == Meaning::Id { ids } else { &mut [] };
+                self.follow_words(simd, chunk, delimiter, *len, ids)
+            }
+            Some(_) => 0,
+        }
+    }
+
     /// Takes the next records to be `len` bytes of pattern each, and says how many there are.
     #[inline(always)]
-    pub fn space_evenly(&mut self, chunk: &'a Chunk, len: usize) -> usize {
+    fn space_evenly(&mut self, chunk: &'a Chunk, len: usize) -> usize {
         let start = self.next;
         let count = LANES.min((chunk.end - start) / len);
         let text = &chunk.padded()[start..];
@@ -54,7 +76,7 @@ impl<'a> Group<'a> {
     /// Finds the next records that are a CSV cell of visible ASCII and then `len` bytes of pattern,
     /// and says how many there are. The cells are added to `ids`, unless that is empty.
     #[inline(always)]
-    pub fn follow_words<S: Simd>(
+    fn follow_words<S: Simd>(
         &mut self,
         simd: S,
         chunk: &'a Chunk,

@@ -8,7 +8,7 @@ use fearless_simd::{prelude::*, u8x32};
 use super::free_text::Scanner;
 use super::group::Group;
 use super::lanes::{LANES, Row, Rows, WINDOW_BYTES, Window};
-use super::{Literal, Meaning, Numbers, Shape, Spelling, Stencil, Step};
+use super::{Literal, Meaning, Numbers, Shape, Stencil};
 use crate::board::Board;
 use crate::read::Chunk;
 use crate::solver::with_shuffles;
@@ -93,26 +93,7 @@ impl Run {
         }
         let mut group = Group::new(start);
         loop {
-            let found = match stencil.steps[..] {
-                [
-                    Step {
-                        free_text,
-                        literal: Literal { len: 0, .. },
-                        numbers: Some(Numbers::Last { len }),
-                    },
-                ] => match free_text {
-                    None => group.space_evenly(chunk, len),
-                    Some((
-                        meaning @ (Meaning::Id | Meaning::Nothing),
-                        Spelling::Csv(delimiter),
-                    )) => {
-                        let ids = if meaning == Meaning::Id { &mut self.ids[..] } else { &mut [] };
-                        group.follow_words(simd, chunk, delimiter, len, ids)
-                    }
-                    Some(_) => 0,
-                },
-                _ => 0,
-            };
+            let found = group.find_simple_records(simd, &stencil.steps, chunk, &mut self.ids);
             let count = self.find_group(simd, stencil, chunk, &mut group, found);
             if count == 0 {
                 break;
