@@ -31,6 +31,7 @@ pub(super) fn choose(step: &WrongStep, scene: &Scene) -> Vec<ShownLine> {
     let aimed =
         moments.iter().position(|&at| aims.first().is_some_and(|it| it.0 == scene.line(at).0));
     let deciding = scene.earliest(&moments[aimed.unwrap_or(0)..], is_test);
+    let all_tests = scene.earliest(moments, is_test);
     let mut tests = scene.latest(moments, is_test);
     let last_test = first(1, &tests);
     tests.sort_by_key(|&it| {
@@ -48,7 +49,7 @@ pub(super) fn choose(step: &WrongStep, scene: &Scene) -> Vec<ShownLine> {
         [all_stores.first(), all_stores.last()].map(|it| Vec::from_iter(it.copied()));
     let stores = scene.wrong_first(step, all_stores.clone());
     let is_bite = |it: &Statement| scene.is_store(it) && !scene.is_copy(it) && it.loops.len() < 2;
-    let [bite, earlier_bite] = [moments, earlier].map(|moments| scene.latest(moments, is_bite));
+    let [bite, earlier_bite] = [moments, earlier].map(|it| first(1, &scene.latest(it, is_bite)));
     let [call, earlier_call] = [moments, earlier].map(|moments| first(1, &scene.calls(moments)));
     let kinds = match step.symptom {
         Symptom::BoardChanged => scene.keeping(step, call),
@@ -62,7 +63,7 @@ pub(super) fn choose(step: &WrongStep, scene: &Scene) -> Vec<ShownLine> {
         Symptom::IntoShark(_) => {
             let equalities =
                 scene.earliest(&moments[aimed.unwrap_or(0)..], |it| is_test(it) && it.has_equality);
-            vec![tables, first(1, &equalities), first(2, &deciding), first(1, &earlier_bite), turn]
+            vec![tables, first(1, &equalities), first(2, &deciding), earlier_bite, turn]
         }
         Symptom::WrongDirection(_) => vec![first(1, &stores), turn, last_store, stores, tests],
         Symptom::WrongState(_) => {
@@ -71,16 +72,11 @@ pub(super) fn choose(step: &WrongStep, scene: &Scene) -> Vec<ShownLine> {
         Symptom::OutOfDate(_) | Symptom::SeveralPrey => vec![stores, tests],
         Symptom::Stuck(_) => vec![tables, scene.loop_around(&aim), turn, tests],
         Symptom::LostTurn(_) => vec![test, jumps, loops, tests],
-        Symptom::EatenMoves(_) => vec![
-            first(1, &scene.earliest(moments, is_test)),
-            first(1, &earlier_bite),
-            earlier_call,
-            tests,
-        ],
-        Symptom::SecondTurn(_) => vec![first(2, &jumps), scene.earliest(moments, is_test), loops],
+        Symptom::EatenMoves(_) => vec![first(1, &all_tests), earlier_bite, earlier_call, tests],
+        Symptom::SecondTurn(_) => vec![first(2, &jumps), all_tests, loops],
         Symptom::NoSwim => vec![last_test, jumps, tests],
         Symptom::OutOfReach(_) => vec![tables, aim.clone(), test, scene.writers_for(&aim), call],
-        Symptom::NoPrey => vec![test, first(1, &bite), call, earlier_call, tests],
+        Symptom::NoPrey => vec![test, bite, call, earlier_call, tests],
         Symptom::MissedBite(prey) => match scene.look_at(step, prey, &aims) {
             // It works out the right cell, so some test turns the prey down.
             Some(look) => vec![first(2, &scene.latest(look, is_test)), last_test, tests],
