@@ -55,6 +55,8 @@ pub(crate) enum Standing {
 pub(crate) enum Symptom {
     /// A round does not start with the board that its parent ended with, less the prey.
     BoardChanged,
+    /// The prey leaves some board, but not the one that the fish then swim on.
+    EatsInCopy,
     /// A fish that only an earlier branch ate gets no turn.
     StaysEaten(Fish),
     WrongCell(Fish),
@@ -89,7 +91,7 @@ pub(crate) enum Symptom {
 impl Symptom {
     pub fn part(self) -> Part {
         match self {
-            Self::BoardChanged | Self::StaysEaten(_) => Part::Restore,
+            Self::BoardChanged | Self::EatsInCopy | Self::StaysEaten(_) => Part::Restore,
             Self::OutOfReach(_) | Self::NoPrey | Self::SeveralPrey | Self::MissedBite(_) => {
                 Part::Bite
             }

@@ -374,7 +374,8 @@ fn no_bite_is_blamed_when_the_fish_swim_on_another_board_than_the_shark_eats_on(
         ];
         let out = edited("nested_lists.py", &edits).explained("");
         assert_says(&out, "right Moving the fish");
-        assert!(!wrong_parts(&out).contains(&BITE), "{out}");
+        assert_eq!(wrong_parts(&out), [RESTORE], "{out}");
+        assert_says(&out, "the shark eats on one board, and the fish swim on another");
     }
 }
 

@@ -146,7 +146,8 @@ impl<'r> Checker<'r> {
             removals.any(|(at, it)| it.at(at).has_cells_of(&before.after_eating(fish)))
         };
         if before.living().any(|(fish, ..)| is_bitten(fish)) {
-            return Ok(None);
+            let is_untouched = view.changes_in(&just_before).is_empty();
+            return if shows_eating && is_untouched { Err(Symptom::EatsInCopy) } else { Ok(None) };
         }
         let mut empty = Cell::all().filter(|&cell| before.fish_in(cell).is_none());
         if shows_eating || empty.any(|shark| end.shows(&Position { shark, ..*before }.after_swim()))

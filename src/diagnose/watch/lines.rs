@@ -77,6 +77,7 @@ pub(super) fn choose(step: &WrongStep, scene: &Scene) -> Vec<ShownLine> {
         Symptom::NoSwim => vec![last_test, jumps, tests],
         Symptom::OutOfReach(_) => vec![tables, aim.clone(), test, scene.writers_for(&aim), call],
         Symptom::NoPrey => vec![test, bite, call, earlier_call, tests],
+        Symptom::EatsInCopy => vec![scene.calls(moments), bite],
         Symptom::MissedBite(prey) => match scene.look_at(step, prey, &aims) {
             // It works out the right cell, so some test turns the prey down.
             Some(look) => vec![first(2, &scene.latest(look, is_test)), last_test, tests],

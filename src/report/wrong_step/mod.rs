@@ -26,6 +26,7 @@ pub(super) fn headline(step: &WrongStep, is_shown: bool) -> String {
         |otherwise: &str| seen.and_then(|it| difference(step, it)).unwrap_or(otherwise.into());
     let what = match step.symptom {
         Symptom::BoardChanged => differs("a round starts with a changed board"),
+        Symptom::EatsInCopy => "the shark eats on one board, and the fish swim on another".into(),
         Symptom::StaysEaten(it) => name(it) + ", which another branch ate, stays still",
         Symptom::WrongCell(fish) | Symptom::AvoidsEmpty(fish) => {
             let cell = seen.and_then(|seen| seen.fish.iter().find(|it| it.0 == fish));
@@ -85,7 +86,7 @@ pub(super) fn caption(step: &WrongStep) -> String {
         Symptom::WrongTotal(_) => {
             return format!("The best hunt is {}, for {}.", route(&step.route), total(&step.route));
         }
-        Symptom::BoardChanged | Symptom::SeveralPrey => {
+        Symptom::BoardChanged | Symptom::EatsInCopy | Symptom::SeveralPrey => {
             "the next round should start as this one ends, less any prey".into()
         }
         Symptom::WrongCell(fish)
