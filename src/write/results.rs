@@ -92,10 +92,10 @@ impl ResultWriter {
     fn spelt_ids<'a>(&self, records: &'a Records) -> SpeltIds<'a> {
         let (text, ends) = records.own_ids();
         // One look at all the ids is far cheaper than one at each.
-        let firsts = [0].iter().chain(ends).filter_map(|&start| text.get(start as usize));
-        let has_signs = text.iter().fold(false, |any, &byte| any | !starts_plainly(byte));
-        if records.has_ids && are_plain(text) && (!has_signs || firsts.copied().all(starts_plainly))
-        {
+        let has_no_signs = text.iter().fold(true, |all, &byte| all & starts_plainly(byte));
+        let mut firsts = [0].iter().chain(ends).filter_map(|&start| text.get(start as usize));
+        let start_plainly = has_no_signs || firsts.all(|&first| starts_plainly(first));
+        if records.has_ids && start_plainly && are_plain(text) {
             return SpeltIds { text: [text, &[0; PIECE]].concat(), ends: ends.into() };
         }
         let mut pen = Pen::new(Vec::new());
