@@ -159,7 +159,11 @@ fn a_bite_that_is_aimed_rightly_and_turned_down_shows_its_test() {
 fn a_loop_that_moves_no_fish_at_all_is_still_the_round() {
     if has("python3") {
         let never = ("(y, x) != shark", "y > 4");
-        edited("nested_lists.py", &[never]).assert_wrong(MOVE, "fish 1 does not move", "y > 4");
+        let out = edited("nested_lists.py", &[never]).explained("");
+        assert_eq!(wrong_parts(&out).first(), Some(&MOVE), "{out}");
+        assert_says(&out, "fish 1 does not move in its turn");
+        // The values are those of fish 1, in row 1 and column 1, and not of the last fish to try.
+        assert_says(&out, "way = 6, r = 1, c = 1");
     }
 }
 

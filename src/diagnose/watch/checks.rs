@@ -247,12 +247,8 @@ impl<'r> Checker<'r> {
             let moment = moments.last().copied().unwrap_or(within.start);
             let earlier = (0..=self.rounds[id].start()).collect();
             let scene = Scene { run: self.run, moments, earlier };
-            self.fail(
-                step,
-                &scene,
-                moment,
-                if matters { Evidence::Direct } else { Evidence::Harmless },
-            );
+            let evidence = if matters { Evidence::Direct } else { Evidence::Harmless };
+            self.fail(step, &scene, moment, evidence);
             is_right = false;
         }
         self.checked

@@ -28,9 +28,11 @@ pub(super) fn choose(step: &WrongStep, scene: &Scene) -> Vec<ShownLine> {
     let tables = scene.wrong_tables();
     let aims = scene.aims();
     // The tests that come after a cell has been worked out decide whether to go there.
-    let aimed =
-        moments.iter().position(|&at| aims.first().is_some_and(|it| it.0 == scene.line(at).0));
-    let deciding = scene.earliest(&moments[aimed.unwrap_or(0)..], is_test);
+    let look = scene.look_in_question(step, &aims);
+    let is_aim = |&at: &Moment| aims.first().is_some_and(|it| it.0 == scene.line(at).0);
+    let all_looks = &moments[moments.iter().position(is_aim).unwrap_or(0)..];
+    let aimed = &[look.unwrap_or_default(), all_looks].concat();
+    let deciding = scene.earliest(aimed, is_test);
     let all_tests = scene.earliest(moments, is_test);
     let mut tests = scene.latest(moments, is_test);
     let last_test = first(1, &tests);
@@ -61,8 +63,7 @@ pub(super) fn choose(step: &WrongStep, scene: &Scene) -> Vec<ShownLine> {
         Symptom::WrongCell(_) => vec![tables, turn, first(2, &deciding), aims],
         Symptom::AvoidsEmpty(_) => vec![tables, first(2, &deciding), earlier_bite, turn],
         Symptom::IntoShark(_) => {
-            let equalities =
-                scene.earliest(&moments[aimed.unwrap_or(0)..], |it| is_test(it) && it.has_equality);
+            let equalities = scene.earliest(aimed, |it| is_test(it) && it.has_equality);
             vec![tables, first(1, &equalities), first(2, &deciding), earlier_bite, turn]
         }
         Symptom::WrongDirection(_) => vec![first(1, &stores), turn, last_store, stores, tests],
@@ -78,11 +79,13 @@ pub(super) fn choose(step: &WrongStep, scene: &Scene) -> Vec<ShownLine> {
         Symptom::OutOfReach(_) => vec![tables, aim.clone(), test, scene.writers_for(&aim), call],
         Symptom::NoPrey => vec![test, bite, call, earlier_call, tests],
         Symptom::EatsInCopy => vec![scene.calls(moments), bite],
-        Symptom::MissedBite(prey) => match scene.look_at(step, prey, &aims) {
-            // It works out the right cell, so some test turns the prey down.
-            Some(look) => vec![first(2, &scene.latest(look, is_test)), last_test, tests],
-            None => vec![tables, test, scene.loop_around(&aim), aim, tests, earlier_call],
-        },
+        // It works out the right cell, so some test turns the prey down.
+        Symptom::MissedBite(_) if let Some(look) = look => {
+            vec![first(2, &scene.latest(look, is_test)), last_test, tests]
+        }
+        Symptom::MissedBite(_) => {
+            vec![tables, test, scene.loop_around(&aim), aim, tests, earlier_call]
+        }
         Symptom::WrongTotal(None) => {
             let last_jump = first(1, &scene.latest(moments, |it| it.is_jump));
             vec![last_jump, Vec::from_iter(scene.print()), last_test]
@@ -233,19 +236,21 @@ impl<'r> Scene<'r> {
         writers
     }
 
-    /// What ran from working out a fish's cell until working out the next, if it ever got there.
-    fn look_at(&self, step: &WrongStep, fish: Fish, aims: &[Line]) -> Option<&[Moment]> {
-        let (cell, _) = step.right.place(fish)?;
-        let aims = first(2, aims);
-        let mut axes =
-            Vec::from_iter(aims.iter().flat_map(|&it| self.statement(it).writes.iter().copied()));
-        axes.truncate(2);
+    /// What ran from working out the cell that is wrongly taken or passed over, up to the next.
+    fn look_in_question(&self, step: &WrongStep, aims: &[Line]) -> Option<&[Moment]> {
+        let cell = match step.symptom {
+            Symptom::IntoShark(_) => step.right.shark,
+            Symptom::WrongCell(it) | Symptom::AvoidsEmpty(it) | Symptom::MissedBite(it) => {
+                step.right.place(it)?.0
+            }
+            _ => return None,
+        };
+        let [row, column] = [cell.row(), cell.column()].map(i64::from);
+        let axes = aims.iter().take(2).flat_map(|&it| &self.statement(it).writes).take(2);
         let is_aim = |at: Moment| aims.first().is_some_and(|it| it.0 == self.line(at).0);
-        let mut looks = self.moments.chunk_by(|_, &next| !is_aim(next));
-        looks.find(|look| {
+        self.moments.chunk_by(|_, &next| !is_aim(next)).find(|look| {
             let held =
-                Vec::from_iter(axes.iter().filter_map(|name| self.run.trace.number(name, look[0])));
-            let [row, column] = [cell.row(), cell.column()].map(i64::from);
+                Vec::from_iter(axes.clone().flat_map(|it| self.run.trace.number(it, look[0])));
             is_aim(look[0]) && (held == [row, column] || held == [column, row])
         })
     }

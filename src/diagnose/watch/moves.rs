@@ -74,13 +74,9 @@ pub(super) fn first_wrong(
         return wrong(Symptom::WrongDirection(fish), right, at, pass);
     }
     if let Some(other) = round.others.iter().find(|it| misleads(it, view, &held, fish, &pass)) {
+        let symptom = Symptom::OutOfDate(fish);
         let seen = other.seen(pass.start, &held);
-        return Some(WrongMove {
-            symptom: Symptom::OutOfDate(fish),
-            right: held,
-            seen,
-            moments: pass,
-        });
+        return Some(WrongMove { symptom, right: held, seen, moments: pass });
     }
     let elsewhere = Cell::all().filter(|&to| held.fish_in(to) != Some(fish));
     let swapped = elsewhere.filter_map(|to| showing(held.after_swap(fish, to, held.heading))).min();
@@ -101,8 +97,11 @@ pub(super) fn first_wrong(
             let is_own_pass = next_moves.is_none() && pass.start == after_last_move;
             let idle = after_last_move..if is_own_pass { pass.end } else { pass.start + 1 };
             let aims = |at| run.statement(at).has_sum && run.statement(at).has_subscript;
-            let symptom = if idle.clone().any(aims) { Symptom::Stuck } else { Symptom::LostTurn };
-            wrong(symptom(fish), right, idle.end - 1, idle)
+            let mut whole = passes.iter().filter(|it| it.start >= idle.start && it.end <= idle.end);
+            match whole.find(|&it| it.clone().any(aims)) {
+                Some(own) => wrong(Symptom::Stuck(fish), right, own.end - 1, own.clone()),
+                None => wrong(Symptom::LostTurn(fish), right, idle.end - 1, idle),
+            }
         }
     }
 }
