@@ -145,7 +145,11 @@ impl Input {
         Ok(match io::BufRead::fill_buf(&mut stored)?.first() {
             // A terminal would wait for a second end of input.
             None => Box::new(io::empty()),
-            Some(&GZIP_START) => Box::new(Gunzip(GzDecoder::new(Box::new(stored)))),
+            Some(&GZIP_START) => {
+                // Each call of the decoder copies its window, so it is given much at a time.
+                let packed = BufReader::with_capacity(128 << 10, stored);
+                Box::new(Gunzip(GzDecoder::new(Box::new(packed))))
+            }
             Some(_) => Box::new(stored),
         })
     }
