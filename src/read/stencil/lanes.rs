@@ -144,17 +144,13 @@ impl Pattern {
                 let (cells, has_each_fish) = self.cells(simd, rows);
                 let is_good = has_each_fish & excess.simd_eq(0);
                 let good = most.min(is_good.to_bitmask().trailing_ones() as usize);
-                let mut packed = [[0; 16]; LANES];
                 let pairs = transpose(simd, cells);
-                unroll!(lane in [0 1 2 3 4 5 6 7 8 9 10 11 12 13 14 15] {
-                    let (low, high) = pairs[lane].split();
-                    packed[lane] = low.to_array();
-                    packed[16 + lane] = high.to_array();
-                });
-                if good == LANES {
-                    boards.extend(packed.map(Board::from_checked_cells));
-                } else {
-                    boards.extend(packed[..good].iter().copied().map(Board::from_checked_cells));
+                // Lanes 0 to 15 are the left halves of these, and the others the right.
+                for (half, count) in [good.min(16), good.saturating_sub(16)].into_iter().enumerate()
+                {
+                    let cells =
+                        pairs[..count].iter().map(|pair| pair.as_slice().as_chunks().0[half]);
+                    boards.extend(cells.map(Board::from_checked_cells));
                 }
                 good
             },
