@@ -10,7 +10,7 @@ use super::stages::own_case;
 use super::workload::MOST_BOARDS;
 use super::{BenchError, Benchmark, BoardKind, Case, Contender, Stage, Workload};
 use crate::board::Board;
-use crate::judge::{Ending, Judge, Limits, Program, Runner, Submission};
+use crate::judge::{Ending, Judge, MEGABYTE, Program, Runner, Submission};
 use crate::solver::Split;
 use crate::write::BoardLayout;
 
@@ -171,12 +171,14 @@ impl<'a> Entrant<'a> {
     }
 
     fn time_process(&self) -> Result<Duration, BenchError> {
+        let Runner { judge, program, mut limits, .. } = self.runner;
+        let boards = Vec::from_iter(self.workload.boards.iter().cycle().take(self.boards).copied());
+        let input = lines(&boards);
         // The user's limit is for the first few boards. Twice as many may take twice as long as the
         // last time, and a busy machine a few times that.
-        let Runner { judge, program, limits, .. } = self.runner;
-        let limits = Limits { cpu: limits.cpu + 8 * self.last_took, ..limits };
-        let boards = Vec::from_iter(self.workload.boards.iter().cycle().take(self.boards).copied());
-        let run = Runner::with_limits(judge, program, limits).feed(&lines(&boards), None)?;
+        limits.cpu += 8 * self.last_took;
+        limits.disk_mb += (input.len() as u64).div_ceil(MEGABYTE);
+        let run = Runner::with_limits(judge, program, limits).feed(&input, None)?;
         let fault = match run.ending {
             Ending::Exited(0) => match self.first_fault(&run.output) {
                 None => return Ok(run.wall),

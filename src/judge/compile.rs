@@ -177,7 +177,12 @@ impl Judge {
             Err(said) => return Ok(Some(said)),
         };
         // The user's limits may be too tight for any program, and that is a verdict.
-        let limits = Limits { cpu: Duration::from_secs(5), memory_mb: 1024, stack_mb: 512 };
+        let limits = Limits {
+            cpu: Duration::from_secs(5),
+            memory_mb: 1024,
+            stack_mb: 512,
+            ..self.limits(None)
+        };
         let run = Pool::cold(&self.workspace, &program, limits).run(&program.request("", None))?;
         if run.ending == Ending::Exited(0) {
             return Ok(None);

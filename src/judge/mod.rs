@@ -52,7 +52,7 @@ pub(crate) use warden::serve;
 pub(crate) use warden_client::{WARDEN_COMMAND, dismiss_wardens};
 use workspace::Workspace;
 
-const MEGABYTE: u64 = 1 << 20;
+pub(crate) const MEGABYTE: u64 = 1 << 20;
 
 /// What the user asks of the judge.
 #[derive(Clone, Copy, Debug)]
@@ -92,7 +92,8 @@ impl Judge {
         const MOST_STACK_MB: u64 = 2048;
         let recipe = language.map_or(&languages::NATIVE, Language::recipe);
         let memory_mb = self.settings.memory_mb.unwrap_or(recipe.memory_mb);
-        Limits { cpu: self.settings.cpu, memory_mb, stack_mb: memory_mb.min(MOST_STACK_MB) }
+        let stack_mb = memory_mb.min(MOST_STACK_MB);
+        Limits { cpu: self.settings.cpu, memory_mb, stack_mb, disk_mb: 16 }
     }
 
     /// Each promise that this machine cannot keep for these submissions, as a note to the user.

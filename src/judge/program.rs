@@ -9,9 +9,6 @@ use super::crash::{Cause, Crash, shortened};
 use super::protocol::{Confinement, Ending, Observation, Orders, Request, WorkingFolder};
 use super::{Judge, Language, Limits, MEGABYTE};
 
-/// What a program may keep in its scratch folder.
-pub(super) const DISK_BYTES: u64 = 16 * MEGABYTE;
-
 /// Stands for `/dev/stdin` on a system that has none. A source that names it finds its input there.
 pub(super) const STDIN_FILE: &str = "teenshark-stdin";
 
@@ -195,7 +192,7 @@ impl Program {
                     readable: [&build.toolchain.readable[..], &[build.folder.path().into()]]
                         .concat(),
                     writable: Vec::new(),
-                    disk_bytes: DISK_BYTES,
+                    disk_bytes: limits.disk_mb * MEGABYTE,
                     processes: 32,
                 });
             }

@@ -15,6 +15,8 @@ pub(crate) struct Limits {
     pub cpu: Duration,
     pub memory_mb: u64,
     pub stack_mb: u64,
+    /// All its files together, when it is confined. Its input is one of them.
+    pub disk_mb: u64,
 }
 
 #[derive(Clone, Debug, Serialize, Deserialize)]

@@ -6,10 +6,9 @@ use rayon::prelude::*;
 
 use super::crash::Cause;
 use super::pool::Pool;
-use super::program::DISK_BYTES;
 use super::protocol::{Breach, Ending, Observation};
 use super::warm::Warm;
-use super::{Judge, JudgeError, Limits, Outcome, Program, Shortage, Verdict};
+use super::{Judge, JudgeError, Limits, MEGABYTE, Outcome, Program, Shortage, Verdict};
 use crate::board::Board;
 use crate::write::judge_input;
 
@@ -199,7 +198,8 @@ impl<'a> Runner<'a> {
         // Java complains on standard output, before the program has printed anything.
         let output = &run.output[..run.output.floor_char_boundary(2000)];
         let said = format!("{}\n{output}\n{}", run.ending, run.errors);
-        if let Some(shortage) = Shortage::reported(&said, self.judge.folder(), DISK_BYTES) {
+        let disk_bytes = self.limits.disk_mb * MEGABYTE;
+        if let Some(shortage) = Shortage::reported(&said, self.judge.folder(), disk_bytes) {
             return Err(shortage.into());
         }
         match self.program.language() {

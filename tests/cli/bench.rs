@@ -87,6 +87,21 @@ fn sources_and_commands_race_the_first_of_them() {
     }
 }
 
+#[cfg(unix)]
+#[test]
+fn a_confined_source_is_given_more_boards_than_it_may_keep_in_files() {
+    if !has("g++") {
+        return;
+    }
+    let workdir = workdir_with_boards();
+    let boards = workdir.read("boards.txt").repeat(2_400);
+    assert!(boards.len() > 16 << 20);
+    workdir.write("boards.txt", boards);
+    workdir.copy("benches/baseline.cpp", "baseline.cpp");
+    let report = workdir.run(&format!("{QUICK} -j1 -s baseline.cpp --format json")).exits(0).json();
+    assert_eq!(report["boards"], 240_000);
+}
+
 #[test]
 fn a_solver_that_reads_one_board_is_timed_warm_where_it_can_be() {
     if !(cfg!(target_os = "linux") && has("python3")) {
