@@ -48,10 +48,9 @@ pub(super) fn run(
     }
     let mut meter = Meter::default();
     let mut streams = Streams::default();
-    let start = Instant::now();
     let mut running = launcher.start(request.input.as_bytes())?;
     let ended = supervise(&mut running, orders, &mut meter, &mut streams, |_| false);
-    let wall = start.elapsed();
+    let wall = running.started.elapsed();
     let exit = running.finish(&mut streams)?;
     forget_middle(&mut streams.errors, 0);
 

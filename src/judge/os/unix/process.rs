@@ -7,7 +7,7 @@ use std::os::unix::net::UnixStream;
 use std::os::unix::process::ExitStatusExt;
 use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
-use std::time::Duration;
+use std::time::{Duration, Instant};
 
 use rustix::event::{PollFd, PollFlags, Timespec, poll};
 use rustix::fs::{OFlags, fcntl_setfl};
@@ -54,8 +54,9 @@ impl Launcher {
         stdin.write_all_at(input, 0)?;
         let (output, stdout) = Pipe::new()?;
         let (errors, stderr) = Pipe::new()?;
+        let started = Instant::now();
         let child = self.spawner.spawn([stdin.into(), stdout.into(), stderr.into()])?;
-        Ok(Running { launcher: self, child, output, errors })
+        Ok(Running { launcher: self, child, output, errors, started })
     }
 }
 
@@ -64,6 +65,8 @@ pub(in crate::judge) struct Running<'a> {
     child: Pid,
     output: Pipe,
     errors: Pipe,
+    /// After its input was written, which is not the program's time.
+    pub started: Instant,
 }
 
 impl Running<'_> {

@@ -63,11 +63,12 @@ impl Launcher {
         // It must be in its job before it can start anything.
         let mut child =
             super::tools::retry_while_held(|| command.creation_flags(CREATE_SUSPENDED).spawn())?;
+        let started = Instant::now();
         if let Err(error) = job.add(child.as_handle()).and_then(|()| resume(&child)) {
             child.kill().ok();
             return Err(error);
         }
-        Ok(Running { launcher: self, job, child, output, errors, started: Instant::now() })
+        Ok(Running { launcher: self, job, child, output, errors, started })
     }
 }
 
@@ -85,7 +86,8 @@ pub(in crate::judge) struct Running<'a> {
     child: Child,
     output: PipeReader,
     errors: PipeReader,
-    started: Instant,
+    /// After its input was written, which is not the program's time.
+    pub started: Instant,
 }
 
 impl Running<'_> {
