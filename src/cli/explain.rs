@@ -122,35 +122,27 @@ impl Flags {
             bail!("--route: {reason}. --tree lists every branch");
         }
         let Some(submission) = submission else {
-            finish(
-                output,
-                &match (format, self.tree) {
-                    (Format::Html, false) => html::explain(&explanation, Extra::Nothing)?,
-                    (Format::Html, true) => html::explain(&explanation, Extra::Tree)?,
-                    (Format::Text, false) => picture::explain(&explanation),
-                    (Format::Text, true) => picture::tree(&explanation),
-                },
-            )?;
+            let text = match (format, self.tree) {
+                (Format::Html, false) => html::explain(&explanation, Extra::Nothing)?,
+                (Format::Html, true) => html::explain(&explanation, Extra::Tree)?,
+                (Format::Text, false) => picture::explain(&explanation),
+                (Format::Text, true) => picture::tree(&explanation),
+            };
+            finish(output, &text)?;
             return Ok(Status::Passed);
         };
         let judge = self.judge.judge(std::slice::from_ref(&submission), &context.console)?;
         let inspected = context.pool.install(|| Inspection::of(&judge, &submission, board))?;
         let names = [submission.name(), test_name];
-        finish(
-            output,
-            &match (format, &inspected) {
-                (Format::Html, Ok(run)) => {
-                    html::explain(&explanation, Extra::Program(run, &names))?
-                }
-                (Format::Html, Err(said)) => {
-                    html::explain(&explanation, Extra::CompileError(said))?
-                }
-                (Format::Text, Ok(run)) => wrong_step::screen::inspection(run, &explanation),
-                (Format::Text, Err(said)) => {
-                    format!("CE It does not compile.\n{}\n", printable(said))
-                }
-            },
-        )?;
+        let text = match (format, &inspected) {
+            (Format::Html, Ok(run)) => html::explain(&explanation, Extra::Program(run, &names))?,
+            (Format::Html, Err(said)) => html::explain(&explanation, Extra::CompileError(said))?,
+            (Format::Text, Ok(run)) => wrong_step::screen::inspection(run, &explanation),
+            (Format::Text, Err(said)) => {
+                format!("CE It does not compile.\n{}\n", printable(said))
+            }
+        };
+        finish(output, &text)?;
         let passed = inspected.is_ok_and(|run| run.outcome.verdict == Verdict::Accepted);
         Ok(if passed { Status::Passed } else { Status::Failed })
     }
