@@ -21,4 +21,5 @@ mod words;
 pub(crate) mod wrong_step;
 
 pub(crate) use spread::Spread;
+pub(crate) use terminal::plain;
 pub(crate) use words::counted;

@@ -22,6 +22,7 @@ use same_file::Handle;
 use super::interrupt;
 use crate::files::{Input, is_gzip, tests_answered_by};
 use crate::read::{Boards, ReadOptions};
+use crate::report;
 use crate::solver::solve;
 use draft::Draft;
 pub(super) use form::OutputForm;
@@ -154,7 +155,7 @@ impl Output {
         if self.draft.is_none() {
             return self.finish_with(text);
         }
-        self.finish_with(&form::sealed(&anstream::adapter::strip_str(text).to_string()))
+        self.finish_with(&form::sealed(&report::plain(text)))
     }
 
     /// Writes a whole text and finishes. Its colours are kept only where they are wanted.
@@ -164,7 +165,7 @@ impl Output {
         if is_coloured || !text.contains('\x1b') {
             self.write(text.as_bytes())?;
         } else {
-            self.write(anstream::adapter::strip_str(text).to_string().as_bytes())?;
+            self.write(report::plain(text).as_bytes())?;
         }
         self.finish()
     }
