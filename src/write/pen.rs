@@ -3,6 +3,8 @@
 //! A piece is copied at a fixed length, and the next one overwrites what was too much. That spares a
 //! call to `memcpy`, and a branch on the piece's length.
 
+use crate::board::Score;
+
 /// The length at which short texts are copied.
 pub(super) const PIECE: usize = 32;
 
@@ -114,10 +116,19 @@ impl Pen {
         self.advance(digits(number));
     }
 
-    #[inline(always)]
-    pub fn push_number_and_line_end(&mut self, number: u8) {
-        self.push_number(number);
-        self.advance(1);
+    /// An answer a line.
+    pub fn push_lines(&mut self, answers: &[Score]) {
+        // Offsets are taken modulo 256, so this much room spares every bounds check.
+        for answers in answers.chunks(64) {
+            let text = self.room(256 + 4);
+            let mut len = 0;
+            for answer in answers {
+                let line = DECIMAL[usize::from(answer.get())];
+                text[len % 256..][..4].copy_from_slice(&line);
+                len += digits(answer.get()) + 1;
+            }
+            self.advance(len);
+        }
     }
 }
 

@@ -64,9 +64,7 @@ impl ResultWriter {
     ) -> Vec<u8> {
         let mut pen = Pen::new(paper);
         if self.format == ResultFormat::Plain && !self.routes && !records.has_faults() {
-            for answer in solutions.answers {
-                pen.push_number_and_line_end(answer.get());
-            }
+            pen.push_lines(solutions.answers);
             return pen.finish();
         }
         // Each row also writes the start of the next, which spares it a copy.
