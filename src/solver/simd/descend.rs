@@ -42,7 +42,8 @@ fn list_children<S: Simd>(
     queue: &mut Queue,
 ) -> (usize, usize) {
     let width = S::u8s::LEN;
-    queue.siblings.resize(3 * level.len.div_ceil(width), Siblings::default());
+    let most_groups = queue.siblings.len().max(3 * level.len.div_ceil(width));
+    queue.siblings.resize(most_groups, Siblings::default());
     let siblings = &mut queue.siblings[..];
     let places = &mut queue.fish[alive - 1];
     let mut len = 0;

@@ -3,7 +3,7 @@
 use fearless_simd::prelude::*;
 
 use super::level::{Block, GOES_ON, Level, QUEUE_CAPACITY, Queue, lane_numbers};
-use super::tables::{ALONE, FIRST_CELL, FIRST_OPEN, FIRST_WAY, OPEN, SECOND_WAY, STEP};
+use super::tables::{ALONE, FACING, FIRST_CELL, FIRST_OPEN, FIRST_WAY, OPEN, SECOND_WAY, STEP};
 use crate::solver::{is_wide, unroll};
 
 /// Neither a cell nor a fish.
@@ -97,7 +97,7 @@ fn stroke<S: Simd>(simd: S, cell: S::u8s, fish: S::u8s, shark: S::u8s) -> (S::u8
     let way = turn_if::<S>(cell.simd_eq(shark - STEP.get(simd, way)), way);
     let first = turn_if::<S>(FIRST_CELL.get(simd, cell).simd_eq(shark), FIRST_OPEN.get(simd, cell));
     let way = faces_wall(simd, cell, way).select(first, way);
-    (cell + STEP.get(simd, way), (way & 7) << 4)
+    (cell + STEP.get(simd, way), FACING.get(simd, way))
 }
 
 /// The shark can block only one of a fish's [`FIRST_WAY`] and [`SECOND_WAY`].

@@ -60,6 +60,9 @@ pub(super) const OPEN_AT_START: u8 = OPEN.0[Cell::START.index()];
 /// which means 0. Higher ones are open nowhere.
 pub(super) const ALONE: Table = table!(|own| directions!(|way| own <= 8 && way.index() == own % 8));
 
+/// By direction: its index in the high nibble, as a fish has it.
+pub(super) const FACING: Table = table!(|way| (way as u8 % 8) << 4);
+
 /// By direction: its offset.
 pub(super) const STEP: Table = table!(|way| offset(Direction::from_index(way)));
 
