@@ -146,8 +146,9 @@ impl Input {
             // A terminal would wait for a second end of input.
             None => Box::new(io::empty()),
             Some(&GZIP_START) => {
-                // Each call of the decoder copies its window, so it is given much at a time.
-                let packed = BufReader::with_capacity(128 << 10, stored);
+                // Each call of the decoder copies its window, so it is given much at a time. Twice
+                // this would start 16 bytes into a page, where AMD processors copy slowly.
+                let packed = BufReader::with_capacity(64 << 10, stored);
                 Box::new(Gunzip(GzDecoder::new(Box::new(packed))))
             }
             Some(_) => Box::new(stored),
