@@ -57,6 +57,7 @@ pub(super) fn in_order<J: Send + 'static, R: Send + 'static>(
     let work = Arc::new(work);
     let (queue, queued) = mpsc::channel::<(J, mpsc::SyncSender<R>)>();
     let queued = Arc::new(Mutex::new(queued));
+    let is_working: Arc<[Mutex<()>]> = (0..pool.current_num_threads()).map(|_| ().into()).collect();
     let mut window: VecDeque<mpsc::Receiver<R>> = VecDeque::new();
     // The newest first.
     let mut finished: Vec<R> = Vec::new();
@@ -70,7 +71,12 @@ pub(super) fn in_order<J: Send + 'static, R: Send + 'static>(
             let work = Arc::clone(&work);
             let queued = Arc::clone(&queued);
             let next_job = move || queued.lock().unwrap_or_else(PoisonError::into_inner).try_recv();
+            let is_working = Arc::clone(&is_working);
             pool.spawn(move || {
+                // A thread that waits for a stolen branch would start a second job, with a second
+                // set of buffers. It leaves this one until it has finished its own.
+                let thread = rayon::current_thread_index().expect("this runs on the pool");
+                let Ok(_working) = is_working[thread].try_lock() else { return };
                 while let Ok((job, sender)) = next_job() {
                     // This fails only if the consumer has gone.
                     sender.send(work(job)).ok();
@@ -127,5 +133,19 @@ mod tests {
             assert!(started.load(SeqCst) <= consumed + 4 + JOBS_AHEAD as u64);
         }
         assert_eq!(consumed, 500);
+    }
+
+    #[test]
+    fn a_thread_that_looks_for_other_work_starts_no_second_job() {
+        let pool = rayon::ThreadPoolBuilder::new().num_threads(1).build().unwrap();
+        let running = AtomicU64::new(0);
+        let work = move |_| {
+            let others = running.fetch_add(1, SeqCst);
+            std::thread::sleep(std::time::Duration::from_millis(1));
+            rayon::yield_now();
+            running.fetch_sub(1, SeqCst);
+            others
+        };
+        assert_eq!(Vec::from_iter(ranges_in_order(&pool, 0..40, 1, work)), [0; 40]);
     }
 }

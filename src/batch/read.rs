@@ -4,11 +4,10 @@
 //! stencil, which is nearly all the work. It then waits for the parser, lets it read the few records
 //! at the chunk's two ends, and passes it on before it solves anything.
 //!
-//! That wait cannot deadlock. Jobs start in order, so the chunk before is already on some thread.
-//! A thread sets its job aside for another only inside a fork of the solver, and by then that job
-//! has passed the parser on. So the earliest job that has not yet passed it on is always running.
+//! That wait cannot deadlock. Jobs start in order, and a thread finishes one before it starts
+//! another. So the earliest job that has not yet passed the parser on is always running.
 
-use std::cell::RefCell;
+use std::cell::Cell;
 use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 use std::sync::{Arc, PoisonError};
 
@@ -70,9 +69,8 @@ struct Workspace {
 }
 
 thread_local! {
-    /// A thread that waits for a branch may start another job, and then needs a second. None is ever
-    /// freed, since the allocator would clear all the pages of the next one.
-    static WORKSPACES: RefCell<Vec<Workspace>> = const { RefCell::new(Vec::new()) };
+    /// It is never freed, since the allocator would clear all the pages of the next one.
+    static WORKSPACE: Cell<Option<Workspace>> = const { Cell::new(None) };
 }
 
 impl Reading {
@@ -95,9 +93,9 @@ impl Reading {
         let jobs = jobs.flat_map(move |(index, input)| cutter.clone().jobs(input, index));
         let jobs = if may_wait { Supply::awaited(jobs) } else { Supply::Ready(Box::new(jobs)) };
         in_order(pool, jobs, move |job| {
-            let mut workspace = WORKSPACES.with_borrow_mut(Vec::pop).unwrap_or_default();
+            let mut workspace = WORKSPACE.take().unwrap_or_default();
             let result = workspace.run_job(job, options, &tally, &chunks, &work);
-            WORKSPACES.with_borrow_mut(|spare| spare.push(workspace));
+            WORKSPACE.set(Some(workspace));
             result
         })
     }
