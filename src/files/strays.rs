@@ -41,9 +41,9 @@ impl Input {
     /// Whether it holds numbers, and nothing else that could be even a damaged board.
     pub(super) fn holds_only_answers(&self) -> bool {
         let is_end = |error: ReadError| matches!(error.problem(), Problem::NoBoards);
-        let numbers = read_answers(self.open().map(|file| file.take(GLANCE_BYTES)), None);
-        numbers.is_ok_and(|numbers| !numbers.is_empty())
-            && self.glance().filter_map(Result::err).any(is_end)
+        self.glance().map_while(Result::err).any(is_end)
+            && read_answers(self.open().map(|file| file.take(GLANCE_BYTES)), None)
+                .is_ok_and(|numbers| !numbers.is_empty())
     }
 
     /// Whether a file that holds no boards could state answers instead.
