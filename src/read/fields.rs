@@ -97,10 +97,10 @@ impl Splitter {
     pub fn decoded(&self) -> Vec<Cow<'_, str>> {
         let Fields { bytes, places } = &self.fields;
         let places = places.iter().cloned();
-        match str::from_utf8(bytes) {
+        match super::line::utf8(bytes) {
             // Taking quotes away may have joined two fields' garbled bytes into a character.
-            Ok(all) => places.map(|place| all.get(place).unwrap_or("\u{fffd}").into()).collect(),
-            Err(_) => places.map(|place| String::from_utf8_lossy(&bytes[place])).collect(),
+            Some(all) => places.map(|place| all.get(place).unwrap_or("\u{fffd}").into()).collect(),
+            None => places.map(|place| String::from_utf8_lossy(&bytes[place])).collect(),
         }
     }
 

@@ -113,6 +113,8 @@ impl<'a> Ahead<'a> {
 
 /// How many LFs, CRLFs and CRs there are.
 pub(super) fn line_ends(text: &[u8]) -> u64 {
+    // Counting is slow to start, and most records have only the line end that closes them.
+    let text = &text[memchr::memchr2(b'\n', b'\r', text).unwrap_or(text.len())..];
     let is_alone = |&at: &usize| text.get(at + 1) != Some(&b'\n');
     let returns = memchr::memchr_iter(b'\r', text).filter(is_alone).count();
     (memchr::memchr_iter(b'\n', text).count() + returns) as u64

@@ -9,8 +9,9 @@ use super::numbers::{self, FEWEST_IN_BOARD, NumberList, Within, is_ended, is_spa
 /// What marks an answer without a word.
 const ARROWS: [&str; 4] = ["->", "=>", ">>>", "→"];
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub(super) enum LineKind {
+    #[default]
     Blank,
     /// `""`, which is how a table of one column spells an empty cell.
     EmptyCell,
@@ -32,6 +33,7 @@ pub(super) enum LineKind {
     Heading,
 }
 
+#[derive(Default)]
 pub(super) struct Line<'a> {
     pub kind: LineKind,
     /// Those that it starts with, behind any label.
@@ -41,14 +43,28 @@ pub(super) struct Line<'a> {
 }
 
 impl<'a> Line<'a> {
-    /// The first rule that fits decides.
     #[inline(always)]
     pub fn scan(text: &'a str) -> Self {
-        // It is filled in place, since copying its numbers would cost as much as reading them.
-        let mut line = Self { kind: LineKind::Blank, numbers: NumberList::default(), rest: "" };
-        let rest = numbers::for_each_number(text, Within::Line, |number| line.numbers.push(number));
-        line.rest = rest;
-        line.kind = match (line.numbers.kept(), rest) {
+        let mut line = Self::default();
+        let end = line.begin(text.as_bytes());
+        line.finish(text, end);
+        line
+    }
+
+    /// Takes the plain numbers that it starts with, and says where they end. `unread` may go on past
+    /// its end, which spares a short line a copy into a whole block.
+    #[inline(always)]
+    pub fn begin(&mut self, unread: &[u8]) -> usize {
+        numbers::take_short_numbers(unread, Within::Line, &mut |number| self.numbers.push(number))
+    }
+
+    /// Reads on from `start`. The first rule that fits decides its kind.
+    #[inline(always)]
+    pub fn finish(&mut self, text: &'a str, start: usize) {
+        let take = |number: u32| self.numbers.push(number);
+        let rest = numbers::take_other_numbers(text, start, Within::Line, take);
+        self.rest = rest;
+        self.kind = match (self.numbers.kept(), rest) {
             ([], "") if text == "\"\"" => LineKind::EmptyCell,
             ([], "") => LineKind::Blank,
             // A Markdown heading may be a label, but `# 33` is commented out.
@@ -57,9 +73,8 @@ impl<'a> Line<'a> {
             (&[number], _) if is_ended(rest) && digit_runs(rest) < 7 => LineKind::Bare(number),
             (&[number, 0], "") if numbers::whole_number(text).is_some() => LineKind::Bare(number),
             ([_, _, ..], _) if is_ended(rest) => LineKind::Row,
-            _ => line.kind_with_words(text),
+            _ => self.kind_with_words(text),
         };
-        line
     }
 
     /// For a line that is more than numbers. A row may have its numbers behind a label.
@@ -165,10 +180,16 @@ fn is_misdecoded(line: &str) -> bool {
     line.len() >= 48 && line.encode_utf16().filter(is_two_bytes).count() >= 16
 }
 
-/// The text, with replacement characters where it is not UTF-8. The strict check is much faster.
+/// The text, with replacement characters where it is not UTF-8.
 #[inline]
 pub(super) fn decode(bytes: &[u8]) -> Cow<'_, str> {
-    str::from_utf8(bytes).map_or_else(|_| String::from_utf8_lossy(bytes), Cow::Borrowed)
+    encoding_rs::UTF_8.decode_without_bom_handling(bytes).0
+}
+
+/// As `str::from_utf8`, but twice as fast on lines.
+#[inline]
+pub(super) fn utf8(bytes: &[u8]) -> Option<&str> {
+    if let Cow::Borrowed(text) = decode(bytes) { Some(text) } else { None }
 }
 
 #[inline]

@@ -66,8 +66,19 @@ impl NumberList {
 /// no number.
 #[inline]
 pub(super) fn for_each_number(text: &str, within: Within, mut take: impl FnMut(u32)) -> &str {
-    let mut at = take_short_numbers(text.as_bytes(), within, &mut take);
-    at = past_padding(text, at, within);
+    let at = take_short_numbers(text.as_bytes(), within, &mut take);
+    take_other_numbers(text, at, within, take)
+}
+
+/// Goes on from where [`take_short_numbers`] ended.
+#[inline]
+pub(super) fn take_other_numbers(
+    text: &str,
+    start: usize,
+    within: Within,
+    mut take: impl FnMut(u32),
+) -> &str {
+    let mut at = past_padding(text, start, within);
     while let Some((number, end)) = number_at(text.as_bytes(), at, b'.') {
         let next = past_padding(text, end, within);
         if next == end && !is_ended(&text[end..]) {
@@ -79,19 +90,22 @@ pub(super) fn for_each_number(text: &str, within: Within, mut take: impl FnMut(u
     &text[at..]
 }
 
-/// Takes numbers of one or two digits between the usual separators, and says where they end.
+/// Takes numbers of one or two digits between the usual separators, and says where they end: in a
+/// line, at its line end at the latest.
 #[inline(always)]
-fn take_short_numbers(text: &[u8], within: Within, take: &mut impl FnMut(u32)) -> usize {
+pub(super) fn take_short_numbers(text: &[u8], within: Within, take: &mut impl FnMut(u32)) -> usize {
     /// A word that starts in a block's last two bytes may go on beyond it.
     const WHOLE_WORDS: usize = ByteBlock::BYTES - 2;
     let mut follows_padding = 1;
     for start in (0..text.len()).step_by(WHOLE_WORDS) {
         let block = ByteBlock::at(text, start);
         let brackets = if within == Within::Cell { block.any_of(*b"[]") } else { 0 };
-        let padding = block.any_of(*b" ,\"") | block.between(b'\t', b'\r') | brackets;
+        let gaps = block.any_of(*b" ,\"") | block.between(b'\t', b'\r') | brackets;
+        let padding = if within == Within::Line { gaps & !block.any_of(*b"\n\r") } else { gaps };
         let digits = block.between(b'0', b'9');
-        let short = digits & (padding >> 1 | digits >> 1 & padding >> 2);
-        let mut words = !padding & (padding << 1 | follows_padding) & u64::MAX >> 2;
+        let short = digits & (gaps >> 1 | digits >> 1 & gaps >> 2);
+        let mut words =
+            (!padding & (padding << 1 | follows_padding) | gaps ^ padding) & u64::MAX >> 2;
         follows_padding = padding >> (WHOLE_WORDS - 1) & 1;
         while let Some(at) = take_first(&mut words) {
             if short >> at & 1 == 0 {
@@ -121,6 +135,14 @@ pub(super) fn whole_number(cell: &str) -> Option<u32> {
 }
 
 fn spelt_number(cell: &str) -> Option<u32> {
+    match number_at(cell.as_bytes(), 0, b'.') {
+        Some((number, end)) if end == cell.len() => Some(number),
+        _ => padded_number(cell),
+    }
+}
+
+#[inline(never)]
+fn padded_number(cell: &str) -> Option<u32> {
     let start = past_padding(cell, 0, Within::Cell);
     for point in *b".," {
         let Some((number, end)) = number_at(cell.as_bytes(), start, point) else { continue };
@@ -175,7 +197,12 @@ fn scaled(mut digits: u32, text: &[u8], mut at: usize, point: u8) -> Option<(u32
             at += 1;
         }
     }
-    if let [b'e' | b'E', sign, ..] = text[at..] {
+    // C's `%e` always spells a small exponent so.
+    if let [b'e' | b'E', b'+', b'0', units @ b'0'..=b'9', ref rest @ ..] = text[at..]
+        && !rest.first().is_some_and(u8::is_ascii_digit)
+    {
+        (power, at) = (power + i64::from(units - b'0'), at + 4);
+    } else if let [b'e' | b'E', sign, ..] = text[at..] {
         let (exponent, end) = digits_at(text, at + 1 + usize::from(matches!(sign, b'+' | b'-')))?;
         power += if sign == b'-' { -i64::from(exponent) } else { exponent.into() };
         at = end;

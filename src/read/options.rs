@@ -59,7 +59,7 @@ impl ReadOptions {
     /// what it cannot decode.
     #[inline]
     pub(super) fn text_in(self, bytes: &[u8]) -> Option<&str> {
-        let text = str::from_utf8(bytes).ok()?;
+        let text = super::line::utf8(bytes)?;
         let is_garbled = self.encoding.is_some() && text.contains(char::REPLACEMENT_CHARACTER);
         (!is_garbled).then_some(text)
     }

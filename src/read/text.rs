@@ -16,7 +16,9 @@ struct Row {
     /// Lines since the row before, not counting comments.
     gap: u64,
     after_comment: bool,
-    numbers: Result<[u32; 8], ReadError>,
+    numbers: [u32; 8],
+    /// With one, its numbers mean nothing.
+    error: Option<ReadError>,
 }
 
 #[derive(Default)]
@@ -76,10 +78,12 @@ impl Text {
             Some(usual) if gap < usual => self.cut_short(self.rows.len() - 1, out),
             _ => {}
         }
-        let numbers =
-            numbers.and_then(|all| all.kept().try_into().map_err(|_| Problem::RowLength(count)));
-        let numbers = numbers.map_err(|problem| problem.at(at));
-        self.rows.push(Row { line: at, gap, after_comment, numbers });
+        let (numbers, error) = match numbers.map(|all| all.kept().try_into()) {
+            Ok(Ok(numbers)) => (numbers, None),
+            Ok(Err(_)) => ([0; 8], Some(Problem::RowLength(count).at(at))),
+            Err(problem) => ([0; 8], Some(problem.at(at))),
+        };
+        self.rows.push(Row { line: at, gap, after_comment, numbers, error });
         if self.rows.len() == 4 {
             self.join_rows(out);
         }
@@ -94,8 +98,8 @@ impl Text {
     /// The numbers of the first `rows` rows, up to one that is damaged.
     fn numbers(&self, rows: usize) -> NumberList {
         let mut numbers = NumberList::default();
-        for row in self.rows[..rows].iter().map_while(|row| row.numbers.as_ref().ok()) {
-            numbers.extend(row);
+        for row in self.rows[..rows].iter().take_while(|row| row.error.is_none()) {
+            numbers.extend(&row.numbers);
         }
         numbers
     }
@@ -146,8 +150,7 @@ impl Text {
     }
 
     fn first_bad_row(&mut self, rows: usize) -> Option<ReadError> {
-        let row = self.rows[..rows].iter_mut().find(|row| row.numbers.is_err())?;
-        std::mem::replace(&mut row.numbers, Ok([0; 8])).err()
+        self.rows[..rows].iter_mut().find_map(|row| row.error.take())
     }
 
     /// No further row can belong to the boards so far.
@@ -268,10 +271,22 @@ impl Text {
 
 impl Grammar for Text {
     fn read(&mut self, ahead: Ahead, out: &mut Records) -> Step {
+        // It is filled in place, since copying its numbers would cost as much as reading them.
+        let mut line = Line::default();
+        let end = line.begin(ahead.text);
+        // Most lines are a row and nothing else, and need no second pass.
+        if line.numbers.count >= 8
+            && matches!(ahead.text.get(end), Some(b'\n' | b'\r'))
+            && let Some((_, len)) = ahead.rest_of_line(end)
+        {
+            self.row(Ok(&line.numbers), line.numbers.count, ahead.line, out);
+            return Ok(Some(len));
+        }
         let Some((bytes, len)) = ahead.first_line()? else { return Ok(None) };
         let text = line::decode(bytes);
         let at = ahead.line;
-        let Line { kind, numbers, rest } = &Line::scan(&text);
+        line.finish(&text, end);
+        let Line { kind, numbers, rest } = &line;
         match *kind {
             LineKind::Row | LineKind::Comment
                 if !rest.is_empty() && columns::reorders_columns(rest) =>
