@@ -11,7 +11,7 @@ use crate::{seeded, uniform_board};
 
 /// A header, and a record in which `#` is the board's number and `@` its answer. In `<…>`, a
 /// pattern for one number `n` is followed by what parts numbers, and by what parts rows.
-const FORMS: [(&str, &str); 38] = [
+const FORMS: [(&str, &str); 41] = [
     ("", "<n| | >\n"),
     ("", "<n| | > \n=> @\n"),
     ("", "<n|\t|\t>\n"),
@@ -50,6 +50,9 @@ const FORMS: [(&str, &str); 38] = [
     ("board\n", "\"[<N| |\n >]\"\n"),
     ("", "{\"no\": #, \"case\": {\"in\": [<n|, |, >], \"tags\": [\"a\"]}, \"out\": @}\n"),
     ("", "{\"id\": #, \"tags\": [TAGS], \"board\": [<n|, |, >]}\n"),
+    ("", "{\"board\": [<n|, |, >], \"seen\": VALUE}\n"),
+    ("", "WORDS #\n<n| |\n>\nAnswer: @\n\n"),
+    ("", "// WORDS\n<n| | >\n"),
 ];
 
 fn file(boards: &[Board], form: usize, line_end: &str) -> Vec<u8> {
@@ -69,7 +72,9 @@ fn file(boards: &[Board], form: usize, line_end: &str) -> Vec<u8> {
     for (index, board) in boards.iter().enumerate() {
         let fill = |part: &str| {
             let part = part.replace("PIPE", "|").replace('#', &index.to_string());
-            let tags = ["", "\"{a\"", "\"7]\", \"\\uc0c1\",\"어\""][index % 3];
+            let tags = ["", "\"[a\"", "\"7]\", \"\\uc0c1\",\"어\""][index % 3];
+            let part = part.replace("VALUE", ["null", "[1, [2]]", "true", "\"a\""][index % 4]);
+            let part = part.replace("WORDS", ["A hard one", "반례", "week 3, last"][index % 3]);
             part.replace("TAGS", tags).replace('@', &solve(board).to_string())
         };
         text += &fill(before);
@@ -194,7 +199,7 @@ fn every_ordinary_form_is_read_by_stencil_and_in_previews_on_every_level() {
 #[test]
 fn no_single_changed_or_added_byte_gets_past_a_stencil() {
     let boards = uniform(2, 6);
-    for form in [0, 1, 3, 5, 6, 7, 10, 11, 16, 20, 29] {
+    for form in [0, 1, 3, 5, 6, 7, 10, 11, 16, 20, 29, 37, 38, 39, 40] {
         let options = wanting(true, form != 5, false);
         let clean = file(&boards, form, "\n");
         for at in file(&boards[..3], form, "\n").len()..file(&boards[..4], form, "\n").len() {

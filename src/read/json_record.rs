@@ -4,7 +4,7 @@ use std::borrow::Cow;
 use std::sync::Arc;
 
 use super::columns::{BadRecord, Columns};
-use super::json_scan::Members;
+use super::json_scan::{Members, is_nested};
 use super::stencil::{Hole, Meaning, Sample, Spelling};
 use super::{Problem, ReadOptions};
 use crate::board::Board;
@@ -29,6 +29,7 @@ pub(super) struct JsonRecord<'a> {
     members: Members<'a>,
     fields: Vec<Cow<'a, str>>,
     columns: Arc<Columns>,
+    is_by_position: bool,
 }
 
 impl<'a> JsonRecord<'a> {
@@ -37,9 +38,10 @@ impl<'a> JsonRecord<'a> {
         mut columns: Arc<Columns>,
         options: ReadOptions,
     ) -> Result<Self, Problem> {
+        let is_by_position = columns.is_by_position();
         let mut fields: Vec<Cow<str>> = members.iter().map(|&(_, value)| value.into()).collect();
         for (at, (_, value)) in members.iter().enumerate() {
-            let is_used = || options.wanted.unread || columns.is_by_position() || columns.uses(at);
+            let is_used = || options.wanted.unread || is_by_position || columns.uses(at);
             if !value.as_bytes()[0].is_ascii_digit() && is_used() {
                 fields[at] = cell_text(value);
             }
@@ -47,7 +49,7 @@ impl<'a> JsonRecord<'a> {
         if let Cow::Owned(own) = columns.of_record(&fields)? {
             columns = own.into();
         }
-        Ok(Self { members, fields, columns })
+        Ok(Self { members, fields, columns, is_by_position })
     }
 
     /// The member that is called an id, else the key that the record stands under, else the first.
@@ -75,19 +77,19 @@ impl<'a> JsonRecord<'a> {
             let from = value.as_ptr().addr() - text.as_ptr().addr();
             let to = from + value.len();
             let (spelling, inside) = match value.as_bytes() {
-                [b'"', ..] => (Spelling::JsonString, Some(from + 1..to - 1)),
-                [b'[', b'"' | b']', ..] => (Spelling::JsonStrings, Some(from + 1..to - 1)),
-                [b'-' | b'0'..=b'9', ..] => (Spelling::JsonNumber, Some(from..to)),
-                _ => (Spelling::JsonNumber, None),
+                [b'"', ..] => (Spelling::JsonString, from + 1..to - 1),
+                [b'-' | b'0'..=b'9', ..] => (Spelling::JsonNumber, from..to),
+                _ => (Spelling::JsonValue, from..to),
             };
             let hole = self.columns.hole(at, spelling, options.wanted)?;
-            let place = match (&hole, inside) {
-                (Hole::Numbers(_), _) => from..to,
-                (Hole::FreeText(Meaning::Nothing, _), None) => continue,
-                (Hole::FreeText(Meaning::Id | Meaning::Answer, Spelling::JsonStrings), _) => {
-                    return None;
+            let place = match hole {
+                Hole::Numbers(_) => from..to,
+                Hole::FreeText(Meaning::Id | Meaning::Answer, Spelling::JsonValue) => return None,
+                // What is nested or empty can decide which member is which, so it must stay so.
+                _ if is_nested(value) || (self.is_by_position && !self.columns.uses(at)) => {
+                    continue;
                 }
-                (_, inside) => inside?,
+                _ => inside,
             };
             sample.holes.push((place, hole));
         }

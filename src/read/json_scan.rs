@@ -6,6 +6,7 @@
 use serde::de::{Deserialize, IgnoredAny};
 
 use super::block::{ByteBlock, take_first};
+use super::numbers::FEWEST_IN_BOARD;
 
 /// Lists and objects are followed no deeper than this.
 pub(super) const DEEPEST: usize = 32;
@@ -26,11 +27,7 @@ pub(super) fn members(text: &[u8]) -> Option<(Members<'_>, usize)> {
     let mut is_closed = text.get(at) == Some(&b'}');
     while !is_closed {
         let (key_end, value) = key_at(text, at)?;
-        let end = match text.get(value)? {
-            b'"' => string_end(text, value + 1)?,
-            b'[' | b'{' => brackets_end(text, value)?,
-            _ => scalar_end(text, value)?,
-        };
+        let end = value_end(text, value)?;
         places.push((at..key_end, value..end));
         at = past_blanks(text, end);
         match text.get(at)? {
@@ -39,8 +36,17 @@ pub(super) fn members(text: &[u8]) -> Option<(Members<'_>, usize)> {
             _ => return None,
         }
     }
-    let object = str::from_utf8(&text[..=at]).ok()?;
+    let object = super::line::utf8(&text[..=at])?;
     Some((places.into_iter().map(|(key, value)| (&object[key], &object[value])).collect(), at + 1))
+}
+
+#[inline(always)]
+pub(super) fn value_end(text: &[u8], start: usize) -> Option<usize> {
+    match text.get(start)? {
+        b'"' => string_end(text, start + 1),
+        b'[' | b'{' => brackets_end(text, start),
+        _ => scalar_end(text, start),
+    }
 }
 
 /// Where the key at `start` ends, and where its value starts.
@@ -125,6 +131,20 @@ pub(super) fn value_len(text: &[u8]) -> serde_json::Result<usize> {
     let mut deserializer = serde_json::Deserializer::from_slice(text);
     IgnoredAny::deserialize(&mut deserializer)?;
     Ok(deserializer.into_iter::<IgnoredAny>().byte_offset())
+}
+
+/// Whether a value has an object or several boards in it, and so is no cell of a record.
+#[inline]
+pub(super) fn is_nested(value: &str) -> bool {
+    match value.as_bytes() {
+        [b'{', ..] => true,
+        [b'[', items @ ..] if !items.trim_ascii_start()[0].is_ascii_digit() => {
+            (memchr::memchr(b'{', items).is_some()
+                || digit_runs(value.as_bytes()) >= 2 * FEWEST_IN_BOARD)
+                && is_list_of_records(value.as_bytes())
+        }
+        _ => false,
+    }
 }
 
 /// Whether `text` starts a list of records, and not the list of one board's rows or numbers: it

@@ -7,7 +7,7 @@ use serde_json::value::RawValue;
 
 use super::columns::{Columns, column_number};
 use super::json_record::{JsonRecord, cell_text};
-use super::json_scan::{DEEPEST, Members, digit_runs, is_list_of_records, members};
+use super::json_scan::{DEEPEST, Members, digit_runs, is_list_of_records, is_nested, members};
 use super::notes::BareNumbers;
 use super::numbers::{self, FEWEST_IN_BOARD};
 use super::{Problem, ReadOptions, line, tidy};
@@ -31,20 +31,6 @@ pub(super) fn looks_like_board(value: &str) -> bool {
 pub(super) fn is_own_column(key: &str) -> bool {
     let name = tidy(key);
     name == "board" || column_number(&name).is_some()
-}
-
-/// Whether a value has an object or several boards in it, and so is no cell of a record.
-#[inline]
-fn is_nested(value: &str) -> bool {
-    match value.as_bytes() {
-        [b'{', ..] => true,
-        [b'[', items @ ..] if !items.trim_ascii_start()[0].is_ascii_digit() => {
-            (memchr::memchr(b'{', items).is_some()
-                || digit_runs(value.as_bytes()) >= 2 * FEWEST_IN_BOARD)
-                && is_list_of_records(value.as_bytes())
-        }
-        _ => false,
-    }
 }
 
 pub(super) enum Holds<'a> {

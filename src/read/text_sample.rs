@@ -9,7 +9,8 @@ use super::{Layout, ReadOptions};
 /// A stencil covers no more lines than this from one board to the next.
 const MOST_SAMPLE_LINES: usize = 20;
 
-/// A good board, with the lines between it and the next. In those, only the numbers may change.
+/// A good board, with the lines between it and the next. In those, the numbers may change. So may
+/// the words of a heading if they change after the next board, though checking that costs far more.
 pub(super) fn sample_from(
     ahead: Ahead,
     forced: Option<Layout>,
@@ -61,10 +62,19 @@ pub(super) fn sample_from(
         return None;
     }
     let answer_line = notes.iter().rposition(|(_, kind, _)| is_number(*kind));
+    let words_from = |start: usize| ahead.text.iter().skip(start).filter(|it| !it.is_ascii_digit());
+    let both = words_from(board_len).zip(words_from(len + board_len));
+    let words_len = ahead.text[board_len..len].iter().filter(|it| !it.is_ascii_digit()).count();
+    let do_words_change = both.take(words_len).any(|(own, next)| own != next);
     for (index, (start, kind, text)) in notes.iter().enumerate() {
+        let is_skipped = matches!(kind, LineKind::Comment | LineKind::Heading);
+        sample.shape.skipped_lines += u64::from(is_skipped);
+        if is_skipped && do_words_change && !(options.wanted.unread && stated.is_empty()) {
+            let hole = Hole::FreeText(Meaning::Nothing, Spelling::Line(*kind));
+            sample.holes.push((*start..start + text.len(), hole));
+            continue;
+        }
         let runs = line::ascii_digit_runs(text.as_bytes());
-        sample.shape.skipped_lines +=
-            u64::from(matches!(kind, LineKind::Comment | LineKind::Heading));
         if options.wanted.unread && stated.is_empty() && line::digit_runs(text) > 0 {
             return None;
         }

@@ -7,9 +7,11 @@ use std::ops::Range;
 
 use fearless_simd::{prelude::*, u8x32};
 
+use crate::read::ReadOptions;
 use crate::read::answers::answer_in;
+use crate::read::columns::reorders_columns;
 use crate::read::json_scan::{self, MOST_IN_ROW};
-use crate::read::{ReadOptions, line};
+use crate::read::line::{self, Line, LineKind};
 
 /// How a field is set off from its neighbours.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -19,8 +21,10 @@ pub(in crate::read) enum Spelling {
     /// What stands between the quotes.
     JsonString,
     JsonNumber,
-    /// What stands between the brackets of a list of strings.
-    JsonStrings,
+    /// Any value on one line that cannot hold a record.
+    JsonValue,
+    /// A whole line that is skipped, and is of this kind.
+    Line(LineKind),
     /// No more than so many.
     Digits(u8),
 }
@@ -29,6 +33,7 @@ pub(in crate::read) enum Spelling {
 pub(super) struct Scanner<'a, S> {
     pub simd: S,
     pub text: &'a [u8],
+    pub options: &'a ReadOptions,
     /// The field's length in the record before, up to 31.
     pub usual_len: &'a mut u32,
 }
@@ -61,7 +66,8 @@ impl<S: Simd> Scanner<'_, S> {
                     self.digits_end(start).filter(|end| end - start <= most.into())?
                 }
                 Spelling::JsonNumber => self.json_number_end(start)?,
-                Spelling::JsonStrings => self.json_strings_end(start)?,
+                Spelling::JsonValue => json_value_end(self.text, start, self.options)?,
+                Spelling::Line(kind) => skipped_line_end(self.text, start, kind, self.options)?,
                 _ => return self.json_string(start),
             }
         };
@@ -139,22 +145,6 @@ impl<S: Simd> Scanner<'_, S> {
         }
     }
 
-    /// `None` if they have so many numbers that they could be boards.
-    #[inline(always)]
-    fn json_strings_end(&mut self, start: usize) -> Option<usize> {
-        let mut end = start;
-        let mut quote = (*self.text.get(start)? == b'"').then_some(start);
-        while let Some(at) = quote {
-            end = self.json_string(at + 1)?.1 + 1;
-            quote = match self.text[end..] {
-                [b',', b'"', ..] => Some(end + 1),
-                [b',', b' ', b'"', ..] => Some(end + 2),
-                _ => None,
-            };
-        }
-        (json_scan::digit_runs(&self.text[start..end]) <= MOST_IN_ROW).then_some(end)
-    }
-
     /// `None` if no digit stands at `start`, or very many do.
     #[inline(always)]
     fn digits_end(&mut self, start: usize) -> Option<usize> {
@@ -170,6 +160,30 @@ impl<S: Simd> Scanner<'_, S> {
         let end = self.digits_end(first).filter(|&end| end == first + 1 || text[first] != b'0')?;
         if text[end] == b'.' { self.digits_end(end + 1) } else { Some(end) }
     }
+}
+
+/// `None` for a brace, for enough numbers to be a board, or for what the grammar would refuse.
+#[inline(never)]
+fn json_value_end(text: &[u8], start: usize, options: &ReadOptions) -> Option<usize> {
+    let value = &text[start..json_scan::value_end(text, start)?];
+    let is_strict_json = || json_scan::value_len(value).is_ok_and(|len| len == value.len());
+    let is_plain = value.iter().all(|&byte| byte >= b' ' && byte != b'{')
+        && (value.len() <= 2 * MOST_IN_ROW || json_scan::digit_runs(value) <= MOST_IN_ROW)
+        && (value.is_ascii() || str::from_utf8(value).is_ok())
+        && (!options.wanted.rows || is_strict_json());
+    is_plain.then_some(start + value.len())
+}
+
+#[inline(never)]
+fn skipped_line_end(
+    text: &[u8],
+    start: usize,
+    kind: LineKind,
+    options: &ReadOptions,
+) -> Option<usize> {
+    let end = start + memchr::memchr3(b'\n', b'\r', 0, text.get(start..)?)?;
+    let line = options.text_in(&text[start..end])?;
+    (Line::scan(line).kind == kind && !reorders_columns(line)).then_some(end)
 }
 
 impl Field {

@@ -154,7 +154,8 @@ impl Run {
         for (index, step) in steps.iter().enumerate() {
             if let Some((meaning, spelling)) = step.free_text {
                 let usual_len = &mut group.usual_lens[index % LANES];
-                let (field, end) = Scanner { simd, text, usual_len }.field(spelling, at)?;
+                let (field, end) =
+                    Scanner { simd, text, options, usual_len }.field(spelling, at)?;
                 match meaning {
                     Meaning::Nothing => {}
                     Meaning::Id => {
