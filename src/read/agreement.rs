@@ -247,6 +247,16 @@ fn a_damaged_file_reads_the_same_wherever_it_is_cut() {
 }
 
 #[test]
+fn records_have_their_ids_even_if_the_first_chunk_ends_just_after_one() {
+    let options = ReadOptions { layout: Some(Layout::Jsonl), ..wanting(true, false, false) };
+    let text = file(&uniform(3, 10), 27, "\n");
+    let expected = by_grammar(&text, options);
+    for size in 300..600 {
+        assert_eq!(read(&text, options, Some(Level::new()), size).result(), expected.result());
+    }
+}
+
+#[test]
 fn an_id_of_several_lines_does_not_shift_the_lines_or_the_rows_after_it() {
     let text = String::from_utf8(file(&uniform(1, 8), 11, "\n")).unwrap();
     let text = text.replace("상어 1", "상어\n\n1") + "x,1\n";

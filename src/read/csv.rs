@@ -302,6 +302,7 @@ impl Grammar for Csv {
             len = ahead.past_empty_lines(len);
         }
         let mut sample = Sample::new(board, record_len, len);
+        sample.shape.has_id = columns.id.is_some();
         let places = self.splitter.places(&ahead.text[..record_len])?;
         for (field, place) in places.into_iter().enumerate().take(columns.width) {
             // Without a header, the fields before an id must stay as empty as they are here.

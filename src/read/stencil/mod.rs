@@ -85,6 +85,7 @@ pub(super) struct Shape {
     pub lines: u64,
     pub line_ends_in_record: u64,
     pub skipped_lines: u64,
+    pub has_id: bool,
     /// For boards of four rows that nothing sets apart: the blank lines between two rows.
     pub unbroken_row_gap: Option<u64>,
     /// From its end to the start of the next.
