@@ -127,7 +127,7 @@ pub(crate) fn rebuild_suite() -> String {
 }
 
 pub(super) fn percent_caught(boards: &[Board], rules: &Rules) -> f64 {
-    let caught = boards.par_iter().filter(|board| super::strength::catches(board, rules)).count();
+    let caught = boards.par_iter().filter(|board| rules.are_wrong_on(board)).count();
     100.0 * caught as f64 / boards.len() as f64
 }
 

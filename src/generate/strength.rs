@@ -12,7 +12,6 @@ use super::situation::situations;
 use super::{hard, suite};
 use crate::board::Board;
 use crate::mistakes::{Mistake, Rules};
-use crate::solver::solve;
 
 #[derive(Clone, Debug, PartialEq)]
 pub(crate) struct Strength {
@@ -38,14 +37,16 @@ impl Strength {
         for mistake in Mistake::ALL {
             for rules in Rules::with(mistake) {
                 // In some styles a form is harmless.
-                if !suite.iter().any(|board| catches(board, &rules)) {
+                if !suite.iter().any(|board| rules.are_wrong_on(board)) {
                     continue;
                 }
-                if let Some(first) = tests.par_iter().position_first(|test| catches(test, &rules)) {
+                if let Some(first) =
+                    tests.par_iter().position_first(|test| rules.are_wrong_on(test))
+                {
                     useful.insert(first);
                 } else {
                     missed.push(mistake);
-                    holes.push(indices(&suite, |board| catches(board, &rules)));
+                    holes.push(indices(&suite, |board| rules.are_wrong_on(board)));
                 }
             }
         }
@@ -62,11 +63,6 @@ impl Strength {
         let closing = fewest(holes).into_iter().map(|index| index + 1).collect();
         Self { missed, unmet, redundant, closing }
     }
-}
-
-/// A search that runs away counts as caught, as a program that makes it most likely would be.
-pub(super) fn catches(board: &Board, rules: &Rules) -> bool {
-    rules.answer(board) != Some(solve(board).get().into())
 }
 
 fn indices<T: Sync>(items: &[T], is_wanted: impl Fn(&T) -> bool + Sync) -> Vec<usize> {
