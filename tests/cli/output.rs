@@ -525,3 +525,25 @@ fn a_note_that_was_added_to_our_own_output_is_replaced_only_by_force() {
         }
     }
 }
+
+#[test]
+fn a_note_deep_inside_a_long_output_is_replaced_only_by_force() {
+    let workdir = Workdir::new();
+    workdir.run("gen --seed 1 --count 60000 -o many.csv").exits(0);
+    for (command, names) in [
+        ("solve many.csv", "a.txt a.csv a.json a.jsonl"),
+        ("solve many.csv --route --keep-going", "b.txt b.csv"),
+        ("solve many.csv --keep-columns", "kept.csv"),
+        ("gen --seed 1 --count 20000", "boards.txt boards.csv"),
+    ] {
+        for name in names.split(' ') {
+            let line = format!("{command} -o {name}");
+            workdir.run(&line).exits(0);
+            let mut text = workdir.read(name);
+            let near_end = text[..text.len() - 999].rfind('\n').unwrap();
+            text.insert_str(near_end, "\nAsk about test 3");
+            workdir.write(name, text);
+            needs_force(&workdir, &line, name, "is not what this command writes");
+        }
+    }
+}

@@ -60,6 +60,22 @@ impl Draft {
         self.file.path()
     }
 
+    /// Whether the target has bytes, and not just the draft's own.
+    pub fn would_lose_bytes(&self) -> bool {
+        let old_len = self.target.metadata().map_or(0, |old| old.len());
+        let is_same = || -> io::Result<bool> {
+            let (mut old, mut new) = (File::open(&self.target)?, self.file.reopen()?);
+            let (mut old_bytes, mut new_bytes) = (vec![0; 64 << 10], vec![0; 64 << 10]);
+            let mut is_same = new.metadata()?.len() == old_len;
+            while is_same && let len @ 1.. = old.read(&mut old_bytes)? {
+                new.read_exact(&mut new_bytes[..len])?;
+                is_same = old_bytes[..len] == new_bytes[..len];
+            }
+            Ok(is_same)
+        };
+        old_len > 0 && !is_same().unwrap_or(false)
+    }
+
     pub fn publish(self) -> io::Result<()> {
         let Self { mut file, target, old, may_rename } = self;
         let Some(mut old) = old else {

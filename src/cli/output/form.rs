@@ -1,11 +1,14 @@
 //! What each command's output looks like, in this release and in the earlier ones. A command
 //! replaces a file only if that is empty or looks so, which leaves everybody else's files alone.
 
-use std::io::Read;
+use std::io::{BufRead, BufReader, Read};
 use std::path::Path;
 
 use encoding_rs_io::DecodeReaderBytesBuilder;
-use regex::Regex;
+use regex_automata::Anchored;
+use regex_automata::hybrid::dfa::DFA;
+use regex_automata::nfa::thompson;
+use regex_automata::util::syntax;
 
 use crate::files::Input;
 
@@ -25,15 +28,17 @@ pub(in crate::cli) enum OutputForm {
 
 const ANSWERS: &[&str] = &[
     r"((SCORE(\t[\d ]+)?|error)\n)+",
-    r"file,id,answer(,route)?(,error)?\nREST",
+    r"file,id,answer\n(CELL,CELL,SCORE\n)*",
+    r"file,id,answer,route\n(CELL,CELL,SCORE,[\d ]+\n)*",
+    r"file,id,answer(,route)?,error\n(CELL,CELL,(SCORE(,[\d ]+)?,|,,?CELL)\n)*",
     r#"(\[\n)?(\{"file":.*,"id":.*JSON_ANSWER(JSON_ERROR)?\},?\n)+(\]\n)?"#,
 ];
 
 const KEPT_RECORDS: &[&str] = &[
-    r"(.*\n)*.*COMMA(teenshark_)?answer(COMMA(teenshark_)?route)?COMMA(teenshark_)?error\nREST",
+    r"(.*\n)*.*COMMA(teenshark_)?answer(COMMA(teenshark_)?route)?COMMA(teenshark_)?error\n(KEPT_ROW\n)*",
     // A table with no header, whose first row is good or bad.
-    r"(#.*\n)*.*(?-u:\b)(\d+[^\d\n]+[1-8][^\d\n]+){16}(.*COMMA)?SCORE(COMMA[\d ]+)?COMMA\nREST",
-    r#"(#.*\n)*.*COMMACOMMA"?line \d+.*\nREST"#,
+    r"(#.*\n)*.*\b(\d+[^\d\n]+[1-8][^\d\n]+){16}(.*COMMA)?SCORE(COMMA[\d ]+)?COMMA\n(KEPT_ROW\n)*",
+    r#"(#.*\n)*.*COMMACOMMA"?line \d+.*\n(KEPT_ROW\n)*"#,
     r"(\[\n)?((\{.*JSON_ANSWERJSON_ERROR\},?)?\n)+(\]\n)?",
 ];
 
@@ -41,11 +46,6 @@ const BOARDS: &[&str] = &[
     r"((\d+ [1-8][ \n]){16}(=> SCORE\n)?\n?)+((\d+ [1-8] ?){4}\n){0,3}",
     r"id(,fish\d+,dir\d+){16}(,expected)?\n([\d,]+\n)+",
 ];
-
-/// The last line of rows of any length, where a note would be added.
-const LAST_ANSWER: &str = r"(.*,)?SCORE([\t,][\d ]+)?,?|error|.*,,.+|\{.*\},?|\]|file,id,answer.*";
-const LAST_KEPT_RECORD: &str = r".*COMMASCORE(COMMA[\d ]+)?COMMA.*|.*COMMACOMMA.*|(#|//|```).*";
-const LAST_BOARD: &str = r"(=> )?[\d ,]+";
 
 /// Closes a report in prose, which has no form by which an added line would show.
 const SEAL: &str = "Written by teenshark, which replaces this file only while it is unchanged: ";
@@ -73,7 +73,11 @@ const HUNT: &[&str] = &[
 const BENCHMARK: &[&str] = &[r#"\{.*"cpu":.*"results":\[\{.*"ns_per_board":.*\n"#];
 
 /// One may use those that come after it. `REST` is any text, and `COMMA` any separator of columns.
-const PARTS: [(&str, &str); 10] = [
+const PARTS: [(&str, &str); 11] = [
+    (
+        "KEPT_ROW",
+        r#"("[^"]*"|.)*COMMA(SCORE(COMMA[\d ]+)?COMMA|COMMA|(teenshark_)?error)("[^"]*"|.)*|[ \t]*((#|//|```).*)?"#,
+    ),
     ("JSON_ANSWER", r#","(teenshark_)?answer":(SCORE|null)(,"(teenshark_)?route":[^"]+)?"#),
     ("JSON_ERROR", r#","(teenshark_)?error":(null|"([^"\\]|\\.)*")"#),
     ("PAGE_START", r"<!doctype html>\n(<.*\n)*<title>Teenage Shark: "),
@@ -94,37 +98,50 @@ const PARTS: [(&str, &str); 10] = [
 ];
 
 impl OutputForm {
-    /// The patterns, and how much of a file is held against them: all of any report, but only the
-    /// first rows and the last of what may be gigabytes.
-    fn patterns(self) -> (Vec<&'static str>, usize) {
-        const ROWS_BYTES: usize = 1 << 20;
-        const REPORT_BYTES: usize = 64 << 20;
-        match self {
-            Self::Answers => (ANSWERS.into(), ROWS_BYTES),
-            Self::KeptRecords => ([ANSWERS, KEPT_RECORDS].concat(), ROWS_BYTES),
-            Self::Boards => (BOARDS.into(), ROWS_BYTES),
-            Self::Grading => (GRADING.into(), REPORT_BYTES),
-            Self::Hunt => (HUNT.into(), REPORT_BYTES),
-            Self::Benchmark => (BENCHMARK.into(), REPORT_BYTES),
-        }
+    /// Whether a file is blank or in this form, as far as its first `most_bytes` show. One that cannot
+    /// be read is neither.
+    pub(super) fn fits(self, path: &Path, most_bytes: u64) -> bool {
+        let may_be_sealed = matches!(self, Self::Grading | Self::Hunt);
+        self.matches(path, most_bytes).unwrap_or(false) && !(may_be_sealed && has_broken_seal(path))
     }
 
-    /// Whether a file is blank or in this form. One that cannot be read is neither.
-    pub(super) fn fits(self, path: &Path) -> bool {
-        let (patterns, most_bytes) = self.patterns();
-        let Ok((text, last_line)) = first_lines_and_last(path, most_bytes) else { return false };
-        let last_lines = match self {
-            Self::Answers => vec![LAST_ANSWER],
-            Self::KeptRecords => vec![LAST_ANSWER, LAST_KEPT_RECORD],
-            Self::Boards => vec![LAST_BOARD],
-            Self::Grading | Self::Hunt | Self::Benchmark => vec![".*"],
+    /// A file may be gigabytes long, so the pattern takes it a byte at a time.
+    fn matches(self, path: &Path, most_bytes: u64) -> anyhow::Result<bool> {
+        let automaton = DFA::builder()
+            .syntax(syntax::Config::new().unicode(false).utf8(false))
+            .thompson(thompson::Config::new().utf8(false))
+            .build(&self.pattern())?;
+        let mut cache = automaton.create_cache();
+        let start = regex_automata::util::start::Config::new().anchored(Anchored::Yes);
+        let mut state = automaton.start_state(&mut cache, &start)?;
+        // An editor may have taken the last line end away.
+        let mut text = BufReader::new(text_of(path)?.chain(&b"\n"[..]).take(most_bytes));
+        while !state.is_dead()
+            && let bytes @ [_, ..] = text.fill_buf()?
+        {
+            for &byte in bytes.iter().filter(|&&byte| byte != b'\r') {
+                state = automaton.next_state(&mut cache, state, byte)?;
+            }
+            let len = bytes.len();
+            text.consume(len);
+        }
+        let is_cut = text.get_ref().limit() == 0 && !state.is_dead();
+        Ok(is_cut || automaton.next_eoi_state(&mut cache, state)?.is_match())
+    }
+
+    fn pattern(self) -> String {
+        let forms = match self {
+            Self::Answers => ANSWERS,
+            Self::KeptRecords => &[ANSWERS, KEPT_RECORDS].concat(),
+            Self::Boards => BOARDS,
+            Self::Grading => GRADING,
+            Self::Hunt => HUNT,
+            Self::Benchmark => BENCHMARK,
         };
-        let report = match text.rsplit_once(SEAL) {
-            Some((report, _)) if sealed(report.trim_end()) != text => return false,
-            Some((report, _)) => report.trim_end().to_owned() + "\n",
-            None => text,
-        };
-        matches_whole(&patterns, &report) && matches_whole(&last_lines, &last_line)
+        let whole_file = format!(r"([ \n]*|{})\n*({SEAL}.*\n+)?\z", forms.join("|"));
+        PARTS
+            .iter()
+            .fold(whole_file, |pattern, (name, part)| pattern.replace(name, &format!("({part})")))
     }
 }
 
@@ -136,32 +153,16 @@ pub(super) fn sealed(report: &str) -> String {
     format!("{report}\n\n{SEAL}{:08x}\n", sum.sum())
 }
 
-fn matches_whole(patterns: &[&str], text: &str) -> bool {
-    let mut whole_file = format!(r"\A([ \n]*|{})\z", patterns.join("|"));
-    for (name, part) in PARTS {
-        whole_file = whole_file.replace(name, &format!("({part})"));
-    }
-    // Digits of other scripts would only make it slower to build.
-    let whole_file = whole_file.replace(r"\d", "[0-9]");
-    Regex::new(&whole_file).expect("the patterns are well formed").is_match(text)
+fn has_broken_seal(path: &Path) -> bool {
+    const MOST_REPORT_BYTES: u64 = 64 << 20;
+    let mut bytes = Vec::new();
+    let read = text_of(path).and_then(|text| text.take(MOST_REPORT_BYTES).read_to_end(&mut bytes));
+    let text = String::from_utf8_lossy(&bytes).replace("\r\n", "\n");
+    let is_changed = |(report, _): (&str, &str)| sealed(report).trim_end() != text.trim_end();
+    read.is_err() || text.rsplit_once(SEAL).is_some_and(is_changed)
 }
 
-/// As we wrote them, even if PowerShell, Git or an editor has saved them since.
-fn first_lines_and_last(path: &Path, most_bytes: usize) -> std::io::Result<(String, String)> {
-    let mut decoded = DecodeReaderBytesBuilder::new().build(Input::named(path).open()?);
-    let mut read_on =
-        |bytes: &mut Vec<u8>| decoded.by_ref().take(most_bytes as u64).read_to_end(bytes);
-    let mut first = Vec::new();
-    let is_cut = read_on(&mut first)? == most_bytes;
-    let mut last = first.clone();
-    while read_on(&mut last)? > 0 {
-        last.drain(..last.len().saturating_sub(most_bytes));
-    }
-    if is_cut && let Some(last_line_end) = memchr::memrchr(b'\n', &first) {
-        first.truncate(last_line_end);
-    }
-    let [first, last] =
-        [first, last].map(|bytes| String::from_utf8_lossy(&bytes).replace("\r\n", "\n"));
-    let last_line = last.trim_end_matches('\n').rsplit('\n').next().unwrap_or_default();
-    Ok((first.trim_end_matches('\n').to_owned() + "\n", last_line.to_owned()))
+/// As we wrote it, even if PowerShell or an editor has saved it in another encoding since.
+fn text_of(path: &Path) -> std::io::Result<impl Read> {
+    Ok(DecodeReaderBytesBuilder::new().build(Input::named(path).open()?))
 }

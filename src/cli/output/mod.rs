@@ -32,6 +32,11 @@ use inputs::{is_input, is_stream};
 pub(super) use test_files::NewFiles;
 pub(super) use test_set::{DirFlags, MOST_TESTS, Numbering, TestSet};
 
+/// So much of an old file is checked before the run, so that a wrong name costs no time.
+const GLANCE_BYTES: u64 = 64 << 10;
+
+const OTHER_FORM: &str = "is not what this command writes";
+
 #[derive(Args, Clone, Copy)]
 pub(super) struct Force {
     /// Replace a file that is not this command's own earlier output
@@ -58,6 +63,8 @@ pub(super) struct Output {
     sink: Sink,
     name: String,
     draft: Option<Draft>,
+    /// What the old file must look like, unless `--force` was given.
+    form: Option<OutputForm>,
     /// The test whose answers the old file states, unless that test is plainly the input.
     answered_test: Option<PathBuf>,
 }
@@ -75,7 +82,7 @@ impl Output {
     }
 
     fn new(sink: Sink, name: String, draft: Option<Draft>) -> Self {
-        Self { sink, name, draft, answered_test: None }
+        Self { sink, name, draft, form: None, answered_test: None }
     }
 
     /// Opens `path` for output of this `form`, unless it is one of the `inputs` or holds anything else.
@@ -94,8 +101,8 @@ impl Output {
         }
         let mut answered_test = None;
         if !force.force && path.metadata().is_ok_and(|old| old.is_file() && old.len() > 0) {
-            if !form.fits(path) {
-                force.permit(path, "is not what this command writes", "replace it")?;
+            if !form.fits(path, GLANCE_BYTES) {
+                force.permit(path, OTHER_FORM, "replace it")?;
             }
             if matches!(form, OutputForm::Answers | OutputForm::KeptRecords) {
                 let tests = tests_answered_by(&path.canonicalize().unwrap_or_else(|_| path.into()));
@@ -111,7 +118,8 @@ impl Output {
         } else {
             Sink::File(file)
         };
-        Ok(Self { answered_test, ..Self::new(sink, name, draft) })
+        let form = (!force.force).then_some(form);
+        Ok(Self { form, answered_test, ..Self::new(sink, name, draft) })
     }
 
     pub fn is_terminal(&self) -> bool {
@@ -139,12 +147,21 @@ impl Output {
             sink => drop(sink),
         }
         let Some(draft) = self.draft else { return Ok(()) };
-        if let Some(test) = &self.answered_test {
-            // Only now can we tell: a pipe may have held that test, or this may be a second run.
-            let new = fs::read(draft.path()).with_context(cannot_write)?;
-            if new != fs::read(&draft.target)? && Some(new) != answers_of(test) {
-                let reason = format!("is the answer of {}", test.display());
-                Force { force: false }.permit(Path::new(&self.name), &reason, "replace it")?;
+        // Comparing is several times quicker than checking the form, and spares a second run that.
+        if let Some(form) = self.form
+            && draft.would_lose_bytes()
+        {
+            let refuse = |reason: &str| {
+                Force { force: false }.permit(self.name.as_ref(), reason, "replace it")
+            };
+            if !form.fits(&draft.target, u64::MAX) {
+                refuse(OTHER_FORM)?;
+            }
+            // Only now can we tell: a pipe may have held that test.
+            if let Some(test) = &self.answered_test
+                && fs::read(draft.path()).ok() != answers_of(test)
+            {
+                refuse(&format!("is the answer of {}", test.display()))?;
             }
         }
         interrupt::commit(|| draft.publish()).with_context(cannot_write)
