@@ -127,6 +127,7 @@ fn short_number(first: u8, last: u8, has_tens: usize) -> u32 {
 /// A cell that is one number: `7`, and also `"7"`, `07`, `7.0`, `7,00` and `7.0e+00`.
 #[inline(always)]
 pub(super) fn whole_number(cell: &str) -> Option<u32> {
+    let cell = cell.trim_ascii_start();
     let (first, last) = (*cell.as_bytes().first()?, *cell.as_bytes().last()?);
     if (cell.len() <= 2) & first.is_ascii_digit() & last.is_ascii_digit() {
         return Some(short_number(first, last, cell.len() - 1));
