@@ -29,8 +29,8 @@ pub(super) fn choose(step: &WrongStep, scene: &Scene) -> Vec<ShownLine> {
     let aims = scene.aims();
     // The tests that come after a cell has been worked out decide whether to go there.
     let look = scene.look_in_question(step, &aims);
-    let is_aim = |&at: &Moment| aims.first().is_some_and(|it| it.0 == scene.line(at).0);
-    let all_looks = &moments[moments.iter().position(is_aim).unwrap_or(0)..];
+    let first_look = moments.iter().position(|&at| scene.starts_look(at, &aims));
+    let all_looks = &moments[first_look.unwrap_or(0)..];
     let aimed = &[look.unwrap_or_default(), all_looks].concat();
     let deciding = scene.earliest(aimed, is_test);
     let all_tests = scene.earliest(moments, is_test);
@@ -236,6 +236,11 @@ impl<'r> Scene<'r> {
         writers
     }
 
+    /// Whether the program starts to work out a cell at this moment.
+    fn starts_look(&self, at: Moment, aims: &[Line]) -> bool {
+        aims.first().is_some_and(|aim| aim.0 == self.line(at).0)
+    }
+
     /// What ran from working out the cell that is wrongly taken or passed over, up to the next.
     fn look_in_question(&self, step: &WrongStep, aims: &[Line]) -> Option<&[Moment]> {
         let cell = match step.symptom {
@@ -247,11 +252,10 @@ impl<'r> Scene<'r> {
         };
         let [row, column] = [cell.row(), cell.column()].map(i64::from);
         let axes = aims.iter().take(2).flat_map(|&it| &self.statement(it).writes).take(2);
-        let is_aim = |at: Moment| aims.first().is_some_and(|it| it.0 == self.line(at).0);
-        self.moments.chunk_by(|_, &next| !is_aim(next)).find(|look| {
+        self.moments.chunk_by(|_, &next| !self.starts_look(next, aims)).find(|look| {
             let held =
                 Vec::from_iter(axes.clone().flat_map(|it| self.run.trace.number(it, look[0])));
-            is_aim(look[0]) && (held == [row, column] || held == [column, row])
+            self.starts_look(look[0], aims) && (held == [row, column] || held == [column, row])
         })
     }
 
