@@ -68,6 +68,8 @@ impl Findings {
         const MOST_BOARDS: usize = 4;
         let size = |outcome: &Outcome| Tree::of(&outcome.board).complexity().bites;
         let mut failures = Vec::from_iter(outcomes.iter().filter(|it| it.misses_the_answer()));
+        let is_doubled = WrongOutput::among(outcomes).prints_it_twice();
+        failures.retain(|it| !(is_doubled && it.ended_normally()));
         if failures.is_empty() {
             return;
         }
@@ -104,8 +106,7 @@ impl Findings {
 impl Outcome {
     /// Whether it fails by more than the form of its output: the last number printed is its answer.
     pub fn misses_the_answer(&self) -> bool {
-        let is_right = last_number(&self.got).is_some_and(|number| self.expected.is(number))
-            || self.unlabelled() == self.expected.to_string().repeat(2);
+        let is_right = last_number(&self.got).is_some_and(|number| self.expected.is(number));
         !(self.ended_normally() && (is_right || self.passed() || self.is_wrong_only_in_form()))
     }
 }

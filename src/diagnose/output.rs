@@ -45,11 +45,12 @@ impl<'a> WrongOutput<'a> {
                 || is_always(|numbers| numbers.last().copied()))
     }
 
-    fn prints_it_twice(&self) -> bool {
+    /// 33 for 3 may just be a wrong answer, so a single digit alone proves nothing.
+    pub fn prints_it_twice(&self) -> bool {
         let is_doubled = |outcome: &&Outcome| {
             outcome.unlabelled().replace(' ', "") == outcome.expected.to_string().repeat(2)
         };
-        self.0.iter().all(is_doubled)
+        self.0.iter().all(is_doubled) && self.0.iter().any(|outcome| outcome.got.len() > 2)
     }
 
     /// Whether it gave a wrong number, and not just the right one in a wrong form.
