@@ -153,6 +153,7 @@ impl Flags {
         if inputs.iter().any(Input::is_stdin) {
             rustix::pipe::fcntl_setpipe_size(std::io::stdin(), crate::read::CHUNK_BYTES).ok();
         }
+        let is_awaited = output.is_terminal() || inputs.iter().any(Input::may_wait);
         let reading = Reading::new(inputs, options);
         let tally = Arc::clone(&reading.tally);
         let start = Instant::now();
@@ -171,7 +172,9 @@ impl Flags {
             if let Some(header) = header {
                 output.write(header.as_bytes())?;
             }
-            let reader = write(&mut output, rows, console)?;
+            let is_urgent = is_awaited || !solved.errors.is_empty();
+            let reader =
+                if is_urgent { write(&mut output, rows, console)? } else { output.gather(rows)? };
             totals.add(&solved, console);
             if reader == Reader::Gone {
                 return Ok(totals.status());
@@ -183,7 +186,9 @@ impl Flags {
             }
             console.show_boards(tally.bytes.load(Relaxed), totals.boards);
         }
-        output.write(document.footer().as_bytes())?;
+        if output.write(document.footer().as_bytes())? == Reader::Gone {
+            return Ok(totals.status());
+        }
         // A run that solved nothing must not cost the old results, even under --keep-going.
         if totals.boards == 0 {
             ensure!(totals.errors > 0, "no boards found in {}", self.paths[0].display());

@@ -62,6 +62,7 @@ enum Sink {
 pub(super) struct Output {
     sink: Sink,
     name: String,
+    gathered: Vec<u8>,
     draft: Option<Draft>,
     /// What the old file must look like, unless `--force` was given.
     form: Option<OutputForm>,
@@ -82,7 +83,7 @@ impl Output {
     }
 
     fn new(sink: Sink, name: String, draft: Option<Draft>) -> Self {
-        Self { sink, name, draft, form: None, answered_test: None }
+        Self { sink, name, gathered: Vec::new(), draft, form: None, answered_test: None }
     }
 
     /// Opens `path` for output of this `form`, unless it is one of the `inputs` or holds anything else.
@@ -126,12 +127,25 @@ impl Output {
         matches!(self.sink, Sink::Stdout) && io::stdout().is_terminal()
     }
 
+    /// Lets a short text wait for the next [`Self::write`] or for more, since a file takes one long
+    /// write three times as fast as several short ones.
+    pub fn gather(&mut self, bytes: &[u8]) -> anyhow::Result<Reader> {
+        const LONG_WRITE_BYTES: usize = 128 << 10;
+        if bytes.len() >= LONG_WRITE_BYTES / 2 {
+            return self.write(bytes);
+        }
+        self.gathered.extend_from_slice(bytes);
+        if self.gathered.len() < LONG_WRITE_BYTES { Ok(Reader::Present) } else { self.write(&[]) }
+    }
+
     pub fn write(&mut self, bytes: &[u8]) -> anyhow::Result<Reader> {
-        let written = match &mut self.sink {
+        let mut write_all = |bytes: &[u8]| match &mut self.sink {
             Sink::Stdout => io::stdout().write_all(bytes).and_then(|()| io::stdout().flush()),
             Sink::File(file) => file.write_all(bytes),
             Sink::Gzip(encoder) => encoder.write_all(bytes),
         };
+        let written = write_all(&self.gathered).and_then(|()| write_all(bytes));
+        self.gathered.clear();
         match written {
             Ok(()) => Ok(Reader::Present),
             Err(error) if error.kind() == ErrorKind::BrokenPipe => Ok(Reader::Gone),
