@@ -62,7 +62,7 @@ impl Batch<'_> {
 
 /// Buffers that stay with one thread, and so in one core's cache.
 #[derive(Default)]
-struct Workspace {
+struct Buffers {
     chunk: Chunk,
     run: Run,
     records: Records,
@@ -70,7 +70,7 @@ struct Workspace {
 
 thread_local! {
     /// It is never freed, since the allocator would clear all the pages of the next one.
-    static WORKSPACE: Cell<Option<Workspace>> = const { Cell::new(None) };
+    static BUFFERS: Cell<Option<Buffers>> = const { Cell::new(None) };
 }
 
 impl Reading {
@@ -93,15 +93,15 @@ impl Reading {
         let jobs = jobs.flat_map(move |(index, input)| cutter.clone().jobs(input, index));
         let jobs = if may_wait { Supply::awaited(jobs) } else { Supply::Ready(Box::new(jobs)) };
         in_order(pool, jobs, move |job| {
-            let mut workspace = WORKSPACE.take().unwrap_or_default();
-            let result = workspace.run_job(job, options, &tally, &chunks, &work);
-            WORKSPACE.set(Some(workspace));
+            let mut buffers = BUFFERS.take().unwrap_or_default();
+            let result = buffers.run_job(job, options, &tally, &chunks, &work);
+            BUFFERS.set(Some(buffers));
             result
         })
     }
 }
 
-impl Workspace {
+impl Buffers {
     fn run_job<R>(
         &mut self,
         Job { source, bytes, parser_in, parser_out }: Job,

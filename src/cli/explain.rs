@@ -43,8 +43,8 @@ pub(super) struct Flags {
     #[arg(short, long, conflicts_with_all = ["mistake", "tree"])]
     source: Option<PathBuf>,
     /// Follow these bites, best or not: fish numbers from the first, as in "7 15"
-    #[arg(long, value_name = "FISH", value_parser = Bites::parse)]
-    route: Option<Bites>,
+    #[arg(long, value_name = "FISH", value_parser = GivenRoute::parse)]
+    route: Option<GivenRoute>,
     /// List every branch with its score
     #[arg(long, conflicts_with = "route")]
     tree: bool,
@@ -69,9 +69,9 @@ enum Format {
 }
 
 #[derive(Clone)]
-struct Bites(Vec<Fish>);
+struct GivenRoute(Vec<Fish>);
 
-impl Bites {
+impl GivenRoute {
     /// Takes a route as the reports print it, too: `7, 15` or `7 + 15`.
     fn parse(text: &str) -> Result<Self, String> {
         let fish = |word: &str| {
@@ -116,7 +116,7 @@ impl Flags {
             Some(mistake) => Explanation::of_mistake(board, mistake),
             None => Explanation::of_best_hunt(board),
         };
-        if let Some(Bites(route)) = &self.route
+        if let Some(GivenRoute(route)) = &self.route
             && let Err(reason) = explanation.follow(route)
         {
             bail!("--route: {reason}. --tree lists every branch");

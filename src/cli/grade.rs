@@ -143,7 +143,7 @@ impl Flags {
             grading.checked.mend_command = Some(self.mend_command());
         }
         self.report(&grading, reports, console)?;
-        if !self.programs.choice().is_made()
+        if !self.programs.selection().is_made()
             && let Some(advice) = advice(&grading.submissions, &for_this_puzzle)
         {
             console.note(advice);

@@ -11,7 +11,7 @@ use walkdir::WalkDir;
 
 use super::console::Console;
 use crate::files::{Role, role};
-use crate::grade::{Choice, Graded, NamedSources, Pattern, Programs, is_in_other_language};
+use crate::grade::{Graded, NamedSources, PathGlob, Programs, Selection, is_in_other_language};
 use crate::judge::{Language, Submission};
 use crate::report::counted;
 
@@ -24,12 +24,12 @@ pub(super) struct SourceFlags {
     #[arg(long)]
     this_problem: bool,
     /// Grade only the sources whose whole path in their -s folder matches
-    #[arg(long, value_name = "GLOB", value_parser = Pattern::new, requires = "sources")]
+    #[arg(long, value_name = "GLOB", value_parser = PathGlob::new, requires = "sources")]
     #[arg(help_heading = "Less common", hide_short_help = true)]
-    include: Vec<Pattern>,
+    include: Vec<PathGlob>,
     /// Leave out the sources whose whole path in their -s folder matches
-    #[arg(long, value_name = "GLOB", value_parser = Pattern::new, requires = "sources")]
-    exclude: Vec<Pattern>,
+    #[arg(long, value_name = "GLOB", value_parser = PathGlob::new, requires = "sources")]
+    exclude: Vec<PathGlob>,
     /// A command to run as it is, with no shell and no confinement
     #[arg(short, long = "command", value_name = "COMMAND")]
     commands: Vec<String>,
@@ -44,8 +44,12 @@ impl SourceFlags {
         self.sources.is_some() || !self.commands.is_empty()
     }
 
-    pub fn choice(&self) -> Choice<'_> {
-        Choice { include: &self.include, exclude: &self.exclude, this_problem: self.this_problem }
+    pub fn selection(&self) -> Selection<'_> {
+        Selection {
+            include: &self.include,
+            exclude: &self.exclude,
+            this_problem: self.this_problem,
+        }
     }
 
     pub fn find(
@@ -56,8 +60,8 @@ impl SourceFlags {
         console: &Console,
     ) -> anyhow::Result<Programs> {
         self.take_sources_from(tests, recipes)?;
-        let (paths, choice) = (self.sources(), self.choice());
-        let mut found = Programs::find(NamedSources { paths, choice, recipes, encoding })?;
+        let (paths, selection) = (self.sources(), self.selection());
+        let mut found = Programs::find(NamedSources { paths, selection, recipes, encoding })?;
         for command in &self.commands {
             found.submissions.push(Submission::command(command)?);
         }

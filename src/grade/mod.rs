@@ -2,10 +2,10 @@
 
 mod answers;
 mod check;
-mod choice;
 mod earlier;
 mod handed_in;
 mod puzzle_names;
+mod selection;
 mod sources;
 mod strict;
 mod submissions;
@@ -13,9 +13,9 @@ mod test_names;
 
 pub(crate) use answers::missing_answers;
 pub(crate) use check::{Checked, Checks, Counts, Fault, FaultyTest, Test};
-pub(crate) use choice::{Choice, Pattern};
 pub(crate) use earlier::{Change, EarlierReport};
 pub(crate) use handed_in::is_in_other_language;
+pub(crate) use selection::{PathGlob, Selection};
 pub(crate) use sources::{NamedSources, Programs};
 pub(crate) use submissions::{Graded, NotGraded};
 pub(crate) use test_names::TestName;

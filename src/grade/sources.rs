@@ -8,7 +8,7 @@ use anyhow::{Context, ensure};
 use encoding_rs::Encoding;
 use walkdir::WalkDir;
 
-use super::{Choice, NotGraded, handed_in, puzzle_names};
+use super::{NotGraded, Selection, handed_in, puzzle_names};
 use crate::files::{Input, zip_members};
 use crate::judge::{Language, Submission};
 
@@ -23,7 +23,7 @@ type Files = Vec<(Input, Option<Obstacle>)>;
 #[derive(Clone, Copy)]
 pub(crate) struct NamedSources<'a> {
     pub paths: &'a [PathBuf],
-    pub choice: Choice<'a>,
+    pub selection: Selection<'a>,
     pub recipes: &'a [Language],
     /// Of the names in a zip.
     pub encoding: Option<&'static Encoding>,
@@ -44,7 +44,7 @@ impl Programs {
     pub fn find(named: NamedSources) -> anyhow::Result<Self> {
         let mut found = Self::default();
         // Anything else may be a shell's or git's list of what other people handed in.
-        let is_typed = named.paths.len() == 1 && !named.choice.this_problem;
+        let is_typed = named.paths.len() == 1 && !named.selection.this_problem;
         for path in named.paths {
             path.symlink_metadata().with_context(|| format!("{}: cannot read", path.display()))?;
             let is_link = !is_typed && leads_through_link(path, named.paths);
@@ -60,16 +60,18 @@ impl Programs {
                     }
                 }
                 Some(Err(obstacle)) => found.add(Input::named(path), path, Some(obstacle), named),
-                None if is_typed && !named.choice.is_made() => {
+                None if is_typed && !named.selection.is_made() => {
                     found.submissions.push(Submission::source(path, named.recipes)?);
                 }
                 None => found.add(Input::named(path), path, None, named),
             }
         }
         let is_empty = found.submissions.is_empty() && found.not_graded.is_empty();
-        if let Some(path) = named.paths.first().filter(|_| is_empty && !named.choice.this_problem) {
+        if let Some(path) =
+            named.paths.first().filter(|_| is_empty && !named.selection.this_problem)
+        {
             ensure!(
-                !named.choice.is_made(),
+                !named.selection.is_made(),
                 "--include and --exclude leave no source: a glob must match the whole path within \
                  the folder given to -s, as \"*19236*\" does; --this-problem needs no glob"
             );
@@ -81,7 +83,7 @@ impl Programs {
 
     /// `inside` is its path within what was named.
     fn add(&mut self, file: Input, inside: &Path, obstacle: Option<Obstacle>, named: NamedSources) {
-        let NamedSources { mut choice, recipes, .. } = named;
+        let NamedSources { mut selection, recipes, .. } = named;
         let text = match obstacle {
             None if handed_in::is_archive(inside) => Err("an archive: unpack it".into()),
             None => handed_in::typed_text(&file).map_err(|cause| format!("cannot read: {cause}")),
@@ -89,9 +91,9 @@ impl Programs {
         };
         // What an unread folder holds may match `--include`, though its own name does not.
         if text.is_err() && file.path.is_dir() {
-            choice.include = &[];
+            selection.include = &[];
         }
-        let is_allowed = choice.allows(inside) && !handed_in::is_in_build_folder(inside);
+        let is_allowed = selection.allows(inside) && !handed_in::is_in_build_folder(inside);
         let text = match text {
             Ok(text) => text,
             Err(reason) if is_allowed => return self.refuse(&file, &reason),
@@ -108,10 +110,10 @@ impl Programs {
             self.for_this_puzzle.insert(file.name());
         }
         let is_ours = is_in_path || (is_in_text && !puzzle_names::has_problem_number(inside));
-        if !is_allowed || (choice.this_problem && !is_ours) {
+        if !is_allowed || (selection.this_problem && !is_ours) {
             return self.left_out.push(file);
         }
-        if choice.this_problem && is_in_text {
+        if selection.this_problem && is_in_text {
             self.chosen_by_text.insert(file.name());
         }
         match language {

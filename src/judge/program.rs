@@ -62,12 +62,12 @@ impl LocalIo {
 /// Cheap to clone. Its build is deleted with the last clone.
 #[derive(Clone)]
 pub(crate) struct Program {
-    origin: Origin,
+    origin: Runnable,
     pub local_io: LocalIo,
 }
 
 #[derive(Clone)]
-enum Origin {
+enum Runnable {
     /// The user's own, which runs as it would in their terminal.
     Command(Vec<String>),
     Built(Arc<Build>),
@@ -75,11 +75,11 @@ enum Origin {
 
 impl Program {
     pub(super) fn command(words: &[String]) -> Self {
-        Self { origin: Origin::Command(words.into()), local_io: LocalIo::default() }
+        Self { origin: Runnable::Command(words.into()), local_io: LocalIo::default() }
     }
 
     pub(super) fn built(build: Build) -> Self {
-        Self { origin: Origin::Built(Arc::new(build)), local_io: LocalIo::default() }
+        Self { origin: Runnable::Built(Arc::new(build)), local_io: LocalIo::default() }
     }
 
     pub fn with_local_io(&self, local_io: LocalIo) -> Self {
@@ -87,7 +87,7 @@ impl Program {
     }
 
     pub(super) fn build(&self) -> Option<&Build> {
-        if let Origin::Built(build) = &self.origin { Some(build) } else { None }
+        if let Runnable::Built(build) = &self.origin { Some(build) } else { None }
     }
 
     /// A command has none.
@@ -127,8 +127,8 @@ impl Program {
         let read =
             |language: &Language, file| (language.recipe().crash)(run.ending, &run.errors, file);
         match &self.origin {
-            Origin::Built(build) => read(&build.language, &build.file),
-            Origin::Command(_) => Language::all().find_map(|language| read(&language, "\0")),
+            Runnable::Built(build) => read(&build.language, &build.file),
+            Runnable::Command(_) => Language::all().find_map(|language| read(&language, "\0")),
         }
     }
 
@@ -182,8 +182,8 @@ impl Program {
             stack_bytes: limits.stack_mb * MEGABYTE,
         };
         match &self.origin {
-            Origin::Command(words) => orders.command = words.clone(),
-            Origin::Built(build) => {
+            Runnable::Command(words) => orders.command = words.clone(),
+            Runnable::Built(build) => {
                 let home = if self.runs_from_scratch() { scratch } else { build.folder.path() };
                 orders.command = (build.language.recipe().command)(build, home, limits);
                 orders.variables = build.variables(scratch);

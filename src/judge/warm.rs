@@ -18,11 +18,11 @@ const TRIAL_BOARDS: usize = 3;
 pub(super) struct Warm<'a> {
     /// Absent if the driver cannot be built or run here.
     pool: Option<Pool<'a>>,
-    tally: Mutex<Tally>,
+    tally: Mutex<WarmCounts>,
 }
 
 #[derive(Default)]
-struct Tally {
+struct WarmCounts {
     agreed: usize,
     has_differed: bool,
     useful: usize,

@@ -1,6 +1,6 @@
 //! The shark's search under some rules, on one shared state, as a wrong program runs it.
 
-use super::program_state::{Content, ProgramState, Round};
+use super::program_state::{Occupant, ProgramState, RoundSetup};
 use super::rules::{Cleared, Ghosts, Reach, Recorded, Rules, Saved};
 use crate::board::{Board, Cell, Direction, Fish};
 use crate::solver::solve;
@@ -97,10 +97,10 @@ impl<W: Onlooker> Hunt<'_, W> {
         let shark = Shark { cell, heading, prey, score };
         let marked = previous.filter(|_| rules.style.marks_shark).map(|previous| previous.cell);
         if let Some(from) = marked {
-            self.state.set(from, Content::Empty);
+            self.state.set(from, Occupant::Empty);
         }
         if rules.ghosts != Ghosts::OnGrid {
-            let left = if rules.style.marks_shark { Content::Shark } else { Content::Empty };
+            let left = if rules.style.marks_shark { Occupant::Shark } else { Occupant::Empty };
             self.state.set(cell, left);
         }
         let was_eaten = std::mem::replace(&mut self.state.eaten[prey.index()], true);
@@ -112,7 +112,7 @@ impl<W: Onlooker> Hunt<'_, W> {
         let backup = self.state;
         self.save(Saved::BeforeSwim);
         if rules.swims_again || depth == 0 {
-            let round = Round { rules, shark: cell, board: self.board };
+            let round = RoundSetup { rules, shark: cell, board: self.board };
             self.state
                 .swim(&round, |state, fish, from, to| self.onlooker.swam(state, fish, from, to));
         }
@@ -137,12 +137,12 @@ impl<W: Onlooker> Hunt<'_, W> {
         }
         match rules.undo.cell {
             Cleared::Refilled => self.state.grid[cell.index()] = before.grid[cell.index()],
-            Cleared::Emptied => self.state.set(cell, Content::Empty),
+            Cleared::Emptied => self.state.set(cell, Occupant::Empty),
             Cleared::StillMarked => {}
             Cleared::Untouched => return Some(()),
         }
         if let Some(from) = marked {
-            self.state.set(from, Content::Shark);
+            self.state.set(from, Occupant::Shark);
         }
         Some(())
     }

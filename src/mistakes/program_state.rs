@@ -7,7 +7,7 @@ use super::rules::{Displaced, Ghosts, Order, Parts, Rules};
 use crate::board::{Board, Cell, Direction, Fish};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(super) enum Content {
+pub(super) enum Occupant {
     Empty,
     Shark,
     Fish(Fish),
@@ -16,7 +16,7 @@ pub(super) enum Content {
 #[derive(Clone, Copy, Debug)]
 pub(super) struct ProgramState {
     /// By cell. The direction is used only by programs that keep directions on the grid.
-    pub grid: [(Content, Direction); 16],
+    pub grid: [(Occupant, Direction); 16],
     /// This and the next two are the table, by fish.
     pub cell_of: [Cell; 16],
     pub facing: [Direction; 16],
@@ -24,7 +24,7 @@ pub(super) struct ProgramState {
 }
 
 /// What stays the same through a round.
-pub(super) struct Round<'a> {
+pub(super) struct RoundSetup<'a> {
     pub rules: &'a Rules,
     pub shark: Cell,
     pub board: &'a Board,
@@ -33,12 +33,12 @@ pub(super) struct Round<'a> {
 impl ProgramState {
     pub fn new(board: &Board) -> Self {
         let any = Direction::from_index(0);
-        let grid = [(Content::Empty, any); 16];
+        let grid = [(Occupant::Empty, any); 16];
         let mut state =
             Self { grid, cell_of: [Cell::START; 16], facing: [any; 16], eaten: [false; 16] };
         for cell in Cell::all() {
             let (fish, facing) = board.at(cell);
-            state.grid[cell.index()] = (Content::Fish(fish), facing);
+            state.grid[cell.index()] = (Occupant::Fish(fish), facing);
             state.cell_of[fish.index()] = cell;
             state.facing[fish.index()] = facing;
         }
@@ -47,12 +47,12 @@ impl ProgramState {
 
     pub fn fish_in(&self, cell: Cell) -> Option<Fish> {
         match self.grid[cell.index()] {
-            (Content::Fish(fish), _) => Some(fish),
+            (Occupant::Fish(fish), _) => Some(fish),
             _ => None,
         }
     }
 
-    pub fn set(&mut self, cell: Cell, content: Content) {
+    pub fn set(&mut self, cell: Cell, content: Occupant) {
         self.grid[cell.index()].0 = content;
     }
 
@@ -73,7 +73,7 @@ impl ProgramState {
     }
 
     /// Gives every fish its turn. `swam` is told of each move: who made it, from where and to where.
-    pub fn swim(&mut self, round: &Round, mut swam: impl FnMut(&Self, Fish, Cell, Cell)) {
+    pub fn swim(&mut self, round: &RoundSetup, mut swam: impl FnMut(&Self, Fish, Cell, Cell)) {
         let rules = round.rules;
         if rules.displaced == Displaced::FoundEachRound {
             for cell in Cell::all() {
@@ -105,7 +105,7 @@ impl ProgramState {
     }
 
     /// Where the program believes a fish to be, if it gets a turn at all.
-    fn find(&self, round: &Round, before: &Self, fish: Fish) -> Option<Cell> {
+    fn find(&self, round: &RoundSetup, before: &Self, fish: Fish) -> Option<Cell> {
         let rules = round.rules;
         let moves_if_eaten = match rules.ghosts {
             Ghosts::None => false,
@@ -124,19 +124,19 @@ impl ProgramState {
     }
 
     /// Turns and moves one fish, and says where to.
-    fn move_fish(&mut self, round: &Round, fish: Fish, from: Cell) -> Option<Cell> {
+    fn move_fish(&mut self, round: &RoundSetup, fish: Fish, from: Cell) -> Option<Cell> {
         let rules = round.rules;
         let is_free = |to: &Cell| {
             let (content, _) = self.grid[to.index()];
             let is_shark = if rules.style.marks_shark {
-                content == Content::Shark
+                content == Occupant::Shark
             } else {
                 *to == round.shark
             };
             let is_blocked = if is_shark {
                 rules.shark_blocks
             } else {
-                rules.empty_blocks && content == Content::Empty
+                rules.empty_blocks && content == Occupant::Empty
             };
             !(is_blocked || rules.start_blocks && *to == Cell::START)
         };
@@ -154,10 +154,10 @@ impl ProgramState {
         self.grid.swap(from.index(), to.index());
         if rules.style.trades_cells && displaced.is_none() {
             // Such a program has a case of its own for an empty cell, and it writes both cells.
-            self.set(from, Content::Empty);
-            self.set(to, Content::Fish(fish));
+            self.set(from, Occupant::Empty);
+            self.set(to, Occupant::Fish(fish));
         } else if rules.style.writes {
-            self.set(to, Content::Fish(fish));
+            self.set(to, Occupant::Fish(fish));
         }
         if !rules.style.scans {
             let traded = displaced.filter(|_| rules.style.trades_cells);

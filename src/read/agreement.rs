@@ -103,7 +103,7 @@ fn file(boards: &[Board], form: usize, line_end: &str) -> Vec<u8> {
 }
 
 #[derive(Debug, Default)]
-struct Seen {
+struct ReadOut {
     entries: String,
     kept: String,
     skipped: Skipped,
@@ -113,14 +113,14 @@ struct Seen {
 }
 
 /// Reads `bytes` in chunks of `size`, as the pipeline does. With no `level`, by the grammar alone.
-fn read(bytes: &[u8], options: ReadOptions, level: Option<Level>, size: usize) -> Seen {
+fn read(bytes: &[u8], options: ReadOptions, level: Option<Level>, size: usize) -> ReadOut {
     thread_local!(static BUFFERS: std::cell::RefCell<(Chunk, Run)> = Default::default());
     BUFFERS.with_borrow_mut(|(chunk, run)| {
         let mut stream = ChunkReader::new(bytes, None, false);
         let mut parser = Parser::new(options);
         parser.level = level;
         let mut out = Records::default();
-        let mut seen = Seen::default();
+        let mut seen = ReadOut::default();
         while !parser.is_done() {
             stream.read_into(chunk, size);
             if let Some(stencil) = parser.stencil() {
@@ -152,17 +152,21 @@ fn read(bytes: &[u8], options: ReadOptions, level: Option<Level>, size: usize) -
             seen.skipped.first = seen.skipped.first.take().or(out.skipped.first.take());
             seen.boards.extend(out.boards());
         }
-        Seen { by_stencil: parser.boards_by_stencil, previews_taken: parser.previews_taken, ..seen }
+        ReadOut {
+            by_stencil: parser.boards_by_stencil,
+            previews_taken: parser.previews_taken,
+            ..seen
+        }
     })
 }
 
-impl Seen {
+impl ReadOut {
     fn result(&self) -> (&str, &str, &Skipped) {
         (&self.entries, &self.kept, &self.skipped)
     }
 }
 
-fn by_grammar(bytes: &[u8], options: ReadOptions) -> Seen {
+fn by_grammar(bytes: &[u8], options: ReadOptions) -> ReadOut {
     read(bytes, options, None, CHUNK_BYTES)
 }
 

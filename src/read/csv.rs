@@ -3,7 +3,7 @@
 use std::borrow::Cow;
 
 use super::columns::{self, BadRecord, Columns};
-use super::grammar::{Ahead, Grammar, Step, line_ends};
+use super::grammar::{Ahead, BytesRead, Grammar, line_ends};
 use super::line::{self, Census, Line, LineKind};
 use super::stencil::{Run, Sample, Spelling};
 use super::{
@@ -244,7 +244,7 @@ fn column_letters(column: usize) -> String {
 }
 
 impl Grammar for Csv {
-    fn read(&mut self, ahead: Ahead, out: &mut Records) -> Step {
+    fn read(&mut self, ahead: Ahead, out: &mut Records) -> BytesRead {
         let Some((bytes, line_len)) = ahead.first_line()? else { return Ok(None) };
         let text = line::decode(bytes);
         let start = self.classify(&text, ahead.line, out.options());

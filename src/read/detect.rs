@@ -30,7 +30,7 @@ pub(super) fn detect(
         Some(Layout::Jsonl) => return Ok(Some(Box::new(Json::new(1, options)))),
         Some(Layout::Csv) | None => {}
     }
-    let mut search = Search { options, declared: None, above: None };
+    let mut search = Detector { options, declared: None, above: None };
     let mut ahead = start;
     while !ahead.text.is_empty() {
         if options.layout.is_none() && opens_json(ahead) {
@@ -75,7 +75,7 @@ impl Shows {
     }
 }
 
-struct Search {
+struct Detector {
     options: ReadOptions,
     /// The delimiter that Excel's `sep=` line names.
     declared: Option<u8>,
@@ -83,7 +83,7 @@ struct Search {
     above: Option<(String, u64)>,
 }
 
-impl Search {
+impl Detector {
     fn look_at(&mut self, text: &str, ahead: Ahead) -> Result<Shows, ReadError> {
         if let Some(delimiter) = line::declared_delimiter(text) {
             self.declared = Some(delimiter);

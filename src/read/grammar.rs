@@ -6,7 +6,7 @@ use super::{KeptLayout, LONGEST_RECORD_BYTES, Problem, ReadError, ReadOptions, R
 /// The rules of one layout, and how far they have got in a file.
 pub(super) trait Grammar: Send {
     /// Reads the line or the record that `ahead` starts with.
-    fn read(&mut self, ahead: Ahead, out: &mut Records) -> Step;
+    fn read(&mut self, ahead: Ahead, out: &mut Records) -> BytesRead;
 
     /// How many lines it has gone on by reading this.
     fn lines_in(&self, read: &[u8]) -> u64 {
@@ -44,7 +44,7 @@ pub(super) trait Grammar: Send {
 
 /// How many bytes were read, or `None` if that takes more of the input. An error means that the
 /// rest of the file cannot be understood.
-pub(super) type Step = Result<Option<usize>, ReadError>;
+pub(super) type BytesRead = Result<Option<usize>, ReadError>;
 
 /// The unread text, as far as it has come, up to the longest that a record may be.
 #[derive(Clone, Copy)]

@@ -4,7 +4,7 @@
 //! of any length, on one line or many.
 
 use super::columns::BadRecord;
-use super::grammar::{Ahead, Grammar, Step, line_ends};
+use super::grammar::{Ahead, BytesRead, Grammar, line_ends};
 use super::json_record::{JsonRecord, cell_text};
 use super::json_scan::{DEEPEST, is_list_of_records, key_at, members, value_len};
 use super::json_values::{Holds, Objects, is_own_column, looks_like_board};
@@ -139,7 +139,7 @@ impl Json {
         found: Sighting,
         key: Option<&str>,
         out: &mut Records,
-    ) -> Step {
+    ) -> BytesRead {
         match found {
             Sighting::Unfinished => Ok(None),
             Sighting::Container(_) if self.open.len() == DEEPEST => {
@@ -165,7 +165,7 @@ impl Json {
 
     /// Reports the value at `start`, and goes on at the next line that is not part of it. A line
     /// that was cut short must not swallow the records after it.
-    fn broken(&self, ahead: Ahead, start: usize, cause: String, out: &mut Records) -> Step {
+    fn broken(&self, ahead: Ahead, start: usize, cause: String, out: &mut Records) -> BytesRead {
         let record = format!("record {}", out.places() + 1);
         let error = Problem::Json(cause).at(ahead.line).within(record);
         let indent = blanks(ahead.text);
@@ -198,7 +198,7 @@ impl Json {
     }
 
     /// Reads the member at `start` of an object that is around records.
-    fn member(&mut self, ahead: Ahead, start: usize, out: &mut Records) -> Step {
+    fn member(&mut self, ahead: Ahead, start: usize, out: &mut Records) -> BytesRead {
         let options = out.options();
         let fail = |problem: Problem| Err(problem.at(ahead.line));
         let Some((key_end, at)) = key_at(ahead.text, start) else {
@@ -250,7 +250,7 @@ impl Json {
         }
     }
 
-    fn step(&mut self, ahead: Ahead, out: &mut Records) -> Step {
+    fn step(&mut self, ahead: Ahead, out: &mut Records) -> BytesRead {
         let start = blanks(ahead.text);
         let first = ahead.text.get(start).copied();
         if ahead.line < self.first_line
@@ -337,7 +337,7 @@ fn read_record(
 }
 
 impl Grammar for Json {
-    fn read(&mut self, ahead: Ahead, out: &mut Records) -> Step {
+    fn read(&mut self, ahead: Ahead, out: &mut Records) -> BytesRead {
         match self.step(ahead, out)? {
             None if ahead.is_at_limit() => Err(Problem::LongValue.at(ahead.line)),
             len => Ok(len),

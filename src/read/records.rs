@@ -65,7 +65,7 @@ impl KeptRow {
 
 /// A bad board, or something wrong between boards.
 #[derive(Debug)]
-struct Fault {
+struct HeldError {
     boards_before: usize,
     /// Present when the fault takes a board's place.
     id: Option<String>,
@@ -82,7 +82,7 @@ pub(crate) struct Records {
     ids: Vec<u8>,
     id_ends: Vec<u32>,
     stated: Vec<Option<u32>>,
-    faults: Vec<Fault>,
+    faults: Vec<HeldError>,
     bad_boards: u64,
     rows: Vec<KeptRow>,
     pub kept_layout: Option<KeptLayout>,
@@ -217,11 +217,11 @@ impl Records {
     pub(super) fn push_bad_board(&mut self, id: &str, error: ReadError) {
         self.bad_boards += 1;
         let id = Some(id.to_owned());
-        self.faults.push(Fault { boards_before: self.boards.len(), id, error });
+        self.faults.push(HeldError { boards_before: self.boards.len(), id, error });
     }
 
     pub(super) fn push_fault(&mut self, error: ReadError) {
-        self.faults.push(Fault { boards_before: self.boards.len(), id: None, error });
+        self.faults.push(HeldError { boards_before: self.boards.len(), id: None, error });
     }
 
     fn id_start(&self, index: usize) -> usize {

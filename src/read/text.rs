@@ -1,7 +1,7 @@
 //! The `lines` and `judge` layouts: rows, with headings, a count and answers between them.
 
 use super::alignment::{Waiting, lines_up_otherwise};
-use super::grammar::{Ahead, Grammar, Step};
+use super::grammar::{Ahead, BytesRead, Grammar};
 use super::line::{self, Line, LineKind};
 use super::notes::{BareNumbers, StatedAnswer, Unread};
 use super::numbers::{NumberList, refuse_rest};
@@ -11,7 +11,7 @@ use super::{KeptLayout, Layout, Problem, ReadError, ReadOptions, Records, column
 use crate::board::{Board, BoardError};
 
 /// One of a board's four rows.
-struct Row {
+struct BoardRow {
     line: u64,
     /// Lines since the row before, not counting comments.
     gap: u64,
@@ -26,7 +26,7 @@ pub(super) struct Text {
     forced: Option<Layout>,
     /// Whether the last good board stood on one line. It decides what a damaged row was.
     one_line: bool,
-    rows: Vec<Row>,
+    rows: Vec<BoardRow>,
     gap: u64,
     after_comment: bool,
     /// Whether anything has begun a board yet.
@@ -83,7 +83,7 @@ impl Text {
             Ok(Err(_)) => ([0; 8], Some(Problem::RowLength(count).at(at))),
             Err(problem) => ([0; 8], Some(problem.at(at))),
         };
-        self.rows.push(Row { line: at, gap, after_comment, numbers, error });
+        self.rows.push(BoardRow { line: at, gap, after_comment, numbers, error });
         if self.rows.len() == 4 {
             self.join_rows(out);
         }
@@ -135,7 +135,7 @@ impl Text {
 
     /// Reports the first `rows` rows as a board that lacks the others.
     fn cut_short(&mut self, rows: usize, out: &mut Records) {
-        let Row { line, gap, after_comment, .. } = self.rows[0];
+        let BoardRow { line, gap, after_comment, .. } = self.rows[0];
         if self.waiting.is_proved_by(self.numbers(rows).kept()) {
             self.accept_waiting(out);
         } else {
@@ -270,7 +270,7 @@ impl Text {
 }
 
 impl Grammar for Text {
-    fn read(&mut self, ahead: Ahead, out: &mut Records) -> Step {
+    fn read(&mut self, ahead: Ahead, out: &mut Records) -> BytesRead {
         // It is filled in place, since copying its numbers would cost as much as reading them.
         let mut line = Line::default();
         let end = line.begin(ahead.text);

@@ -12,9 +12,9 @@ pub(crate) enum BoardLayout {
 }
 
 /// By packed cell: `fish direction ` as text, then in the last byte its length.
-type Cells = [[u8; 8]; 128];
+type CellTexts = [[u8; 8]; 128];
 
-const fn cells(separator: u8) -> Cells {
+const fn cells(separator: u8) -> CellTexts {
     let mut table = [[separator; 8]; 128];
     let mut packed = 0;
     while packed < 128 {
@@ -35,7 +35,7 @@ const ROOM: usize = 128 + 8;
 
 /// Appends the 70 bytes of a board's numbers.
 #[inline(always)]
-fn push_board(pen: &mut Pen, board: &Board, cells: &Cells, between_rows: u8) {
+fn push_board(pen: &mut Pen, board: &Board, cells: &CellTexts, between_rows: u8) {
     let text = pen.room(ROOM);
     let mut len = 0;
     for row in board.packed().as_chunks::<4>().0 {

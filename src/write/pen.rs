@@ -32,9 +32,9 @@ pub(super) const fn digits(number: u8) -> usize {
 }
 
 /// A text that is written in every row, as pieces with their lengths.
-pub(super) struct Literal(Vec<([u8; PIECE], usize)>);
+pub(super) struct FixedText(Vec<([u8; PIECE], usize)>);
 
-impl Literal {
+impl FixedText {
     pub fn new(text: &[u8]) -> Self {
         Self(text.chunks(PIECE).map(|part| (piece_of(part), part.len())).collect())
     }
@@ -104,7 +104,7 @@ impl Pen {
     }
 
     #[inline(always)]
-    pub fn push_literal(&mut self, literal: &Literal) {
+    pub fn push_literal(&mut self, literal: &FixedText) {
         for (piece, len) in &literal.0 {
             self.push_piece(piece, *len);
         }

@@ -4,7 +4,7 @@
 use std::hint::select_unpredictable;
 
 use super::Solutions;
-use super::pen::{DECIMAL, Literal, PIECE, Pen, digits, piece_of};
+use super::pen::{DECIMAL, FixedText, PIECE, Pen, digits, piece_of};
 use crate::board::Fish;
 use crate::solver::Route;
 
@@ -25,9 +25,9 @@ pub(super) struct ResultFields<'a> {
     /// The length of that without the answer's digits.
     around_answer: usize,
     /// What did not fit.
-    overflow: Literal,
+    overflow: FixedText,
     fish: FishWords,
-    end: Literal,
+    end: FixedText,
 }
 
 impl<'a> ResultFields<'a> {
@@ -46,9 +46,9 @@ impl<'a> ResultFields<'a> {
             solutions,
             by_answer,
             around_answer: before_answer.len() + after_answer.len(),
-            overflow: Literal::new(overflow),
+            overflow: FixedText::new(overflow),
             fish: fish_words(between_fish),
-            end: Literal::new(end),
+            end: FixedText::new(end),
         }
     }
 

@@ -14,9 +14,9 @@ use std::ops::Range;
 use super::holder::View;
 use super::lines::{self, Scene};
 use super::moves::{self, WrongMove};
-use super::rounds::{Round, Run, Site};
-use super::search::{RoundId, Search};
-use super::tally::{Checked, Evidence, Failure};
+use super::rounds::{Round, Site, TracedRun};
+use super::search::{RoundId, RoundTree};
+use super::tally::{BoardChecks, Evidence, Failure};
 use super::trace::Moment;
 use crate::board::{Cell, Fish};
 use crate::diagnose::finding::{Part, Seen, Symptom, WrongStep};
@@ -32,18 +32,19 @@ struct Played {
 }
 
 struct Checker<'r> {
-    run: &'r Run<'r>,
+    run: &'r TracedRun<'r>,
     rounds: &'r [Round<'r>],
-    search: Search<'r>,
+    search: RoundTree<'r>,
     played: Vec<Played>,
-    checked: Checked,
+    checked: BoardChecks,
 }
 
 /// `printed` is the last number in its output.
-pub(super) fn check(run: &Run, sites: &BTreeSet<Site>, printed: Option<i64>) -> Checked {
+pub(super) fn check(run: &TracedRun, sites: &BTreeSet<Site>, printed: Option<i64>) -> BoardChecks {
     let rounds = &run.rounds(sites);
-    let search = Search::of(run, rounds);
-    let mut it = Checker { run, rounds, search, played: Vec::new(), checked: Checked::default() };
+    let search = RoundTree::of(run, rounds);
+    let mut it =
+        Checker { run, rounds, search, played: Vec::new(), checked: BoardChecks::default() };
     for id in 0..rounds.len() {
         let played = it.check_round(id).unwrap_or_default();
         it.played.push(played);

@@ -4,7 +4,7 @@
 use std::collections::BTreeSet;
 
 use super::outline::Statement;
-use super::rounds::Run;
+use super::rounds::TracedRun;
 use super::trace::Moment;
 use crate::board::{Direction, Fish};
 use crate::diagnose::finding::{ShownLine, Symptom, WrongStep};
@@ -13,7 +13,7 @@ const MOST_LINES: usize = 3;
 
 /// What ran around a failure.
 pub(super) struct Scene<'r> {
-    pub run: &'r Run<'r>,
+    pub run: &'r TracedRun<'r>,
     /// The step at fault: one fish's move, or what ran between two rounds.
     pub moments: Vec<Moment>,
     /// What ran before the last round that was right or, for the score, around the best hunt's end.
@@ -21,7 +21,7 @@ pub(super) struct Scene<'r> {
 }
 
 /// A line, and the moment whose values to show.
-type Line = (u32, Option<Moment>);
+type LineAt = (u32, Option<Moment>);
 
 pub(super) fn choose(step: &WrongStep, scene: &Scene) -> Vec<ShownLine> {
     let Scene { moments, earlier, .. } = scene;
@@ -97,7 +97,7 @@ pub(super) fn choose(step: &WrongStep, scene: &Scene) -> Vec<ShownLine> {
 }
 
 /// The first few different lines of these.
-fn first(count: usize, lines: &[Line]) -> Vec<Line> {
+fn first(count: usize, lines: &[LineAt]) -> Vec<LineAt> {
     let mut seen = BTreeSet::new();
     lines.iter().copied().filter(|&(line, _)| seen.insert(line)).take(count).collect()
 }
@@ -138,27 +138,27 @@ fn is_right_table(numbers: &[i32]) -> bool {
 }
 
 impl<'r> Scene<'r> {
-    fn statement(&self, (line, _): Line) -> &'r Statement<'r> {
+    fn statement(&self, (line, _): LineAt) -> &'r Statement<'r> {
         self.run.outline.at(line)
     }
 
-    fn line(&self, at: Moment) -> Line {
+    fn line(&self, at: Moment) -> LineAt {
         (self.run.trace.visits[at].line, Some(at))
     }
 
-    fn earliest(&self, moments: &[Moment], is_wanted: impl Fn(&Statement) -> bool) -> Vec<Line> {
+    fn earliest(&self, moments: &[Moment], is_wanted: impl Fn(&Statement) -> bool) -> Vec<LineAt> {
         let all = moments.iter().map(|&at| self.line(at));
         let mut lines = first(usize::MAX, &Vec::from_iter(all));
         lines.retain(|&it| is_wanted(self.statement(it)) && !prints(self.statement(it)));
         lines
     }
 
-    fn latest(&self, moments: &[Moment], is_wanted: impl Fn(&Statement) -> bool) -> Vec<Line> {
+    fn latest(&self, moments: &[Moment], is_wanted: impl Fn(&Statement) -> bool) -> Vec<LineAt> {
         self.earliest(&Vec::from_iter(moments.iter().rev().copied()), is_wanted)
     }
 
     /// Those that name the variable that was seen to be wrong come first.
-    fn wrong_first(&self, step: &WrongStep, mut lines: Vec<Line>) -> Vec<Line> {
+    fn wrong_first(&self, step: &WrongStep, mut lines: Vec<LineAt>) -> Vec<LineAt> {
         let wrong = step.seen.as_ref().map_or("", |seen| &seen.at_fault);
         lines.sort_by_key(|&it| !self.statement(it).mentions(wrong));
         lines
@@ -184,17 +184,17 @@ impl<'r> Scene<'r> {
     }
 
     /// The calls that lead on to a round.
-    fn calls(&self, moments: &[Moment]) -> Vec<Line> {
+    fn calls(&self, moments: &[Moment]) -> Vec<LineAt> {
         let others = self.latest(moments, |it| self.calls_own(it) && !it.is_test);
         [self.latest(moments, |it| self.recurses(it)), others].concat()
     }
 
-    fn loop_around(&self, lines: &[Line]) -> Vec<Line> {
+    fn loop_around(&self, lines: &[LineAt]) -> Vec<LineAt> {
         let line = lines.first().and_then(|&it| self.statement(it).loops.last());
         self.latest(&self.moments, |it| it.is_loop && it.loops.last() == line)
     }
 
-    fn wrong_tables(&self) -> Vec<Line> {
+    fn wrong_tables(&self) -> Vec<LineAt> {
         let readers = self.earliest(&self.moments, |it| it.has_subscript);
         let tables = readers.into_iter().filter_map(|it| it.1).flat_map(|at| self.run.tables(at));
         let declared = tables.filter(|it| !is_right_table(&it.1)).filter_map(|(name, _)| {
@@ -204,7 +204,7 @@ impl<'r> Scene<'r> {
     }
 
     /// The sums that work out a cell, those with a table of steps first.
-    fn aims(&self) -> Vec<Line> {
+    fn aims(&self) -> Vec<LineAt> {
         let is_sum = |it: &Statement| it.has_sum && it.reads.len() > 1;
         let mut sums = self.latest(&self.moments, |it| is_sum(it) && !self.recurses(it));
         sums.sort_by_cached_key(|&it| {
@@ -217,13 +217,13 @@ impl<'r> Scene<'r> {
         sums
     }
 
-    fn feeds(&self, writers: &[Line], readers: &[Line]) -> bool {
+    fn feeds(&self, writers: &[LineAt], readers: &[LineAt]) -> bool {
         let mut written = writers.iter().flat_map(|&it| &self.statement(it).writes);
         written.any(|name| readers.iter().any(|&it| self.statement(it).reads.contains(name)))
     }
 
     /// The lines that last wrote what these read, those that name a board first.
-    fn writers_for(&self, readers: &[Line]) -> Vec<Line> {
+    fn writers_for(&self, readers: &[LineAt]) -> Vec<LineAt> {
         let mut writers = Vec::new();
         for &reader in readers {
             let before = Vec::from_iter(0..reader.1.unwrap_or(0));
@@ -237,12 +237,12 @@ impl<'r> Scene<'r> {
     }
 
     /// Whether the program starts to work out a cell at this moment.
-    fn starts_look(&self, at: Moment, aims: &[Line]) -> bool {
+    fn starts_look(&self, at: Moment, aims: &[LineAt]) -> bool {
         aims.first().is_some_and(|aim| aim.0 == self.line(at).0)
     }
 
     /// What ran from working out the cell that is wrongly taken or passed over, up to the next.
-    fn look_in_question(&self, step: &WrongStep, aims: &[Line]) -> Option<&[Moment]> {
+    fn look_in_question(&self, step: &WrongStep, aims: &[LineAt]) -> Option<&[Moment]> {
         let cell = match step.symptom {
             Symptom::IntoShark(_) => step.right.shark,
             Symptom::WrongCell(it) | Symptom::AvoidsEmpty(it) | Symptom::MissedBite(it) => {
@@ -275,7 +275,7 @@ impl<'r> Scene<'r> {
     }
 
     /// What copies a board, what stores to one after the recursive call, and that call.
-    fn keeping(&self, step: &WrongStep, call: Vec<Line>) -> Vec<Vec<Line>> {
+    fn keeping(&self, step: &WrongStep, call: Vec<LineAt>) -> Vec<Vec<LineAt>> {
         let all = [&self.moments[..], &self.earlier].concat();
         let copies = self.wrong_first(step, self.earliest(&all, |it| self.is_copy(it)));
         let visits = &self.run.trace.visits;
@@ -288,16 +288,16 @@ impl<'r> Scene<'r> {
     }
 
     /// The last line that printed or, if none did, that could have.
-    fn print(&self) -> Option<Line> {
+    fn print(&self) -> Option<LineAt> {
         let ran = self.moments.iter().rfind(|&&at| prints(self.run.statement(at)));
         let any = self.run.outline.lines.iter().rfind(|(_, it)| prints(it));
         ran.map(|&at| self.line(at)).or(any.map(|it| (*it.0, None)))
     }
 
     /// What keeps the printed variable, its guard, the sum, and the first call of the search.
-    fn scoring(&self) -> Vec<Vec<Line>> {
+    fn scoring(&self) -> Vec<Vec<LineAt>> {
         let Some(print) = self.print() else { return Vec::new() };
-        let Run { outline, trace, recursive, .. } = self.run;
+        let TracedRun { outline, trace, recursive, .. } = self.run;
         // A line that the best hunt never reaches may be the one at fault. It has no values.
         let such = |is_wanted: &dyn Fn(&Statement) -> bool| {
             let ran =
@@ -339,7 +339,7 @@ impl<'r> Scene<'r> {
     }
 
     /// With the integers that it names, once it has run. Those that it writes come first.
-    fn show(&self, (line, at): Line) -> ShownLine {
+    fn show(&self, (line, at): LineAt) -> ShownLine {
         const MOST_LETTERS: usize = 160;
         let (trace, statement) = (&self.run.trace, self.run.outline.at(line));
         // A search that it calls would leave the values of another step.

@@ -34,7 +34,7 @@ use crate::board::Board;
 use crate::generate::Stream;
 use crate::judge::{Ending, Limits, Outcome, Runner, Syntax, Variant, Verdict};
 use outline::Outline;
-use rounds::Run;
+use rounds::TracedRun;
 use shape::Shape;
 use silence::Silence;
 use trace::Trace;
@@ -109,7 +109,7 @@ impl Runner<'_> {
         let shapes = Shape::discover(&fixed, &Position::first(&FIXED_BOARDS[0]));
         let runs = Vec::from_iter(recordings.iter().map(|it| {
             let trace = Trace::parse(&it.trace, &outline);
-            Run::new(it.board, trace, &outline, &shapes, it.has_finished)
+            TracedRun::new(it.board, trace, &outline, &shapes, it.has_finished)
         }));
         let sites = rounds::swimming_sites(&runs);
         let mut silence = match (shapes.is_empty(), sites.is_empty()) {

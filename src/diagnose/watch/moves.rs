@@ -3,7 +3,7 @@
 use std::ops::Range;
 
 use super::holder::{Snapshot, View};
-use super::rounds::{Round, Run};
+use super::rounds::{Round, TracedRun};
 use super::trace::Moment;
 use crate::board::{Cell, Fish};
 use crate::diagnose::finding::{Seen, Symptom};
@@ -19,7 +19,7 @@ pub(super) struct WrongMove {
 
 /// `None` if the run ends before anything is wrong.
 pub(super) fn first_wrong(
-    run: &Run,
+    run: &TracedRun,
     round: &Round,
     view: View,
     start: Position,

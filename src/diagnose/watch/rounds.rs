@@ -28,7 +28,7 @@ pub(super) struct Stretch {
 }
 
 /// The recording copy on one board.
-pub(super) struct Run<'a> {
+pub(super) struct TracedRun<'a> {
     pub board: Board,
     pub trace: Trace<'a>,
     pub outline: &'a Outline<'a>,
@@ -61,7 +61,7 @@ impl Round<'_> {
     }
 }
 
-impl<'a> Run<'a> {
+impl<'a> TracedRun<'a> {
     pub fn new(
         board: Board,
         trace: Trace<'a>,
@@ -262,13 +262,13 @@ impl<'a> Run<'a> {
 
 /// The innermost sites that move nearly as many fish as any does, in any of these runs. A program
 /// may have several, such as one for the first round and one for the rest.
-pub(super) fn swimming_sites(runs: &[Run]) -> BTreeSet<Site> {
+pub(super) fn swimming_sites(runs: &[TracedRun]) -> BTreeSet<Site> {
     const ONE_SWAP: usize = 2;
-    let novelty = Vec::from_iter(runs.iter().flat_map(Run::novelty));
+    let novelty = Vec::from_iter(runs.iter().flat_map(TracedRun::novelty));
     let most = novelty.iter().map(|&(_, fish)| fish).max().unwrap_or(0);
     // A run that dies after one swap does not show which of the loops around it is the round.
     if most < ONE_SWAP || most == ONE_SWAP && !runs.iter().all(|run| run.has_finished) {
-        return runs.iter().filter_map(Run::stepping_site).take(1).collect();
+        return runs.iter().filter_map(TracedRun::stepping_site).take(1).collect();
     }
     let enough = novelty.into_iter().filter(|&(_, fish)| 4 * fish >= 3 * most);
     let candidates = BTreeSet::from_iter(enough.map(|(site, _)| site));

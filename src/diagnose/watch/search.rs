@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use super::rounds::{Round, Run, Site};
+use super::rounds::{Round, Site, TracedRun};
 use super::trace::Moment;
 use crate::board::Fish;
 use crate::diagnose::game::Position;
@@ -10,8 +10,8 @@ use crate::diagnose::game::Position;
 /// An index into a run's rounds, which are in the order in which they began.
 pub(super) type RoundId = usize;
 
-pub(super) struct Search<'r> {
-    run: &'r Run<'r>,
+pub(super) struct RoundTree<'r> {
+    run: &'r TracedRun<'r>,
     rounds: &'r [Round<'r>],
     /// A first round has none.
     pub parents: Vec<Option<RoundId>>,
@@ -19,8 +19,8 @@ pub(super) struct Search<'r> {
     branches: Vec<Range<Moment>>,
 }
 
-impl<'r> Search<'r> {
-    pub fn of(run: &'r Run<'r>, rounds: &'r [Round<'r>]) -> Self {
+impl<'r> RoundTree<'r> {
+    pub fn of(run: &'r TracedRun<'r>, rounds: &'r [Round<'r>]) -> Self {
         let mut search = Self { run, rounds, parents: Vec::new(), branches: Vec::new() };
         search.parents = (0..rounds.len()).map(|id| search.parent(id)).collect();
         search.branches = (0..rounds.len()).map(|id| search.branch(id)).collect();
@@ -46,7 +46,7 @@ impl<'r> Search<'r> {
     }
 
     fn branch(&self, id: RoundId) -> Range<Moment> {
-        let Run { trace, recursive, .. } = self.run;
+        let TracedRun { trace, recursive, .. } = self.run;
         let round = &self.rounds[id];
         let lineage = |other| std::iter::successors(Some(other), |&it| self.parents[it]);
         let next = (id..self.rounds.len()).find(|&other| lineage(other).all(|it| it != id));

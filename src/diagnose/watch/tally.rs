@@ -8,7 +8,7 @@ use crate::judge::Outcome;
 
 /// What the checks found on one board.
 #[derive(Default)]
-pub(super) struct Checked {
+pub(super) struct BoardChecks {
     /// Each check that held, and whether it came after some branch had ended.
     pub passes: Vec<(Part, bool)>,
     pub failures: Vec<Failure>,
@@ -39,7 +39,7 @@ pub(super) enum Evidence {
 }
 
 /// `wrong` are the runs that gave no right answer. Of those that show as much, the first is shown.
-pub(super) fn tally(checked: &[Checked], wrong: Vec<Outcome>) -> Watched {
+pub(super) fn tally(checked: &[BoardChecks], wrong: Vec<Outcome>) -> Watched {
     let all = Vec::from_iter(checked.iter().flat_map(|checked| &checked.failures));
     let is_score_wrong = all.iter().any(|it| it.part() == Part::Score);
     let mut failures = all.clone();

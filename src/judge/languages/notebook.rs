@@ -17,7 +17,7 @@ const BARE_MAGICS: &str = "pip conda cd pwd ls cat mkdir rm cp mv clear whos mat
 const CAPTURE: &str = "with __import__('contextlib').redirect_stdout(__import__('io').StringIO()):";
 
 #[derive(Deserialize)]
-struct Saved {
+struct SavedNotebook {
     cells: Vec<SavedCell>,
     #[serde(default)]
     metadata: Value,
@@ -49,7 +49,7 @@ impl Notebook {
     }
 
     pub fn parse(json: &str) -> Result<Self, String> {
-        let Saved { cells, metadata } =
+        let SavedNotebook { cells, metadata } =
             serde_json::from_str(json).map_err(|error| format!("not a notebook ({error})"))?;
         let language = metadata["kernelspec"]["language"].as_str();
         let language = language.or(metadata["language_info"]["name"].as_str());

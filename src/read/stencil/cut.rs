@@ -5,7 +5,7 @@ use std::ops::Range;
 use fearless_simd::Level;
 
 use super::lanes::Pattern;
-use super::{Hole, Meaning, Numbers, Sample, Shape, Spelling, Stencil, Step};
+use super::{Footprint, Hole, Meaning, PatternPart, Sample, Spelling, Stencil, StencilStep};
 use crate::read::ReadOptions;
 use crate::read::grammar::line_ends;
 use crate::read::line::ascii_digit_runs;
@@ -31,7 +31,7 @@ impl Stencil {
     ) -> impl Iterator<Item = Self> {
         let text = &text[..sample.len];
         let pieces = pieces(sample, text);
-        let shape = Shape {
+        let shape = Footprint {
             lines: line_ends(text),
             line_ends_in_record: line_ends(&text[..sample.record_len]),
             separator_bytes: (sample.len - sample.record_len) as u32,
@@ -88,9 +88,9 @@ fn steps(
     pieces: &[(Range<usize>, Piece)],
     text: &[u8],
     pad: Option<u8>,
-) -> Option<(Vec<Step>, Pattern)> {
+) -> Option<(Vec<StencilStep>, Pattern)> {
     let mut steps = Vec::new();
-    let mut step = Step::default();
+    let mut step = StencilStep::default();
     let mut pattern = Pattern::new(pad);
     let mut at = 0;
     let mut numbers_left = 32;
@@ -134,11 +134,11 @@ fn steps(
         if let Some(from) = part_start.take() {
             let len = pattern.len() - from;
             step.numbers = Some(match numbers_left {
-                0 => Numbers::Last { len: len + pattern.tens_digits() },
-                _ => Numbers::Some { len, fish: pattern.unpadded_fish_from(from) },
+                0 => PatternPart::Last { len: len + pattern.tens_digits() },
+                _ => PatternPart::Some { len, fish: pattern.unpadded_fish_from(from) },
             });
         }
-        if step != Step::default() {
+        if step != StencilStep::default() {
             steps.push(std::mem::take(&mut step));
         }
         if let Some(Piece::FreeText(meaning, spelling)) = piece {

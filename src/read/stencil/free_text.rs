@@ -47,12 +47,12 @@ pub(super) struct Field {
 }
 
 /// A field, and where it ends with its quotes.
-type Found = (Field, usize);
+type FieldAndEnd = (Field, usize);
 
 impl<S: Simd> Scanner<'_, S> {
     /// The field at `start`.
     #[inline(always)]
-    pub fn field(&mut self, spelling: Spelling, start: usize) -> Option<Found> {
+    pub fn field(&mut self, spelling: Spelling, start: usize) -> Option<FieldAndEnd> {
         let end = if let Spelling::Csv(delimiter) = spelling {
             match self.text.get(start..)?.first_chunk()? {
                 [b'"', _] => return self.quoted(start + 1),
@@ -110,7 +110,7 @@ impl<S: Simd> Scanner<'_, S> {
 
     /// A CSV field from just after its opening quote.
     #[inline(always)]
-    fn quoted(&mut self, start: usize) -> Option<Found> {
+    fn quoted(&mut self, start: usize) -> Option<FieldAndEnd> {
         let mut at = start;
         let mut escapes = 0;
         loop {
@@ -125,7 +125,7 @@ impl<S: Simd> Scanner<'_, S> {
     }
 
     #[inline(always)]
-    fn json_string(&mut self, start: usize) -> Option<Found> {
+    fn json_string(&mut self, start: usize) -> Option<FieldAndEnd> {
         let mut at = start;
         let mut escapes = 0;
         loop {

@@ -6,7 +6,7 @@
 use fearless_simd::{prelude::*, u8x32};
 
 use super::lanes::{LANES, WINDOW_BYTES, Window};
-use super::{Meaning, Numbers, Spelling, Step};
+use super::{Meaning, PatternPart, Spelling, StencilStep};
 use crate::read::Chunk;
 
 /// What is known of a vector of records before their numbers are read.
@@ -43,12 +43,14 @@ impl<'a> Group<'a> {
     pub fn find_simple_records<S: Simd>(
         &mut self,
         simd: S,
-        steps: &[Step],
+        steps: &[StencilStep],
         chunk: &'a Chunk,
         ids: &mut [u8],
     ) -> usize {
         let [step] = steps else { return 0 };
-        let (0, Some(Numbers::Last { len })) = (step.literal.len, &step.numbers) else { return 0 };
+        let (0, Some(PatternPart::Last { len })) = (step.literal.len, &step.numbers) else {
+            return 0;
+        };
         match step.free_text {
             None => self.space_evenly(chunk, *len),
             Some((meaning, Spelling::Csv(delimiter))) if meaning != Meaning::Answer => {

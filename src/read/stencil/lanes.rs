@@ -28,14 +28,14 @@ const SPARE_ROWS: usize = 9;
 pub(super) type Window = [u8; WINDOW_BYTES];
 
 /// Room for the transposed text.
-pub(super) type Rows = [Row; WINDOW_BYTES];
+pub(super) type Rows = [ByteRow; WINDOW_BYTES];
 
 /// A byte for each lane. Aligned, it never lies in two cache lines.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 #[repr(align(32))]
-pub(super) struct Row([u8; LANES]);
+pub(super) struct ByteRow([u8; LANES]);
 
-impl Row {
+impl ByteRow {
     #[inline(always)]
     fn load<S: Simd>(&self, simd: S) -> u8x32<S> {
         u8x32::load_array_ref(simd, &self.0)
@@ -50,8 +50,8 @@ impl Row {
 /// The values that a byte of the pattern may have: `least`, and `span` more.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 struct Allowed {
-    least: Row,
-    span: Row,
+    least: ByteRow,
+    span: ByteRow,
 }
 
 impl Allowed {
@@ -99,7 +99,7 @@ impl Pattern {
     }
 
     fn push(&mut self, least: u8, span: u8) {
-        self.bytes.push(Allowed { least: Row([least; LANES]), span: Row([span; LANES]) });
+        self.bytes.push(Allowed { least: ByteRow([least; LANES]), span: ByteRow([span; LANES]) });
     }
 
     pub fn push_literal(&mut self, text: &[u8]) {
@@ -200,7 +200,7 @@ impl Pattern {
 
     /// Zero in the lanes where these rows fit the start of the pattern.
     #[inline(always)]
-    fn excess<S: Simd>(&self, simd: S, rows: &[Row]) -> u8x32<S> {
+    fn excess<S: Simd>(&self, simd: S, rows: &[ByteRow]) -> u8x32<S> {
         let mut excess = u8x32::splat(simd, 0);
         for (row, allowed) in rows.iter().zip(&self.bytes) {
             excess |= allowed.excess(simd, row.load(simd));
@@ -276,12 +276,12 @@ struct InStep<S: Simd> {
 
 impl<S: Simd> InStep<S> {
     #[inline(always)]
-    fn by_four(simd: S, lead: Lead<S>, rows: &[Row], row: usize) -> u8x32<S> {
+    fn by_four(simd: S, lead: Lead<S>, rows: &[ByteRow], row: usize) -> u8x32<S> {
         lead.four.select(rows[row + 4].load(simd), rows[row].load(simd))
     }
 
     #[inline(always)]
-    fn new(simd: S, lead: Lead<S>, rows: &[Row]) -> Self {
+    fn new(simd: S, lead: Lead<S>, rows: &[ByteRow]) -> Self {
         let by_four = [Self::by_four(simd, lead, rows, 1), Self::by_four(simd, lead, rows, 2)];
         let by_two = lead.two.select(by_four[1], Self::by_four(simd, lead, rows, 0));
         Self { lead, by_four, by_two }
@@ -289,7 +289,7 @@ impl<S: Simd> InStep<S> {
 
     /// `rows` start at the row to give.
     #[inline(always)]
-    fn next(&mut self, simd: S, rows: &[Row]) -> u8x32<S> {
+    fn next(&mut self, simd: S, rows: &[ByteRow]) -> u8x32<S> {
         let by_four = Self::by_four(simd, self.lead, rows, 3);
         let by_two = self.lead.two.select(by_four, self.by_four[0]);
         let row = self.lead.one.select(by_two, self.by_two);
@@ -318,7 +318,7 @@ fn load_block<S: Simd, const ROWS: usize>(
     simd: S,
     windows: &[&Window; LANES],
     block: usize,
-    rows: &mut [Row; 16],
+    rows: &mut [ByteRow; 16],
 ) {
     let mut pairs = [u8x32::splat(simd, 0); 16];
     unroll!(lane in [0 1 2 3 4 5 6 7 8 9 10 11 12 13 14 15] {

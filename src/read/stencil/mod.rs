@@ -68,19 +68,19 @@ pub(super) struct Sample {
     /// In the order of the text.
     pub holes: Vec<(Range<usize>, Hole)>,
     pub allows_leading_zeros: bool,
-    pub shape: Shape,
+    pub shape: Footprint,
 }
 
 impl Sample {
     pub fn new(board: Board, record_len: usize, len: usize) -> Self {
-        let shape = Shape::default();
+        let shape = Footprint::default();
         Self { board, len, record_len, holes: Vec::new(), allows_leading_zeros: true, shape }
     }
 }
 
 /// What is true of every record that a stencil reads.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-pub(super) struct Shape {
+pub(super) struct Footprint {
     /// From its start to the start of the next.
     pub lines: u64,
     pub line_ends_in_record: u64,
@@ -101,15 +101,15 @@ struct Literal {
 
 /// A stretch of a record: these three things in this order, any of which may be absent.
 #[derive(Debug, Default, PartialEq, Eq)]
-struct Step {
+struct StencilStep {
     free_text: Option<(Meaning, Spelling)>,
     literal: Literal,
-    numbers: Option<Numbers>,
+    numbers: Option<PatternPart>,
 }
 
 /// A part of the pattern, which is all of it unless free text stands between two numbers.
 #[derive(Debug, PartialEq, Eq)]
-enum Numbers {
+enum PatternPart {
     /// Its length if every fish had one digit, and where the fish that can have two would stand.
     Some { len: usize, fish: Vec<usize> },
     /// Its length with all the tens digits of a board.
@@ -118,11 +118,11 @@ enum Numbers {
 
 #[derive(Debug)]
 pub(crate) struct Stencil {
-    steps: Vec<Step>,
+    steps: Vec<StencilStep>,
     pattern: Pattern,
     /// The bytes that come just before each record but the first.
     ending: Vec<u8>,
-    shape: Shape,
+    shape: Footprint,
     options: ReadOptions,
     level: Level,
 }

@@ -7,8 +7,8 @@ use fearless_simd::{prelude::*, u8x32};
 
 use super::free_text::Scanner;
 use super::group::Group;
-use super::lanes::{LANES, Row, Rows, WINDOW_BYTES, Window};
-use super::{Literal, Meaning, Numbers, Shape, Stencil};
+use super::lanes::{ByteRow, LANES, Rows, WINDOW_BYTES, Window};
+use super::{Footprint, Literal, Meaning, PatternPart, Stencil};
 use crate::board::Board;
 use crate::read::Chunk;
 use crate::solver::with_shuffles;
@@ -41,7 +41,7 @@ impl Default for Run {
             ids: Vec::new(),
             id_ends: Vec::new(),
             stated: Vec::new(),
-            rows: vec![Row::default(); WINDOW_BYTES].try_into().expect("that is its length"),
+            rows: vec![ByteRow::default(); WINDOW_BYTES].try_into().expect("that is its length"),
             joined: vec![[0; WINDOW_BYTES]; LANES].try_into().expect("that is its length"),
         }
     }
@@ -86,7 +86,7 @@ impl Run {
     fn read_groups<S: Simd>(&mut self, simd: S, stencil: &Stencil, chunk: &Chunk, start: usize) {
         let wanted = stencil.options.wanted;
         let is_split =
-            stencil.steps.iter().any(|step| matches!(step.numbers, Some(Numbers::Some { .. })));
+            stencil.steps.iter().any(|step| matches!(step.numbers, Some(PatternPart::Some { .. })));
         // No id is longer than its spelling. Zeroed pages cost nothing until they are touched.
         if wanted.ids && self.ids.len() < chunk.padded().len() - start {
             self.ids = vec![0; chunk.padded().len()];
@@ -173,7 +173,7 @@ impl Run {
             let Some(numbers) = &step.numbers else { continue };
             let window: &Window = text.get(at..)?.first_chunk()?;
             match numbers {
-                Numbers::Last { len } if joined_len == 0 => {
+                PatternPart::Last { len } if joined_len == 0 => {
                     group.windows[lane] = window;
                     at += len;
                 }
@@ -191,15 +191,15 @@ impl Run {
     #[inline(always)]
     fn join(
         &mut self,
-        part: &Numbers,
+        part: &PatternPart,
         window: &Window,
         tens_passed: &mut usize,
         lane: usize,
         start: usize,
     ) -> Option<usize> {
         let len = match part {
-            Numbers::Last { len } => len.checked_sub(*tens_passed)?,
-            Numbers::Some { len, fish } => {
+            PatternPart::Last { len } => len.checked_sub(*tens_passed)?,
+            PatternPart::Some { len, fish } => {
                 let mut tens = 0;
                 for fish in fish {
                     tens += usize::from(window.get(fish + tens + 1)?.is_ascii_digit());
@@ -222,7 +222,7 @@ impl Run {
         Some(self.starts[0] as usize)
     }
 
-    pub(in crate::read) fn shape(&self) -> Shape {
+    pub(in crate::read) fn shape(&self) -> Footprint {
         self.stencil.as_ref().map(|stencil| stencil.shape).unwrap_or_default()
     }
 

@@ -149,14 +149,14 @@ pub(super) fn note(shown: &ShownLine) -> String {
 }
 
 /// One of the boards that are drawn together.
-pub(super) struct Side {
+pub(super) struct DrawnBoard {
     pub title: String,
     /// In reading order: a text such as `7↘`, or `S→` for the shark, and whether it differs.
     pub squares: Vec<(String, bool)>,
 }
 
 /// The board that the rules ask for, and what the program held if that is what is wrong.
-pub(super) fn sides(step: &WrongStep) -> Vec<Side> {
+pub(super) fn sides(step: &WrongStep) -> Vec<DrawnBoard> {
     let right = &step.right;
     let drawn = |fish: Fish, facing: Option<Direction>| {
         format!("{fish}{}", facing.map_or(' ', Direction::arrow))
@@ -173,7 +173,7 @@ pub(super) fn sides(step: &WrongStep) -> Vec<Side> {
         (Symptom::BoardChanged | Symptom::SeveralPrey, _) => "As it was",
         _ => "The right rule",
     };
-    let mut sides = vec![Side { title: title.into(), squares: squares.collect() }];
+    let mut sides = vec![DrawnBoard { title: title.into(), squares: squares.collect() }];
     let Some(seen) = &step.seen else { return sides };
     let squares = Cell::all().map(|cell| {
         let here = seen.fish.iter().filter(|it| it.1 == cell);
@@ -197,7 +197,7 @@ pub(super) fn sides(step: &WrongStep) -> Vec<Side> {
     if squares.iter().any(|(text, _)| text.starts_with('(')) {
         title += ", with (eaten) fish";
     }
-    sides.push(Side { title, squares });
+    sides.push(DrawnBoard { title, squares });
     sides
 }
 

@@ -25,15 +25,15 @@ pub(super) const GOES_ON: u8 = 0x80;
 
 #[derive(Clone, Copy)]
 #[repr(align(64))]
-pub(super) struct Row<const LEN: usize>([u8; LEN]);
+pub(super) struct LaneRow<const LEN: usize>([u8; LEN]);
 
-impl<const LEN: usize> Default for Row<LEN> {
+impl<const LEN: usize> Default for LaneRow<LEN> {
     fn default() -> Self {
         Self([0; LEN])
     }
 }
 
-impl<const LEN: usize> Row<LEN> {
+impl<const LEN: usize> LaneRow<LEN> {
     #[inline(always)]
     pub fn load<S: Simd>(&self, simd: S, at: usize) -> S::u8s {
         load(simd, &self.0, at)
@@ -63,14 +63,14 @@ pub(super) fn count<S: Simd>(lanes: S::mask8s) -> usize {
 /// Positions just after a bite, which wait for their round. They can be added at any place.
 #[derive(Default)]
 pub(super) struct Queue {
-    pub fish: Box<[Row<QUEUE_ROW>; 16]>,
+    pub fish: Box<[LaneRow<QUEUE_ROW>; 16]>,
     /// Packed as a fish is.
-    pub shark: Box<Row<QUEUE_ROW>>,
+    pub shark: Box<LaneRow<QUEUE_ROW>>,
     pub len: usize,
     /// How many children may be made at once.
     pub room: usize,
     /// While it is being filled: each position's parent, as a lane of the vector that `siblings` names.
-    pub parents: Box<Row<QUEUE_ROW>>,
+    pub parents: Box<LaneRow<QUEUE_ROW>>,
     pub siblings: Vec<Siblings>,
 }
 
@@ -99,7 +99,7 @@ pub(super) struct Level {
 /// One vector of them, or several narrow ones side by side.
 #[derive(Clone, Default)]
 pub(super) struct Block {
-    pub fish: [Row<MOST_LANES>; 16],
+    pub fish: [LaneRow<MOST_LANES>; 16],
     /// By distance.
     pub bites: [Bites; 3],
 }
@@ -107,9 +107,9 @@ pub(super) struct Block {
 #[derive(Clone, Default)]
 pub(super) struct Bites {
     /// The prey's number, or zero with none, and perhaps [`GOES_ON`].
-    pub prey: Row<MOST_LANES>,
+    pub prey: LaneRow<MOST_LANES>,
     /// The prey's place among the living.
-    pub place: Row<MOST_LANES>,
+    pub place: LaneRow<MOST_LANES>,
 }
 
 impl Level {

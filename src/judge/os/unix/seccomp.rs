@@ -61,18 +61,18 @@ const ALWAYS_ON_X86: &[c_long] = calls! {
 const SIGNALS: &[c_long] = calls! { SYS_kill SYS_tkill SYS_tgkill };
 
 /// An argument's position, and how it must compare with a value.
-type Test = (u8, SeccompCmpOp, c_int);
+type ArgumentTest = (u8, SeccompCmpOp, c_int);
 
 /// For each call, the ways in which it matches. With none, it always does.
 #[derive(Default)]
-struct Rules(BTreeMap<c_long, Vec<SeccompRule>>);
+struct CallRules(BTreeMap<c_long, Vec<SeccompRule>>);
 
-impl Rules {
+impl CallRules {
     fn always(&mut self, calls: &[c_long]) {
         self.0.extend(calls.iter().map(|&call| (call, Vec::new())));
     }
 
-    fn when(&mut self, call: c_long, tests: &[Test]) -> Result<(), Error> {
+    fn when(&mut self, call: c_long, tests: &[ArgumentTest]) -> Result<(), Error> {
         let mut conditions = Vec::new();
         for (position, comparison, value) in tests.iter().cloned() {
             let width = SeccompCmpArgLen::Dword;
@@ -106,7 +106,7 @@ const REFUSE: SeccompAction = SeccompAction::Errno(EPERM as u32);
 pub(super) fn limit_calls(is_compiler: bool) -> Result<(), Error> {
     const OWNER: c_int = 0o700;
     const F_SETOWN_EX: c_int = 15;
-    let mut rules = Rules::default();
+    let mut rules = CallRules::default();
     rules.always(ALWAYS);
     rules.always(SIGNALS);
     rules.allow_open(SYS_openat, 2)?;
@@ -149,7 +149,7 @@ pub(super) fn limit_calls(is_compiler: bool) -> Result<(), Error> {
 
     // Mono asks for the default scheduling for each of its threads, and prints a refusal among the
     // program's output. So that call does nothing, and says that it worked.
-    let mut ignored = Rules::default();
+    let mut ignored = CallRules::default();
     ignored.when(SYS_sched_setscheduler, &[(1, Eq, SCHED_OTHER)])?;
     apply_filter(&ignored.compile(SeccompAction::Errno(0), SeccompAction::Allow)?)
 }
@@ -176,7 +176,7 @@ fn hide_newer_calls() -> BpfProgram {
 /// Lets the calling process, and all that it starts, signal only it and the group that it leads.
 pub(super) fn limit_signals() -> Result<(), Error> {
     let own = rustix::process::getpid().as_raw_pid();
-    let mut rules = Rules::default();
+    let mut rules = CallRules::default();
     for &call in SIGNALS {
         rules.when(call, &[(0, Ne, own), (0, Ne, -own), (0, Ne, 0)])?;
     }

@@ -20,17 +20,17 @@ use crate::judge::os::Usage;
 const MOST_PROCESSES: usize = 1024;
 
 /// Closing it ends its processes, so they do not outlive even a warden that is killed.
-pub(super) struct Job(OwnedHandle);
+pub(super) struct JobObject(OwnedHandle);
 
 /// `JOBOBJECT_BASIC_PROCESS_ID_LIST`, with room for them all.
 #[repr(C)]
-struct Members {
+struct JobMembers {
     assigned: u32,
     listed: u32,
     ids: [usize; MOST_PROCESSES],
 }
 
-impl Job {
+impl JobObject {
     pub fn new(memory_kb: u64) -> io::Result<Self> {
         // SAFETY: it needs neither attributes nor a name, and the handle is new.
         let job = Self(unsafe { owned(CreateJobObjectW(null(), null())) }?);
@@ -71,7 +71,7 @@ impl Job {
     }
 
     fn members(&self) -> Vec<OwnedHandle> {
-        let mut members = Members { assigned: 0, listed: 0, ids: [0; MOST_PROCESSES] };
+        let mut members = JobMembers { assigned: 0, listed: 0, ids: [0; MOST_PROCESSES] };
         // SAFETY: the structure is laid out as its class calls for. A failure lists nobody.
         unsafe { self.query(JobObjectBasicProcessIdList, &mut members) }.ok();
         let rights = PROCESS_QUERY_LIMITED_INFORMATION | PROCESS_SYNCHRONIZE;

@@ -17,7 +17,7 @@ use windows_sys::Win32::System::Diagnostics::Debug::{
 use windows_sys::Win32::System::Pipes::{CreatePipe, PeekNamedPipe};
 use windows_sys::Win32::System::Threading::CREATE_SUSPENDED;
 
-use super::job::{self, Job, check, owned};
+use super::job::{self, JobObject, check, owned};
 use crate::judge::os::{Event, Exit, Streams, Usage};
 use crate::judge::protocol::Orders;
 
@@ -57,7 +57,7 @@ impl Launcher {
         stdin.rewind()?;
         let (output, stdout) = pipe()?;
         let (errors, stderr) = pipe()?;
-        let job = Job::new(self.orders.memory_kb)?;
+        let job = JobObject::new(self.orders.memory_kb)?;
         let mut command = Command::new(&self.program);
         command.args(&self.orders.command[1..]).stdin(stdin).stdout(stdout).stderr(stderr);
         // It must be in its job before it can start anything.
@@ -82,7 +82,7 @@ fn resume(child: &Child) -> io::Result<()> {
 
 pub(in crate::judge) struct Running<'a> {
     launcher: &'a Launcher,
-    job: Job,
+    job: JobObject,
     child: Child,
     output: PipeReader,
     errors: PipeReader,

@@ -7,9 +7,9 @@ use unicode_normalization::UnicodeNormalization;
 
 /// A glob in which `*` also crosses folders.
 #[derive(Clone, Debug)]
-pub(crate) struct Pattern(GlobMatcher);
+pub(crate) struct PathGlob(GlobMatcher);
 
-impl Pattern {
+impl PathGlob {
     pub fn new(glob: &str) -> Result<Self, globset::Error> {
         Ok(Self(Glob::new(&as_typed(glob))?.compile_matcher()))
     }
@@ -21,13 +21,13 @@ fn as_typed(name: &str) -> String {
 }
 
 #[derive(Clone, Copy)]
-pub(crate) struct Choice<'a> {
-    pub include: &'a [Pattern],
-    pub exclude: &'a [Pattern],
+pub(crate) struct Selection<'a> {
+    pub include: &'a [PathGlob],
+    pub exclude: &'a [PathGlob],
     pub this_problem: bool,
 }
 
-impl Choice<'_> {
+impl Selection<'_> {
     pub fn is_made(self) -> bool {
         self.this_problem || !self.include.is_empty() || !self.exclude.is_empty()
     }
@@ -35,7 +35,7 @@ impl Choice<'_> {
     /// Whether the globs allow a file's path within the folder or the zip that was named.
     pub(super) fn allows(self, inside: &Path) -> bool {
         let path = as_typed(&inside.to_string_lossy());
-        let matches = |patterns: &[Pattern]| patterns.iter().any(|glob| glob.0.is_match(&path));
+        let matches = |patterns: &[PathGlob]| patterns.iter().any(|glob| glob.0.is_match(&path));
         (self.include.is_empty() || matches(self.include)) && !matches(self.exclude)
     }
 }
