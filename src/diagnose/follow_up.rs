@@ -4,7 +4,7 @@ use std::sync::LazyLock;
 
 use super::finding::{Part, Standing, Watched};
 use super::output::{WrongOutput, late_failure_hint, stall_hint};
-use super::watch::{OtherBoards, last_number};
+use super::watch::OtherBoards;
 use crate::board::Board;
 use crate::generate::{Stream, Tree};
 use crate::judge::{JudgeError, Outcome, Runner};
@@ -100,14 +100,6 @@ impl Findings {
             Some(diagnosis) => Explanation::of_rules(board, &diagnosis.rules, diagnosis.names()),
             None => Explanation::of_best_hunt(board),
         }
-    }
-}
-
-impl Outcome {
-    /// Whether it fails by more than the form of its output: the last number printed is its answer.
-    pub fn misses_the_answer(&self) -> bool {
-        let is_right = last_number(&self.got).is_some_and(|number| self.expected.is(number));
-        !(self.ended_normally() && (is_right || self.passed() || self.is_wrong_only_in_form()))
     }
 }
 

@@ -11,8 +11,14 @@ impl Outcome {
         self.ended_normally().then_some(Reply { board: self.board, answer })
     }
 
+    /// Whether it fails by more than the form of its output: the last number printed is its answer.
+    pub fn misses_the_answer(&self) -> bool {
+        let is_right = last_number(&self.got).is_some_and(|number| self.expected.is(number));
+        !(self.ended_normally() && (is_right || self.passed() || self.is_wrong_only_in_form()))
+    }
+
     /// Whether it is `WA` though its only number is the right one, as in `[33]` or `33.0`.
-    pub(super) fn is_wrong_only_in_form(&self) -> bool {
+    fn is_wrong_only_in_form(&self) -> bool {
         let expected = self.expected.to_string();
         let is_right = match self.unlabelled().parse::<f64>() {
             Ok(number) => number.to_string() == expected,
@@ -81,6 +87,12 @@ impl<'a> WrongOutput<'a> {
             format!("It writes to {file}: print the answer on standard output.")
         })
     }
+}
+
+pub(super) fn last_number(output: &str) -> Option<i64> {
+    let output = output.trim_end_matches(|letter: char| !letter.is_ascii_digit());
+    let before = output.trim_end_matches(|letter: char| letter.is_ascii_digit());
+    output[before.strip_suffix('-').unwrap_or(before).len()..].parse().ok()
 }
 
 fn numbers(outcome: &Outcome) -> Vec<&str> {

@@ -30,6 +30,7 @@ use rayon::prelude::*;
 
 use super::finding::Watched;
 use super::game::{Position, right_rounds};
+use super::output::last_number;
 use crate::board::Board;
 use crate::generate::Stream;
 use crate::judge::{Ending, Limits, Outcome, Runner, Syntax, Variant, Verdict};
@@ -188,12 +189,6 @@ impl Recording {
             (true, true) => self.is_cut.then_some(Silence::TooLong),
         }
     }
-}
-
-pub(super) fn last_number(output: &str) -> Option<i64> {
-    let output = output.trim_end_matches(|letter: char| !letter.is_ascii_digit());
-    let before = output.trim_end_matches(|letter: char| letter.is_ascii_digit());
-    output[before.strip_suffix('-').unwrap_or(before).len()..].parse().ok()
 }
 
 /// The program with a recorder built in.
