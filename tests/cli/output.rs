@@ -527,6 +527,15 @@ fn a_note_that_was_added_to_our_own_output_is_replaced_only_by_force() {
 }
 
 #[test]
+fn a_note_between_the_sections_of_a_markdown_report_is_replaced_only_by_force() {
+    let workdir = Workdir::with_sample();
+    let line = format!("grade sample.in -c {} -o week.md", right_command());
+    workdir.run(&line).exits(0);
+    workdir.write("week.md", workdir.read("week.md").replace("\n### ", "\nAsk Kim.\n\n### "));
+    needs_force(&workdir, &line, "week.md", "is not what this command writes");
+}
+
+#[test]
 fn a_note_deep_inside_a_long_output_is_replaced_only_by_force() {
     let workdir = Workdir::new();
     workdir.run("gen --seed 1 --count 60000 -o many.csv").exits(0);

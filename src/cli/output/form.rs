@@ -56,7 +56,7 @@ const GRADING: &[&str] = &[
     r"name,verdict,passed,skipped,total,cpu_ms,memory_kb,first_failure,diagnosis,message,hints(,change)?\n(CELL(,CELL){10,11}\n)*",
     r#"<\?xml.*\n<testsuites name="teenshark"REST</testsuites>\n"#,
     r"PAGE_STARTgrading report</title>REST</html>\n",
-    r"## SUMMARY\n(REST(```|\|)\n)?",
+    r"## SUMMARY\n(\n\| Submission .*\n\|---.*\n(\| .* \| \d+/\d+ \|\n)+)?(\n### `.*\n|\nFENCED\n)*",
     r"(::(error|warning|notice) .*\n)*SUMMARY\n",
     // The table comes after any sections, of which one opens the file.
     r"((SECTION)REST\n)?(SUMMARY\n|submission +verdict +passed REST)",
@@ -73,7 +73,8 @@ const HUNT: &[&str] = &[
 const BENCHMARK: &[&str] = &[r#"\{.*"cpu":.*"results":\[\{.*"ns_per_board":.*\n"#];
 
 /// One may use those that come after it. `REST` is any text, and `COMMA` any separator of columns.
-const PARTS: [(&str, &str); 11] = [
+const PARTS: [(&str, &str); 12] = [
+    ("FENCED", r"```text\n((`{0,2}([^`\n].*)?)\n)*```|````+text\nREST````"),
     (
         "KEPT_ROW",
         r#"("[^"]*"|.)*COMMA(SCORE(COMMA[\d ]+)?COMMA|COMMA|(teenshark_)?error)("[^"]*"|.)*|[ \t]*((#|//|```).*)?"#,
