@@ -261,6 +261,24 @@ fn records_have_their_ids_even_if_the_first_chunk_ends_just_after_one() {
 }
 
 #[test]
+fn a_stencil_passes_no_value_that_moves_the_board_or_nests_too_deeply() {
+    let numbers = uniform_board(1, 1).numbers();
+    let cells =
+        (0..32).map(|at| format!("\"{at}\": {}", numbers[at])).collect::<Vec<_>>().join(", ");
+    let deep = "[".repeat(32) + &"]".repeat(32);
+    for (record, odd) in [
+        (format!("{{\"id\": VALUE, \"x\": null, \"y\": null, {cells}, \"32\": null}}\n"), "1"),
+        (format!("{{\"no\": 1, \"case\": {{\"board\": {numbers:?}, \"x\": VALUE}}}}\n"), &deep),
+    ] {
+        let usual = record.replace("VALUE", "null").repeat(20);
+        let text = [&usual[..], &record.replace("VALUE", odd), &usual].concat();
+        let seen = read(text.as_bytes(), ReadOptions::default(), Some(Level::new()), CHUNK_BYTES);
+        assert!(seen.by_stencil > 30 && seen.entries.contains("line 21"), "{}", seen.entries);
+        assert_eq!(seen.result(), by_grammar(text.as_bytes(), ReadOptions::default()).result());
+    }
+}
+
+#[test]
 fn an_id_of_several_lines_does_not_shift_the_lines_or_the_rows_after_it() {
     let text = String::from_utf8(file(&uniform(1, 8), 11, "\n")).unwrap();
     let text = text.replace("상어 1", "상어\n\n1") + "x,1\n";

@@ -86,7 +86,9 @@ impl<'a> JsonRecord<'a> {
                 Hole::Numbers(_) => from..to,
                 Hole::FreeText(Meaning::Id | Meaning::Answer, Spelling::JsonValue) => return None,
                 // What is nested or empty can decide which member is which, so it must stay so.
-                _ if is_nested(value) || (self.is_by_position && !self.columns.uses(at)) => {
+                _ if is_nested(value)
+                    || (self.is_by_position && spelling != Spelling::JsonNumber) =>
+                {
                     continue;
                 }
                 _ => inside,

@@ -162,13 +162,16 @@ impl<S: Simd> Scanner<'_, S> {
     }
 }
 
-/// `None` for a brace, for enough numbers to be a board, or for what the grammar would refuse.
+/// `None` for a brace, for many numbers or lists, or for what the grammar would refuse.
 #[inline(never)]
 fn json_value_end(text: &[u8], start: usize, options: &ReadOptions) -> Option<usize> {
     let value = &text[start..json_scan::value_end(text, start)?];
     let is_strict_json = || json_scan::value_len(value).is_ok_and(|len| len == value.len());
+    let is_small = || {
+        json_scan::digit_runs(value).max(memchr::memchr_iter(b'[', value).count()) <= MOST_IN_ROW
+    };
     let is_plain = value.iter().all(|&byte| byte >= b' ' && byte != b'{')
-        && (value.len() <= 2 * MOST_IN_ROW || json_scan::digit_runs(value) <= MOST_IN_ROW)
+        && (value.len() <= 2 * MOST_IN_ROW || is_small())
         && (value.is_ascii() || str::from_utf8(value).is_ok())
         && (!options.wanted.rows || is_strict_json());
     is_plain.then_some(start + value.len())
