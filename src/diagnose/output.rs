@@ -13,8 +13,18 @@ impl Outcome {
 
     /// Whether it fails by more than the form of its output: the last number printed is its answer.
     pub fn misses_the_answer(&self) -> bool {
-        let is_right = last_number(&self.got).is_some_and(|number| self.expected.is(number));
+        let is_right = last_number(&self.got).is_some_and(|number| self.expected.is(number))
+            || self.is_surely_doubled();
         !(self.ended_normally() && (is_right || self.passed() || self.is_wrong_only_in_form()))
+    }
+
+    fn is_doubled(&self) -> bool {
+        self.unlabelled().replace(' ', "") == self.expected.to_string().repeat(2)
+    }
+
+    /// 33 for 3 may just be a wrong answer.
+    fn is_surely_doubled(&self) -> bool {
+        self.is_doubled() && self.unlabelled().len() > 2
     }
 
     /// Whether it is `WA` though its only number is the right one, as in `[33]` or `33.0`.
@@ -51,12 +61,9 @@ impl<'a> WrongOutput<'a> {
                 || is_always(|numbers| numbers.last().copied()))
     }
 
-    /// 33 for 3 may just be a wrong answer, so a single digit alone proves nothing.
     pub fn prints_it_twice(&self) -> bool {
-        let is_doubled = |outcome: &&Outcome| {
-            outcome.unlabelled().replace(' ', "") == outcome.expected.to_string().repeat(2)
-        };
-        self.0.iter().all(is_doubled) && self.0.iter().any(|outcome| outcome.got.len() > 2)
+        self.0.iter().all(|outcome| outcome.is_doubled())
+            && self.0.iter().any(|outcome| outcome.is_surely_doubled())
     }
 
     /// Whether it gave a wrong number, and not just the right one in a wrong form.
