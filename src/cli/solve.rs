@@ -186,7 +186,7 @@ impl Flags {
             }
             console.show_boards(tally.bytes.load(Relaxed), totals.boards);
         }
-        if output.write(document.footer().as_bytes())? == Reader::Gone {
+        if output.write(document.footer().as_bytes())? == Reader::Gone && totals.boards > 0 {
             return Ok(totals.status());
         }
         // A run that solved nothing must not cost the old results, even under --keep-going.
