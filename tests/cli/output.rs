@@ -556,3 +556,19 @@ fn a_note_deep_inside_a_long_output_is_replaced_only_by_force() {
         }
     }
 }
+
+#[test]
+fn kept_rows_of_every_kind_are_replaced_but_a_note_among_them_is_not() {
+    let board = SAMPLE.trim_end();
+    let workdir = Workdir::new();
+    let rows = format!("a,\"{board}\"\n\u{a0}\n,\n# later\nb,7 6,\"x\ny\"\n5\" c,\"{board}\"\n");
+    workdir.write("sheet.csv", format!("id,board\n{rows}id,board\nd,\"{board}\"\n"));
+    let line = "solve sheet.csv --keep-columns -o kept.csv";
+    workdir.run(&format!("{line} --route")).exits(2);
+    assert!(!workdir.run(line).err.contains("--force"));
+    let kept = workdir.read("kept.csv");
+    for note in [",33,\nAsk Kim\n", ",33, ask Kim\n"] {
+        workdir.write("kept.csv", kept.replacen(",33,\n", note, 1));
+        workdir.run(line).complains("is not what this command writes");
+    }
+}

@@ -35,7 +35,7 @@ const ANSWERS: &[&str] = &[
 ];
 
 const KEPT_RECORDS: &[&str] = &[
-    r"(.*\n)*.*COMMA(teenshark_)?answer(COMMA(teenshark_)?route)?COMMA(teenshark_)?error\n(KEPT_ROW\n)*",
+    r"(TITLE\n)*.*COMMA(teenshark_)?answer(COMMA(teenshark_)?route)?COMMA(teenshark_)?error\n(KEPT_ROW\n)*",
     // A table with no header, whose first row is good or bad.
     r"(#.*\n)*.*\b(\d+[^\d\n]+[1-8][^\d\n]+){16}(.*COMMA)?SCORE(COMMA[\d ]+)?COMMA\n(KEPT_ROW\n)*",
     r#"(#.*\n)*.*COMMACOMMA"?line \d+.*\n(KEPT_ROW\n)*"#,
@@ -73,12 +73,16 @@ const HUNT: &[&str] = &[
 const BENCHMARK: &[&str] = &[r#"\{.*"cpu":.*"results":\[\{.*"ns_per_board":.*\n"#];
 
 /// One may use those that come after it. `REST` is any text, and `COMMA` any separator of columns.
-const PARTS: [(&str, &str); 12] = [
+const PARTS: [(&str, &str); 16] = [
     ("FENCED", r"```text\n((`{0,2}([^`\n].*)?)\n)*```|````+text\nREST````"),
-    (
-        "KEPT_ROW",
-        r#"("[^"]*"|.)*COMMA(SCORE(COMMA[\d ]+)?COMMA|COMMA|(teenshark_)?error)("[^"]*"|.)*|[ \t]*((#|//|```).*)?"#,
-    ),
+    ("KEPT_ROW", r"(.*|USERS(COMMAUSERS)*)COMMAADDED|SPACE*((#|//|```).*)?"),
+    // After a good row, a bad one, an empty one and a repeated header.
+    ("ADDED", r#"SCORE(COMMA[\d ]+)?COMMA|COMMA"?line \d.*(COMMAUSERS)*|COMMA|(teenshark_)?error"#),
+    // A cell of the user's, which may span lines if it opens with a quote.
+    ("USERS", r#"("([^"]|"")*"|[^",;|\t\n])[^,;|\t\n]*|"#),
+    // Any line that does not end as our header does, in `ror`.
+    ("TITLE", r".*([^r\n]|[^o\n]r|[^r\n]or)|(o?r)?"),
+    ("SPACE", r"(?u)[\x00-\t\x0b- \x85\xa0\u1680\u2000-\u205f\u3000\ufeff]"),
     ("JSON_ANSWER", r#","(teenshark_)?answer":(SCORE|null)(,"(teenshark_)?route":[^"]+)?"#),
     ("JSON_ERROR", r#","(teenshark_)?error":(null|"([^"\\]|\\.)*")"#),
     ("PAGE_START", r"<!doctype html>\n(<.*\n)*<title>Teenage Shark: "),
