@@ -503,6 +503,9 @@ fn a_class_gets_the_table_and_a_line_for_each_failure() {
 
 #[test]
 fn eleven_times_a_small_answer_is_a_wrong_answer_but_a_doubled_long_one_is_not() {
+    if !has("python3") {
+        return;
+    }
     let answer_is_3 = "3 1 2 3 15 6 9 8\n7 1 1 8 14 7 10 1\n6 1 13 6 4 3 11 4\n16 1 8 7 5 2 12 2\n";
     let doubled = || edited("nested_lists.py", &[("print(best)", "print(str(best) * 2)")]);
     assert_says(&doubled().on(answer_is_3).explained(""), "the last number that it prints is 33");
