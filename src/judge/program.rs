@@ -62,7 +62,7 @@ impl LocalIo {
 /// Cheap to clone. Its build is deleted with the last clone.
 #[derive(Clone)]
 pub(crate) struct Program {
-    origin: Runnable,
+    runnable: Runnable,
     pub local_io: LocalIo,
 }
 
@@ -75,19 +75,19 @@ enum Runnable {
 
 impl Program {
     pub(super) fn command(words: &[String]) -> Self {
-        Self { origin: Runnable::Command(words.into()), local_io: LocalIo::default() }
+        Self { runnable: Runnable::Command(words.into()), local_io: LocalIo::default() }
     }
 
     pub(super) fn built(build: Build) -> Self {
-        Self { origin: Runnable::Built(Arc::new(build)), local_io: LocalIo::default() }
+        Self { runnable: Runnable::Built(Arc::new(build)), local_io: LocalIo::default() }
     }
 
     pub fn with_local_io(&self, local_io: LocalIo) -> Self {
-        Self { origin: self.origin.clone(), local_io }
+        Self { runnable: self.runnable.clone(), local_io }
     }
 
     pub(super) fn build(&self) -> Option<&Build> {
-        if let Runnable::Built(build) = &self.origin { Some(build) } else { None }
+        if let Runnable::Built(build) = &self.runnable { Some(build) } else { None }
     }
 
     /// A command has none.
@@ -126,7 +126,7 @@ impl Program {
         }
         let read =
             |language: &Language, file| (language.recipe().crash)(run.ending, &run.errors, file);
-        match &self.origin {
+        match &self.runnable {
             Runnable::Built(build) => read(&build.language, &build.file),
             Runnable::Command(_) => Language::all().find_map(|language| read(&language, "\0")),
         }
@@ -181,7 +181,7 @@ impl Program {
             memory_kb: limits.memory_mb * 1024,
             stack_bytes: limits.stack_mb * MEGABYTE,
         };
-        match &self.origin {
+        match &self.runnable {
             Runnable::Command(words) => orders.command = words.clone(),
             Runnable::Built(build) => {
                 let home = if self.runs_from_scratch() { scratch } else { build.folder.path() };

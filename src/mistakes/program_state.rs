@@ -52,8 +52,8 @@ impl ProgramState {
         }
     }
 
-    pub fn set(&mut self, cell: Cell, content: Occupant) {
-        self.grid[cell.index()].0 = content;
+    pub fn set(&mut self, cell: Cell, occupant: Occupant) {
+        self.grid[cell.index()].0 = occupant;
     }
 
     /// The direction that the program has stored for a fish in a cell.
@@ -127,16 +127,16 @@ impl ProgramState {
     fn move_fish(&mut self, round: &RoundSetup, fish: Fish, from: Cell) -> Option<Cell> {
         let rules = round.rules;
         let is_free = |to: &Cell| {
-            let (content, _) = self.grid[to.index()];
+            let (occupant, _) = self.grid[to.index()];
             let is_shark = if rules.style.marks_shark {
-                content == Occupant::Shark
+                occupant == Occupant::Shark
             } else {
                 *to == round.shark
             };
             let is_blocked = if is_shark {
                 rules.shark_blocks
             } else {
-                rules.empty_blocks && content == Occupant::Empty
+                rules.empty_blocks && occupant == Occupant::Empty
             };
             !(is_blocked || rules.start_blocks && *to == Cell::START)
         };

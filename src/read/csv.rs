@@ -302,7 +302,7 @@ impl Grammar for Csv {
             len = ahead.past_empty_lines(len);
         }
         let mut sample = Sample::new(board, record_len, len);
-        sample.shape.has_id = columns.id.is_some();
+        sample.footprint.has_id = columns.id.is_some();
         let places = self.splitter.places(&ahead.text[..record_len])?;
         for (field, place) in places.into_iter().enumerate().take(columns.width) {
             // Without a header, the fields before an id must stay as empty as they are here.
@@ -316,7 +316,7 @@ impl Grammar for Csv {
 
     fn take(&mut self, run: &Run, _line: u64, out: &mut Records) {
         let count = run.boards().len() - 1;
-        self.hidden_lines += count as u64 * run.shape().line_ends_in_record;
+        self.hidden_lines += count as u64 * run.footprint().line_ends_in_record;
         out.extend(run, 0..count);
     }
 

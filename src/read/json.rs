@@ -364,7 +364,7 @@ impl Grammar for Json {
         }
         let mut sample = Sample::new(board, start + record_len, len);
         sample.allows_leading_zeros = false;
-        sample.shape.has_id = record.id(None).is_some();
+        sample.footprint.has_id = record.id(None).is_some();
         record.describe(ahead.text, options, &mut sample)?;
         Some(sample)
     }

@@ -180,8 +180,8 @@ impl Records {
         for boards in run.boards()[records.clone()].chunks(64) {
             self.boards.extend_from_slice(boards);
         }
-        self.skipped.lines += records.len() as u64 * run.shape().skipped_lines;
-        self.has_ids |= run.shape().has_id;
+        self.skipped.lines += records.len() as u64 * run.footprint().skipped_lines;
+        self.has_ids |= run.footprint().has_id;
         if self.options.wanted.ids {
             let (ids, ends) = run.ids(records.clone());
             let shift = (self.ids.len() + ids.len()) as u32;

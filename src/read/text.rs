@@ -365,7 +365,7 @@ impl Grammar for Text {
     fn sample(&mut self, ahead: Ahead, options: ReadOptions) -> Option<Sample> {
         let sample = sample_from(ahead, self.forced, options)?;
         // The first skipped line is shown to the user, so the grammar must have read one.
-        (self.has_skipped || sample.shape.skipped_lines == 0).then_some(sample)
+        (self.has_skipped || sample.footprint.skipped_lines == 0).then_some(sample)
     }
 
     fn take(&mut self, run: &Run, line: u64, out: &mut Records) {
@@ -374,7 +374,7 @@ impl Grammar for Text {
         let boards = run.boards();
         let taken = boards.len() - 1;
         let mut proved = taken;
-        if let Some(row_gap) = run.shape().unbroken_row_gap {
+        if let Some(row_gap) = run.footprint().unbroken_row_gap {
             self.waiting.row_gap = row_gap;
             while proved > 0 && lines_up_otherwise(&boards[proved - 1], &boards[proved].numbers()) {
                 proved -= 1;
@@ -392,7 +392,7 @@ impl Grammar for Text {
             out.extend(run, counted..proved);
         }
         for (index, &board) in boards[..taken].iter().enumerate().skip(proved) {
-            self.waiting.push(Ok(board), line + index as u64 * run.shape().lines);
+            self.waiting.push(Ok(board), line + index as u64 * run.footprint().lines);
         }
     }
 

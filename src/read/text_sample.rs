@@ -50,7 +50,7 @@ pub(super) fn sample_from(
     let mut sample = Sample::new(board.board().ok()?, board_len, len);
     sample.holes.push((0..board_len, Hole::Numbers(0..32)));
     if notes.len() < spacing && notes.iter().all(|(_, kind, _)| *kind == LineKind::Blank) {
-        sample.shape.unbroken_row_gap = Some(spacing as u64 - 1);
+        sample.footprint.unbroken_row_gap = Some(spacing as u64 - 1);
     }
     let is_number = |kind: LineKind| {
         matches!(kind, LineKind::Bare(_) | LineKind::Marked(_) | LineKind::Numbered(_))
@@ -68,7 +68,7 @@ pub(super) fn sample_from(
     let do_words_change = both.take(words_len).any(|(own, next)| own != next);
     for (index, (start, kind, text)) in notes.iter().enumerate() {
         let is_skipped = matches!(kind, LineKind::Comment | LineKind::Heading);
-        sample.shape.skipped_lines += u64::from(is_skipped);
+        sample.footprint.skipped_lines += u64::from(is_skipped);
         if is_skipped && do_words_change && !(options.wanted.unread && stated.is_empty()) {
             let hole = Hole::FreeText(Meaning::Nothing, Spelling::Line(*kind));
             sample.holes.push((*start..start + text.len(), hole));

@@ -104,8 +104,8 @@ impl Pen {
     }
 
     #[inline(always)]
-    pub fn push_literal(&mut self, literal: &FixedText) {
-        for (piece, len) in &literal.0 {
+    pub fn push_fixed(&mut self, text: &FixedText) {
+        for (piece, len) in &text.0 {
             self.push_piece(piece, *len);
         }
     }

@@ -56,10 +56,10 @@ impl<'a> ResultFields<'a> {
     pub fn push(&self, pen: &mut Pen, board: usize) {
         let answer = self.solutions.answers[board].get();
         pen.push_piece(&self.by_answer[usize::from(answer)], self.around_answer + digits(answer));
-        pen.push_literal(&self.overflow);
+        pen.push_fixed(&self.overflow);
         if let Some(route) = self.solutions.routes.get(board) {
             push_route(pen, route, &self.fish);
-            pen.push_literal(&self.end);
+            pen.push_fixed(&self.end);
         }
     }
 }

@@ -31,11 +31,11 @@ impl Stencil {
     ) -> impl Iterator<Item = Self> {
         let text = &text[..sample.len];
         let pieces = pieces(sample, text);
-        let shape = Footprint {
+        let footprint = Footprint {
             lines: line_ends(text),
             line_ends_in_record: line_ends(&text[..sample.record_len]),
             separator_bytes: (sample.len - sample.record_len) as u32,
-            ..sample.shape
+            ..sample.footprint
         };
         let pads = [None, Some(b' '), Some(b'0')];
         let pads = pads.into_iter().filter(|&pad| sample.allows_leading_zeros || pad != Some(b'0'));
@@ -44,7 +44,7 @@ impl Stencil {
             let (steps, pattern) = steps(pieces, text, pad)?;
             let ending = text[pieces.last()?.0.end..].to_vec();
             let is_usable = !ending.is_empty() && steps.len() <= MOST_STEPS;
-            is_usable.then_some(Self { steps, pattern, ending, shape, options, level })
+            is_usable.then_some(Self { steps, pattern, ending, footprint, options, level })
         })
     }
 }

@@ -68,13 +68,13 @@ pub(super) struct Sample {
     /// In the order of the text.
     pub holes: Vec<(Range<usize>, Hole)>,
     pub allows_leading_zeros: bool,
-    pub shape: Footprint,
+    pub footprint: Footprint,
 }
 
 impl Sample {
     pub fn new(board: Board, record_len: usize, len: usize) -> Self {
-        let shape = Footprint::default();
-        Self { board, len, record_len, holes: Vec::new(), allows_leading_zeros: true, shape }
+        let footprint = Footprint::default();
+        Self { board, len, record_len, holes: Vec::new(), allows_leading_zeros: true, footprint }
     }
 }
 
@@ -122,7 +122,7 @@ pub(crate) struct Stencil {
     pattern: Pattern,
     /// The bytes that come just before each record but the first.
     ending: Vec<u8>,
-    shape: Footprint,
+    footprint: Footprint,
     options: ReadOptions,
     level: Level,
 }
@@ -130,6 +130,8 @@ pub(crate) struct Stencil {
 impl Stencil {
     /// Whether both would read the same from any text of one file.
     fn reads_like(&self, other: &Self) -> bool {
-        self.steps == other.steps && self.pattern == other.pattern && self.shape == other.shape
+        self.steps == other.steps
+            && self.pattern == other.pattern
+            && self.footprint == other.footprint
     }
 }

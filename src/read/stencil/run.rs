@@ -222,8 +222,8 @@ impl Run {
         Some(self.starts[0] as usize)
     }
 
-    pub(in crate::read) fn shape(&self) -> Footprint {
-        self.stencil.as_ref().map(|stencil| stencil.shape).unwrap_or_default()
+    pub(in crate::read) fn footprint(&self) -> Footprint {
+        self.stencil.as_ref().map(|stencil| stencil.footprint).unwrap_or_default()
     }
 
     pub(in crate::read) fn boards(&self) -> &[Board] {
@@ -235,7 +235,7 @@ impl Run {
     }
 
     pub(in crate::read) fn lines_before_last(&self) -> u64 {
-        (self.boards.len() - 1) as u64 * self.shape().lines
+        (self.boards.len() - 1) as u64 * self.footprint().lines
     }
 
     /// The ids of these records run together, and where each ends among those of all.
@@ -254,7 +254,7 @@ impl Run {
         &self,
         records: Range<usize>,
     ) -> impl Iterator<Item = Range<u32>> {
-        let separator = self.shape().separator_bytes;
+        let separator = self.footprint().separator_bytes;
         self.starts[records.start..=records.end]
             .windows(2)
             .map(move |pair| pair[0]..pair[1] - separator)
