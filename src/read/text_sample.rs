@@ -62,10 +62,10 @@ pub(super) fn sample_from(
         return None;
     }
     let answer_line = notes.iter().rposition(|(_, kind, _)| is_number(*kind));
-    let words_from = |start: usize| ahead.text.iter().skip(start).filter(|it| !it.is_ascii_digit());
-    let both = words_from(board_len).zip(words_from(len + board_len));
-    let words_len = ahead.text[board_len..len].iter().filter(|it| !it.is_ascii_digit()).count();
-    let do_words_change = both.take(words_len).any(|(own, next)| own != next);
+    let after_next_board = ahead.text.get(len + board_len..).unwrap_or_default();
+    let [own_words, next_words] = [&ahead.text[board_len..len], after_next_board]
+        .map(|text| text.iter().filter(|it| !it.is_ascii_digit()));
+    let do_words_change = own_words.zip(next_words).any(|(own, next)| own != next);
     for (index, (start, kind, text)) in notes.iter().enumerate() {
         let is_skipped = matches!(kind, LineKind::Comment | LineKind::Heading);
         sample.footprint.skipped_lines += u64::from(is_skipped);

@@ -172,7 +172,7 @@ fn json_value_end(text: &[u8], start: usize, options: &ReadOptions) -> Option<us
     };
     let is_plain = value.iter().all(|&byte| byte >= b' ' && byte != b'{')
         && (value.len() <= 2 * MOST_IN_ROW || is_small())
-        && (value.is_ascii() || str::from_utf8(value).is_ok())
+        && line::utf8(value).is_some()
         && (!options.wanted.rows || is_strict_json());
     is_plain.then_some(start + value.len())
 }
